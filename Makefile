@@ -1,0 +1,52 @@
+JAR := target/numaresources-operator.jar
+JAVA := .tools/jdk/lib/jvm/bin/java
+SOURCES := pom.xml $(shell find src)
+
+.NOTPARALLEL:
+.PHONY: help demo demo-stop test quick e2e format jar image deploy crds bundle replay clean
+
+help: ## List the targets
+	@awk -F':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+demo: ## Run the whole stack on a lab cluster and show it at work (root)
+	@.ci/demo
+
+demo-stop: ## Stop the demo's cluster (root)
+	@.ci/demo stop
+
+test: quick e2e ## Everything: linters, unit tests and end-to-end tests (root)
+
+quick: ## Linters, unit tests and golden tests (no root)
+	.ci/lint
+	.ci/mvn -Plint clean spotless:check package
+	.ci/generated
+
+e2e: image ## End-to-end tests alone; TESTS="SomeIT OtherIT#method" picks some (root)
+	.ci/e2e $(TESTS)
+
+format: ## Format the Java sources
+	.ci/mvn -q spotless:apply
+
+jar: $(JAR) ## Build the jar, which bin/kubectl-numa runs
+
+$(JAR): $(SOURCES)
+	.ci/mvn -q -DskipTests package
+	@touch $@
+
+image: $(JAR) ## Write target/image.tar, with no container engine
+	.ci/image
+
+deploy: image ## Push the image to IMG and install the operator on your current cluster
+	.ci/deploy "$(IMG)"
+
+crds: ## Generate crds/ from the Java types
+	.ci/crds
+
+bundle: $(JAR) ## Generate the OLM bundle in bundle/
+	.ci/bundle
+
+replay: $(JAR) ## Replay recorded kubelet decisions from FILE against the admission model
+	@$(JAVA) -cp $(JAR) io.numaresources.cli.Replay "$(FILE)"
+
+clean: ## Remove what was built
+	rm -rf target

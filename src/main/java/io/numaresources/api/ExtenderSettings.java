@@ -1,0 +1,38 @@
+package io.numaresources.api;
+
+import java.util.Map;
+
+/**
+ * What the operator tells an extender.
+ *
+ * @param leaseName the Lease, in the extender's namespace, that its kube-scheduler must hold
+ * @param resourceWeights by resource name; empty means CPU and memory alike
+ */
+public record ExtenderSettings(
+        String schedulerName,
+        String leaseName,
+        Strategy strategy,
+        Map<String, Long> resourceWeights,
+        boolean requireRestartSafety,
+        boolean debug) {
+    public static final String VARIABLE = "EXTENDER_SETTINGS";
+
+    public enum Strategy {
+        LeastAllocated,
+        MostAllocated,
+        BalancedAllocation,
+        LeastNUMANodes
+    }
+
+    public ExtenderSettings {
+        resourceWeights = Map.copyOf(resourceWeights);
+    }
+
+    public static ExtenderSettings fromJson(String json) {
+        return SettingsJson.read(VARIABLE, json, ExtenderSettings.class);
+    }
+
+    public String toJson() {
+        return SettingsJson.write(this);
+    }
+}

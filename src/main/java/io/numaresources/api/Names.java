@@ -1,0 +1,27 @@
+package io.numaresources.api;
+
+/** Names that more than one role relies on. */
+public final class Names {
+    /** The prefix of our labels, annotations and NodeResourceTopology attributes. */
+    public static final String PREFIX = "numaresources.io/";
+
+    public static final String NAMESPACE_VARIABLE = "NAMESPACE";
+    public static final String POD_NAME_VARIABLE = "POD_NAME";
+    public static final String NODE_NAME_VARIABLE = "NODE_NAME";
+
+    /** Exporter DaemonSets and their pods carry this label with the value {@link #EXPORTER_LABEL_VALUE}. */
+    public static final String EXPORTER_LABEL = "name";
+
+    public static final String EXPORTER_LABEL_VALUE = "resource-topology";
+    public static final String EXPORTER_CONTAINER = "resource-topology-exporter";
+    public static final String EXPORTER_POD_RESOURCES_MOUNT = "/host/pod-resources";
+    public static final String EXPORTER_SYSFS_MOUNT = "/host/sys/devices/system";
+    public static final String EXPORTER_KUBELET_CONFIG_MOUNT = "/host/kubelet-config";
+
+    public static final String EXTENDER_CONTAINER = "extender";
+    public static final int EXTENDER_PORT = 8888;
+    public static final int HEALTH_PORT = 8081;
+    public static final int METRICS_PORT = 8443;
+
+    private Names() {}
+}
