@@ -1,0 +1,38 @@
+package io.numaresources.api;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Pattern;
+import io.fabric8.kubernetes.api.model.Toleration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How a node group's exporters behave: as asked for in the spec, and with defaults filled in in the status. */
+@JsonIgnoreProperties(ignoreUnknown = true)
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record NodeGroupConfig(
+        @Pattern("^(Disabled|Enabled|EnabledExclusiveResources)$")
+        @JsonPropertyDescription(
+                "Which pods the published fingerprint covers: none, all, or those with exclusive resources (the default).")
+        @Nullable
+        String podsFingerprinting,
+
+        @Pattern("^(Periodic|Events|PeriodicAndEvents)$")
+        @JsonPropertyDescription(
+                "Allocations are published as they change in every mode. Events ignores infoRefreshPeriod. The default is Periodic.")
+        @Nullable
+        String infoRefreshMode,
+
+        @JsonPropertyDescription(
+                "The longest time between readings of the hardware and the kubelet's configuration, such as 10s (the default). 0 means the same as the mode Events.")
+        @Nullable
+        String infoRefreshPeriod,
+
+        @Pattern("^(Disabled|Enabled)$")
+        @JsonPropertyDescription("Enabled stops the group's exporters from publishing. The default is Disabled.")
+        @Nullable
+        String infoRefreshPause,
+
+        @JsonPropertyDescription("The taints that the group's exporters tolerate.") @Nullable
+        List<Toleration> tolerations) {}

@@ -1,0 +1,41 @@
+package io.numaresources.api;
+
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * What kind of cluster this is.
+ *
+ * @param gitVersion as the server gives it, such as {@code v1.33.4-eks-e386d34}
+ * @param apis every resource served, such as {@code storage.k8s.io/v1/csinodes} and {@code v1/pods}
+ * @param apiServerPorts of the {@code kubernetes} Service and its endpoints; a network policy may see either
+ */
+public record Platform(String gitVersion, Set<String> apis, List<Integer> apiServerPorts) {
+    private static final Pattern MINOR = Pattern.compile("^v?1\\.(\\d{1,4})");
+
+    public Platform {
+        apis = Set.copyOf(apis);
+        apiServerPorts = apiServerPorts.stream().distinct().sorted().toList();
+    }
+
+    public boolean serves(String groupVersion, String plural) {
+        return apis.contains(groupVersion + "/" + plural);
+    }
+
+    public boolean openShift() {
+        return serves("security.openshift.io/v1", "securitycontextconstraints")
+                || serves("config.openshift.io/v1", "clusterversions");
+    }
+
+    public int minor() {
+        return minorOf(gitVersion);
+    }
+
+    /** The 33 of v1.33.4, or 0 if the text is no Kubernetes version. */
+    public static int minorOf(String version) {
+        Matcher matcher = MINOR.matcher(version);
+        return matcher.find() ? Integer.parseInt(matcher.group(1)) : 0;
+    }
+}
