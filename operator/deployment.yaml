@@ -1,0 +1,84 @@
+# `make bundle` keeps the image's tag equal to the version in pom.xml.
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: numaresources-controller-manager
+  labels:
+    app: numaresources-operator
+    control-plane: controller-manager
+spec:
+  replicas: 1
+  selector:
+    matchLabels:
+      control-plane: controller-manager
+  template:
+    metadata:
+      labels:
+        app: numaresources-operator
+        control-plane: controller-manager
+    spec:
+      serviceAccountName: numaresources-controller-manager
+      enableServiceLinks: false
+      nodeSelector:
+        kubernetes.io/os: linux
+      tolerations:
+        - key: node-role.kubernetes.io/control-plane
+          operator: Exists
+          effect: NoSchedule
+        - key: node-role.kubernetes.io/master
+          operator: Exists
+          effect: NoSchedule
+      # No runAsUser: the image names a numeric user, and OpenShift assigns its own.
+      securityContext:
+        runAsNonRoot: true
+        seccompProfile:
+          type: RuntimeDefault
+      containers:
+        - name: manager
+          image: localhost/numaresources-operator:0.1.0
+          imagePullPolicy: IfNotPresent
+          args: ["@/app/launcher/operator"]
+          env:
+            - name: RELATED_IMAGE_OPERATOR
+              value: localhost/numaresources-operator:0.1.0
+            - name: NAMESPACE
+              valueFrom:
+                fieldRef:
+                  fieldPath: metadata.namespace
+            - name: POD_NAME
+              valueFrom:
+                fieldRef:
+                  fieldPath: metadata.name
+          ports:
+            - name: health
+              containerPort: 8081
+            - name: metrics
+              containerPort: 8443
+          startupProbe:
+            httpGet:
+              path: /readyz
+              port: health
+            periodSeconds: 1
+            timeoutSeconds: 5
+            failureThreshold: 300
+          readinessProbe:
+            httpGet:
+              path: /readyz
+              port: health
+            timeoutSeconds: 5
+          livenessProbe:
+            httpGet:
+              path: /healthz
+              port: health
+            periodSeconds: 20
+            timeoutSeconds: 10
+          resources:
+            requests:
+              cpu: 20m
+              memory: 160Mi
+          terminationMessagePolicy: FallbackToLogsOnError
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities:
+              drop: [ALL]

@@ -1,0 +1,134 @@
+package io.numaresources.operator;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.javaoperatorsdk.operator.Operator;
+import io.javaoperatorsdk.operator.api.config.ConfigurationService;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.monitoring.micrometer.MicrometerMetricsV2;
+import io.javaoperatorsdk.operator.processing.retry.GenericRetry;
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.config.MeterFilter;
+import io.numaresources.api.Names;
+import io.numaresources.operator.cluster.Cluster;
+import io.numaresources.operator.cluster.TopologyDefinition;
+import io.numaresources.serving.Endpoints;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Wires the operator and runs it until it is told to stop. */
+public final class OperatorMain {
+    /** No watch reports a new server version or a new API. */
+    private static final Duration RESYNC = Duration.ofMinutes(1);
+
+    private static final Logger LOG = LoggerFactory.getLogger(OperatorMain.class);
+
+    private OperatorMain() {}
+
+    private static List<Reconciler<?>> reconcilers(Cluster cluster) {
+        List<Reconciler<?>> reconcilers = new ArrayList<>();
+        // exporters
+
+        // scheduler
+        return reconcilers;
+    }
+
+    public static void main(String[] args) throws InterruptedException {
+        try {
+            start();
+        } catch (RuntimeException e) {
+            LOG.error("Cannot start", e);
+            System.exit(1);
+        }
+        new CountDownLatch(1).await();
+    }
+
+    private static void start() {
+        String namespace = required(Names.NAMESPACE_VARIABLE);
+        KubernetesClient client = new KubernetesClientBuilder().build();
+        var ready = new AtomicBoolean();
+        Endpoints endpoints = Endpoints.start(client, () -> true, ready::get);
+        endpoints.registry().config().meterFilter(prefixForSdkMeters());
+        var cluster = new Cluster(
+                client, namespace, required("RELATED_IMAGE_OPERATOR"), Clock.systemUTC(), endpoints.registry());
+        var leadership = new Leadership(client, namespace, required(Names.POD_NAME_VARIABLE));
+
+        if (TopologyDefinition.createIfAbsent(client)) {
+            awaitTopologyApi(client);
+        }
+        var operator = new Operator(
+                ConfigurationService.newOverriddenConfigurationService(settings -> settings.withKubernetesClient(client)
+                        .withCloseClientOnStop(false)
+                        .withConcurrentReconciliationThreads(4)
+                        .withReconciliationTerminationTimeout(Duration.ofSeconds(5))
+                        .withLeaderElectionConfiguration(leadership.configuration())
+                        .withMetrics(MicrometerMetricsV2.newBuilder(endpoints.registry())
+                                .build())));
+        reconcilers(cluster).forEach(reconciler -> register(operator, reconciler));
+        operator.start();
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            ready.set(false);
+            leadership.leave(operator::stop);
+            endpoints.close();
+            client.close();
+        }));
+        ready.set(true);
+    }
+
+    private static void awaitTopologyApi(KubernetesClient client) {
+        // Informers do not start on an API that is not served yet.
+        client.apiextensions()
+                .v1()
+                .customResourceDefinitions()
+                .withName(TopologyDefinition.NAME)
+                .waitUntilCondition(
+                        definition -> definition != null
+                                && definition.getStatus() != null
+                                && definition.getStatus().getConditions() != null
+                                && definition.getStatus().getConditions().stream()
+                                        .anyMatch(
+                                                condition -> condition.getType().equals("Established")
+                                                        && condition.getStatus().equals("True")),
+                        1,
+                        TimeUnit.MINUTES);
+    }
+
+    private static <P extends HasMetadata> void register(Operator operator, Reconciler<P> reconciler) {
+        operator.register(
+                reconciler,
+                settings -> settings
+                        // Annotations, such as the one that pauses, change no generation.
+                        .withGenerationAware(false)
+                        .withReconciliationMaxInterval(RESYNC)
+                        .withRetry(new GenericRetry()
+                                .withoutMaxAttempts()
+                                .setInitialInterval(250)
+                                .setIntervalMultiplier(2)
+                                .setMaxInterval(15_000)));
+    }
+
+    private static MeterFilter prefixForSdkMeters() {
+        return new MeterFilter() {
+            @Override
+            public Meter.Id map(Meter.Id id) {
+                return id.getName().startsWith("numa") ? id : id.withName("numa.operator." + id.getName());
+            }
+        };
+    }
+
+    private static String required(String variable) {
+        String value = System.getenv(variable);
+        if (value == null || value.isBlank()) {
+            throw new IllegalStateException("the environment variable " + variable + " is not set");
+        }
+        return value;
+    }
+}

@@ -1,0 +1,46 @@
+package io.numaresources.operator.cluster;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.numaresources.api.NodeResourceTopology;
+import io.numaresources.api.Platform;
+import java.net.HttpURLConnection;
+import java.util.Objects;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The NodeResourceTopology CRD. Other projects ship it too, so it gets no owner and is never changed or deleted. */
+public final class TopologyDefinition {
+    public static final String NAME = HasMetadata.getFullResourceName(NodeResourceTopology.class);
+    private static final Logger LOG = LoggerFactory.getLogger(TopologyDefinition.class);
+
+    private TopologyDefinition() {}
+
+    public static boolean served(Platform platform) {
+        return platform.serves(
+                HasMetadata.getApiVersion(NodeResourceTopology.class),
+                HasMetadata.getPlural(NodeResourceTopology.class));
+    }
+
+    /** Returns whether it was absent. */
+    public static boolean createIfAbsent(KubernetesClient client) {
+        var definitions = client.apiextensions().v1().customResourceDefinitions();
+        if (definitions.withName(NAME).get() != null) {
+            return false;
+        }
+        String path = "/crds/" + NAME + ".yaml";
+        CustomResourceDefinition ours = client.getKubernetesSerialization()
+                .unmarshal(Objects.requireNonNull(TopologyDefinition.class.getResourceAsStream(path), path));
+        try {
+            definitions.resource(ours).create();
+            LOG.info("Created the CustomResourceDefinition {}", NAME);
+        } catch (KubernetesClientException e) {
+            if (e.getCode() != HttpURLConnection.HTTP_CONFLICT) {
+                throw e;
+            }
+        }
+        return true;
+    }
+}

@@ -1,0 +1,5 @@
+/** The reconciler of NUMAResourcesOperator. */
+@NullMarked
+package io.numaresources.operator.exporters;
+
+import org.jspecify.annotations.NullMarked;

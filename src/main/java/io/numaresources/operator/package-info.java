@@ -1,0 +1,5 @@
+/** The operator's process. */
+@NullMarked
+package io.numaresources.operator;
+
+import org.jspecify.annotations.NullMarked;
