@@ -7,6 +7,7 @@ import java.util.Map;
  *
  * @param leaseName the Lease, in the extender's namespace, that its kube-scheduler must hold
  * @param resourceWeights by resource name; empty means CPU and memory alike
+ * @param wakeByAnnotation for kube-schedulers before 1.32, which do not retry a pod when only its status changes
  */
 public record ExtenderSettings(
         String schedulerName,
@@ -14,6 +15,7 @@ public record ExtenderSettings(
         Strategy strategy,
         Map<String, Long> resourceWeights,
         boolean requireRestartSafety,
+        boolean wakeByAnnotation,
         boolean debug) {
     public static final String VARIABLE = "EXTENDER_SETTINGS";
 
