@@ -26,6 +26,10 @@ public final class CpuSet {
         return new CpuSet(bits);
     }
 
+    public static CpuSet copyOf(BitSet ids) {
+        return new CpuSet((BitSet) ids.clone());
+    }
+
     public static CpuSet parse(String list) {
         var bits = new BitSet();
         if (!list.isBlank()) {
@@ -85,6 +89,11 @@ public final class CpuSet {
         var bits = (BitSet) ids.clone();
         bits.and(other.ids);
         return new CpuSet(bits);
+    }
+
+    /** A copy, for loops that a stream would slow. */
+    public BitSet toBitSet() {
+        return (BitSet) ids.clone();
     }
 
     /** In ascending order. */

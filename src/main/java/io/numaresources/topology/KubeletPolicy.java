@@ -1,7 +1,10 @@
 package io.numaresources.topology;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * The kubelet's settings that bear on admission.
@@ -16,6 +19,11 @@ public record KubeletPolicy(
         Map<String, String> cpuOptions,
         boolean staticMemory,
         Map<String, String> topologyOptions) {
+
+    public static final String FULL_PCPUS_ONLY = "full-pcpus-only";
+
+    /** Every way that Go lets an option be switched on. */
+    private static final Set<String> TRUE = Set.of("1", "t", "T", "true", "True", "TRUE");
 
     /** The topology manager's policy. */
     public enum Alignment {
@@ -52,5 +60,37 @@ public record KubeletPolicy(
     public KubeletPolicy {
         cpuOptions = Map.copyOf(cpuOptions);
         topologyOptions = Map.copyOf(topologyOptions);
+    }
+
+    /** Reads a {@code KubeletConfiguration}; what it leaves out has the kubelet's default. */
+    public static KubeletPolicy fromConfig(JsonNode config) {
+        return new KubeletPolicy(
+                Alignment.named(text(config, "topologyManagerPolicy", "none")),
+                text(config, "topologyManagerScope", "container").equals("pod") ? Scope.POD : Scope.CONTAINER,
+                text(config, "cpuManagerPolicy", "none").equals("static"),
+                options(config.path("cpuManagerPolicyOptions")),
+                text(config, "memoryManagerPolicy", "None").equals("Static"),
+                options(config.path("topologyManagerPolicyOptions")));
+    }
+
+    public static boolean isOn(Map<String, String> options, String name) {
+        return TRUE.contains(options.getOrDefault(name, "false"));
+    }
+
+    public boolean fullPcpusOnly() {
+        return staticCpus && isOn(cpuOptions, FULL_PCPUS_ONLY);
+    }
+
+    private static String text(JsonNode config, String field, String fallback) {
+        String text = config.path(field).asText("");
+        return text.isEmpty() ? fallback : text;
+    }
+
+    private static Map<String, String> options(JsonNode node) {
+        var options = new HashMap<String, String>();
+        node.properties()
+                .forEach(
+                        option -> options.put(option.getKey(), option.getValue().asText()));
+        return options;
     }
 }

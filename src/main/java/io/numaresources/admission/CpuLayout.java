@@ -1,0 +1,138 @@
+package io.numaresources.admission;
+
+import io.numaresources.topology.CpuSet;
+import io.numaresources.topology.Machine;
+import io.numaresources.topology.Zone;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+
+/** How a machine's CPUs nest in cores, zones and sockets. */
+final class CpuLayout {
+    final CpuSet allocatable;
+    /** The zones that have CPUs. */
+    final long zones;
+
+    final int threadsPerCore;
+    /** Reserved CPUs included. */
+    final Supply capacity;
+    /** Zones or sockets, whichever are fewer. */
+    final Level outer;
+
+    final Level inner;
+    final Level cores;
+    private final Level byZone;
+    private final CpuSet onReservedCores;
+
+    /** One level of the hierarchy. Its units are numbered in the order of the kubelet's ids for them. */
+    static final class Level {
+        final int[] unitOfCpu;
+        final int[][] cpusOfUnit;
+        /** How many free CPUs make the kubelet take a unit to be wholly free. */
+        final int[] fullSize;
+        /** The units one level down. */
+        final int[][] parts;
+
+        private Level(int[] unitOfCpu, int units, IntUnaryOperator fullSize, int[] partOfCpu) {
+            this.unitOfCpu = unitOfCpu;
+            var members = new IntStream.Builder[units];
+            Arrays.setAll(members, _ -> IntStream.builder());
+            for (int cpu = 0; cpu < unitOfCpu.length; cpu++) {
+                if (unitOfCpu[cpu] >= 0) {
+                    members[unitOfCpu[cpu]].add(cpu);
+                }
+            }
+            this.cpusOfUnit =
+                    Arrays.stream(members).map(cpus -> cpus.build().toArray()).toArray(int[][]::new);
+            this.fullSize = Arrays.stream(cpusOfUnit)
+                    .mapToInt(cpus -> fullSize.applyAsInt(cpus.length))
+                    .toArray();
+            this.parts = Arrays.stream(cpusOfUnit)
+                    .map(cpus -> partOfCpu.length == 0
+                            ? partOfCpu
+                            : Arrays.stream(cpus)
+                                    .map(cpu -> partOfCpu[cpu])
+                                    .distinct()
+                                    .sorted()
+                                    .toArray())
+                    .toArray(int[][]::new);
+        }
+    }
+
+    private record PlacedCore(int zone, int socket, int[] threads) {}
+
+    CpuLayout(Machine machine, int zoneSlots) {
+        List<PlacedCore> all = machine.zones().stream()
+                .flatMap(zone -> zone.cores().stream().map(core -> place(zone, core)))
+                .filter(core -> core.threads().length > 0)
+                .sorted(Comparator.comparingInt(core -> core.threads()[0]))
+                .toList();
+        int[] socketIds =
+                all.stream().mapToInt(PlacedCore::socket).distinct().sorted().toArray();
+        CpuSet present = CpuSet.of(
+                all.stream().flatMapToInt(core -> Arrays.stream(core.threads())).toArray());
+        int[] coreOf = new int[present.toBitSet().length()];
+        Arrays.fill(coreOf, -1);
+        int[] zoneOf = coreOf.clone();
+        int[] socketOf = coreOf.clone();
+        var sizes = new long[zoneSlots];
+        var sharingWithReserved = new BitSet();
+        for (int index = 0; index < all.size(); index++) {
+            PlacedCore core = all.get(index);
+            boolean reserved = !Arrays.stream(core.threads()).allMatch(machine.allocatableCpus()::contains);
+            for (int cpu : core.threads()) {
+                coreOf[cpu] = index;
+                zoneOf[cpu] = core.zone();
+                socketOf[cpu] = Arrays.binarySearch(socketIds, core.socket());
+                sizes[core.zone()]++;
+                sharingWithReserved.set(cpu, reserved);
+            }
+        }
+        this.allocatable = machine.allocatableCpus().intersection(present);
+        this.onReservedCores = CpuSet.copyOf(sharingWithReserved);
+        this.capacity = Supply.byZone(sizes);
+        this.zones = capacity.zones();
+        // The kubelet takes all cores to be of the average size, and all sockets too.
+        int perCore = Math.max(1, present.size() / Math.max(1, all.size()));
+        int perSocket = present.size() / Math.max(1, socketIds.length);
+        boolean zonesOutside = socketIds.length >= Long.bitCount(zones);
+        var bySocket = new Level(socketOf, socketIds.length, _ -> perSocket, zonesOutside ? coreOf : zoneOf);
+        this.byZone = new Level(zoneOf, zoneSlots, size -> size, zonesOutside ? socketOf : coreOf);
+        this.threadsPerCore = perCore;
+        this.outer = zonesOutside ? byZone : bySocket;
+        this.inner = zonesOutside ? bySocket : byZone;
+        this.cores = new Level(coreOf, all.size(), _ -> perCore, new int[0]);
+    }
+
+    private static PlacedCore place(Zone zone, Zone.Core core) {
+        return new PlacedCore(zone.id(), core.socket(), core.threads().stream().toArray());
+    }
+
+    /** The CPUs must be the machine's. */
+    long[] countByZone(CpuSet cpus) {
+        var counts = new long[byZone.cpusOfUnit.length];
+        BitSet ids = cpus.toBitSet();
+        for (int cpu = ids.nextSetBit(0); cpu >= 0; cpu = ids.nextSetBit(cpu + 1)) {
+            counts[byZone.unitOfCpu[cpu]]++;
+        }
+        return counts;
+    }
+
+    CpuSet within(CpuSet cpus, long someZones) {
+        BitSet ids = cpus.toBitSet();
+        for (int cpu = ids.nextSetBit(0); cpu >= 0; cpu = ids.nextSetBit(cpu + 1)) {
+            if ((someZones >>> byZone.unitOfCpu[cpu] & 1) == 0) {
+                ids.clear(cpu);
+            }
+        }
+        return CpuSet.copyOf(ids);
+    }
+
+    /** What {@code full-pcpus-only} counts as free: it leaves out the siblings of reserved CPUs. */
+    int onUnreservedCores(CpuSet free) {
+        return free.minus(onReservedCores).size();
+    }
+}

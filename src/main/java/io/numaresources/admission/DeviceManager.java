@@ -1,0 +1,181 @@
+package io.numaresources.admission;
+
+import io.numaresources.admission.Verdict.Refused;
+import io.numaresources.topology.Devices;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The device manager, for the length of one pod's admission.
+ *
+ * <p>It takes devices of init containers first, then those in the chosen zones, then any. Within each of these the pick
+ * is the plugin's or falls to chance.
+ */
+final class DeviceManager implements ResourceManager {
+    private final DevicePools pools;
+    private final long allZones;
+    private final ZoneSearch search;
+    private final Choices choices;
+    private final List<ContainerDemand> alignedOneByOne;
+    private final Map<String, List<Devices>> knownPicks;
+    private final long[] free;
+    private final long[] reusable;
+    private final long[] held;
+    private boolean guessed;
+
+    /**
+     * @param alignedOneByOne the pod's containers if each gets hints of its own, which then depend on earlier picks
+     * @param knownPicks by container name
+     */
+    DeviceManager(
+            NodeState node,
+            ZoneSearch search,
+            Choices choices,
+            List<ContainerDemand> alignedOneByOne,
+            Map<String, List<Devices>> knownPicks) {
+        this.pools = node.layout().devices;
+        this.allZones = node.layout().zones;
+        this.search = search;
+        this.choices = choices;
+        this.alignedOneByOne = alignedOneByOne;
+        this.knownPicks = knownPicks;
+        this.free = node.freeDevices();
+        this.reusable = new long[free.length];
+        this.held = new long[free.length];
+    }
+
+    @Override
+    public void offer(ContainerDemand demand, List<Hints> offers) {
+        if (demand.extended().isEmpty()) {
+            return;
+        }
+        long[] available = free.clone();
+        Arrays.setAll(available, pool -> free[pool] + reusable[pool]);
+        new TreeMap<>(demand.extended()).forEach((resource, count) -> {
+            Supply installed = pools.installed(resource);
+            if (installed.zones() != 0) {
+                var anchors = new ArrayList<Long>();
+                for (int pool : pools.of(resource)) {
+                    if (reusable[pool] > 0 && pools.zones(pool) != 0) {
+                        anchors.add(pools.zones(pool));
+                    }
+                }
+                var need = new Need(resource, count, pools.supply(resource, available), installed);
+                offers.add(Hints.over(allZones, need, anchors, preferredWidth(need)));
+            }
+        });
+    }
+
+    /** Unhealthy devices in unknown zones may make the kubelet insist on fewer zones than the healthy ones fill. */
+    private int preferredWidth(Need need) {
+        int widest = Hints.leastWidth(allZones, List.of(need), search);
+        long unlocated = pools.unlocated(need.resource());
+        return unlocated == 0
+                ? widest
+                : widest
+                        - choices.among(widest - Hints.leastWidth(allZones, List.of(need.less(unlocated)), search) + 1);
+    }
+
+    @Override
+    public @Nullable Refused allocate(ContainerDemand container, Affinity affinity, Grant grant) {
+        if (container.extended().isEmpty()) {
+            return null;
+        }
+        var given = new long[free.length];
+        for (var request : new TreeMap<>(container.extended()).entrySet()) {
+            int[] all = pools.of(request.getKey());
+            if (all.length == 0) {
+                continue;
+            }
+            long needed = request.getValue();
+            long available = total(free, all) + total(reusable, all);
+            if (available < needed || total(pools.healthy(), all) == 0) {
+                return Refusals.tooFewOnTheNode(request.getKey(), needed, available);
+            }
+            int[] aligned = Arrays.stream(all)
+                    .filter(pool -> (pools.zones(pool) & affinity.zones()) != 0)
+                    .toArray();
+            var pick = new Pick(container, request.getKey(), given);
+            needed -= pick.from(reusable, all, needed);
+            needed -= pick.from(free, aligned, needed);
+            pick.from(free, all, needed);
+        }
+        for (int pool = 0; pool < given.length; pool++) {
+            if (container.runsToCompletion()) {
+                reusable[pool] += given[pool];
+            } else {
+                held[pool] += given[pool];
+            }
+        }
+        grant.devices.addAll(pools.toDevices(given));
+        return null;
+    }
+
+    /** Those of sidecars and app containers. */
+    List<Devices> inUse() {
+        return pools.toDevices(held);
+    }
+
+    /** An init container's devices stay with the pod, reused or not. */
+    List<Devices> kept() {
+        var kept = new long[held.length];
+        Arrays.setAll(kept, pool -> held[pool] + reusable[pool]);
+        return pools.toDevices(kept);
+    }
+
+    /** Whether the kubelet might have taken devices from other pools. */
+    boolean guessed() {
+        return guessed;
+    }
+
+    private static long total(long[] counts, int[] somePools) {
+        long total = 0;
+        for (int pool : somePools) {
+            total += counts[pool];
+        }
+        return total;
+    }
+
+    /** One container's devices of one resource. */
+    private final class Pick {
+        private final long[] given;
+        private final long @Nullable [] known;
+        private final boolean bearsOnLaterHints;
+
+        Pick(ContainerDemand container, String resource, long[] given) {
+            List<Devices> picks = knownPicks.get(container.name());
+            this.given = given;
+            this.known = picks == null ? null : pools.add(new long[given.length], picks, 1);
+            this.bearsOnLaterHints = alignedOneByOne.stream()
+                    .skip(alignedOneByOne.indexOf(container) + 1L)
+                    .anyMatch(later -> later.extended().containsKey(resource));
+        }
+
+        /** Takes as many as are needed or there are, and says how many that was. */
+        long from(long[] source, int[] somePools, long needed) {
+            long inLaterPools = total(source, somePools);
+            long taking = Math.min(needed, inLaterPools);
+            long left = taking;
+            for (int pool : somePools) {
+                inLaterPools -= source[pool];
+                long count = between(Math.max(0, left - inLaterPools), Math.min(left, source[pool]), pool);
+                source[pool] -= count;
+                given[pool] += count;
+                left -= count;
+            }
+            return taking;
+        }
+
+        private long between(long least, long most, int pool) {
+            guessed |= least < most;
+            if (known != null) {
+                return Math.clamp(known[pool] - given[pool], least, most);
+            }
+            return bearsOnLaterHints ? most - choices.among(Math.toIntExact(most - least + 1)) : most;
+        }
+    }
+}

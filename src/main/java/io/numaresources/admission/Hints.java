@@ -1,0 +1,55 @@
+package io.numaresources.admission;
+
+import java.util.List;
+
+/**
+ * The sets of zones that one resource manager offers the topology manager for a request.
+ *
+ * @param needs the memory manager judges all its resources together, and then offers the same sets once for each
+ * @param regions disjoint, and none is empty
+ * @param preferredWidth sets of this many zones are preferred: as few as would do on an empty node
+ */
+record Hints(List<Need> needs, List<Region> regions, int preferredWidth) {
+
+    /** For a manager that can combine any of the zones. */
+    static Hints over(long zones, Need need, List<Long> anchors, int preferredWidth) {
+        var region = new Region(zones, false, List.of(need), anchors);
+        return new Hints(region.needs(), region.accepts(zones) ? List.of(region) : List.of(), preferredWidth);
+    }
+
+    /** How few of the zones would do on an empty node; all of them if none would. */
+    static int leastWidth(long zones, List<Need> needs, ZoneSearch search) {
+        var onAnEmptyNode = new Need[needs.size()];
+        for (int i = 0; i < onAnEmptyNode.length; i++) {
+            onAnEmptyNode[i] = needs.get(i).onAnEmptyNode();
+        }
+        var region = new Region(zones, false, List.of(onAnEmptyNode), List.of());
+        return Long.bitCount(region.accepts(zones) ? search.narrowest(0, zones, region::mayAccept) : zones);
+    }
+
+    boolean isEmpty() {
+        return regions.isEmpty();
+    }
+
+    boolean mayAccept(long chosen, long candidates, int more) {
+        for (Region region : regions) {
+            if (region.mayAccept(chosen, candidates, more)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    long zones() {
+        long zones = 0;
+        for (Region region : regions) {
+            zones |= region.zones();
+        }
+        return zones;
+    }
+
+    /** The narrowest offered set that has the required zones, or 0. */
+    long narrowest(long required, ZoneSearch search) {
+        return search.narrowest(required, zones(), this::mayAccept);
+    }
+}

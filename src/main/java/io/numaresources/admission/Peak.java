@@ -1,0 +1,26 @@
+package io.numaresources.admission;
+
+import io.numaresources.admission.ContainerDemand.Kind;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The most that a pod uses at once: init containers run one at a time, beside the sidecars started before them. */
+final class Peak {
+    private final Map<String, Long> longRunning = new HashMap<>();
+    private final Map<String, Long> peak = new HashMap<>();
+
+    /** Containers are added in the pod's order. */
+    void add(Kind kind, Map<String, Long> amounts) {
+        amounts.forEach((resource, amount) -> {
+            long inUse = Quantities.sum(longRunning.getOrDefault(resource, 0L), amount);
+            peak.merge(resource, inUse, Math::max);
+            if (kind != Kind.INIT) {
+                longRunning.put(resource, inUse);
+            }
+        });
+    }
+
+    Map<String, Long> amounts() {
+        return new HashMap<>(peak);
+    }
+}

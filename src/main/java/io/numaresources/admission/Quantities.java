@@ -1,0 +1,97 @@
+package io.numaresources.admission;
+
+import io.fabric8.kubernetes.api.model.Quantity;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Kubernetes quantities as whole numbers: millicores for {@code cpu}, bytes or units for the rest. */
+public final class Quantities {
+    static final String CPU = "cpu";
+    static final String MEMORY = "memory";
+    static final String PODS = "pods";
+    static final String EPHEMERAL_STORAGE = "ephemeral-storage";
+
+    /** Larger amounts are cut to this (8 PiB), so that a node's worth of them can be added up. */
+    static final long LARGEST = 1L << 53;
+
+    private static final Pattern QUANTITY = Pattern.compile(
+            "\\+?(\\d{1,40}(?:\\.\\d{0,40})?|\\.\\d{1,40})(?:([KMGTPE])i|([numkMGTPE])|([eE][+-]?\\d{1,2}))?");
+    private static final String BINARY_PREFIXES = "KMGTPE";
+    private static final String DECIMAL_PREFIXES = "num kMGTPE";
+    private static final List<String> BINARY_UNITS = List.of("", "Ki", "Mi", "Gi", "Ti");
+
+    private Quantities() {}
+
+    /** @throws IllegalArgumentException if a quantity is malformed or negative */
+    public static Map<String, Long> amounts(@Nullable Map<String, Quantity> quantities) {
+        if (quantities == null) {
+            return Map.of();
+        }
+        var amounts = new HashMap<String, Long>();
+        quantities.forEach((resource, quantity) -> amounts.put(resource.intern(), amount(resource, quantity)));
+        return Map.copyOf(amounts);
+    }
+
+    /** Rounds up, as Kubernetes does. */
+    public static long amount(String resource, Quantity quantity) {
+        return exact(resource, quantity)
+                .movePointRight(resource.equals(CPU) ? 3 : 0)
+                .setScale(0, RoundingMode.CEILING)
+                .min(BigDecimal.valueOf(LARGEST))
+                .longValueExact();
+    }
+
+    /** Exact: {@code 1500m}, {@code 4Gi}, {@code 1537Mi}. */
+    public static String format(String resource, long amount) {
+        if (resource.equals(CPU)) {
+            return amount % 1000 == 0 ? Long.toString(amount / 1000) : amount + "m";
+        }
+        if (amount == 0 || !(isMemory(resource) || resource.equals(EPHEMERAL_STORAGE))) {
+            return Long.toString(amount);
+        }
+        int unit = Math.min(Long.numberOfTrailingZeros(amount) / 10, BINARY_UNITS.size() - 1);
+        return (amount >> (10 * unit)) + BINARY_UNITS.get(unit);
+    }
+
+    static boolean isWhole(String resource, Quantity quantity) {
+        return exact(resource, quantity).stripTrailingZeros().scale() <= 0;
+    }
+
+    static boolean isHugePages(String resource) {
+        return resource.startsWith("hugepages-");
+    }
+
+    static boolean isMemory(String resource) {
+        return resource.equals(MEMORY) || isHugePages(resource);
+    }
+
+    static boolean isExtended(String resource) {
+        return resource.contains("/") && !resource.contains("kubernetes.io/");
+    }
+
+    static long sum(long first, long second) {
+        return Math.min(first + second, LARGEST);
+    }
+
+    private static BigDecimal exact(String resource, @Nullable Quantity quantity) {
+        String text = quantity == null ? "" : quantity.getAmount() + Objects.toString(quantity.getFormat(), "");
+        var parts = QUANTITY.matcher(text);
+        if (!parts.matches()) {
+            throw new IllegalArgumentException(
+                    resource + ": \"" + text + "\" is not a quantity such as 2, 500m or 4Gi");
+        }
+        var number = new BigDecimal(parts.group(1) + Objects.toString(parts.group(4), ""));
+        if (parts.group(2) != null) {
+            return number.multiply(BigDecimal.valueOf(1024).pow(BINARY_PREFIXES.indexOf(parts.group(2)) + 1));
+        }
+        return parts.group(3) == null
+                ? number
+                : number.scaleByPowerOfTen(3 * (DECIMAL_PREFIXES.indexOf(parts.group(3)) - 3));
+    }
+}

@@ -1,0 +1,79 @@
+package io.numaresources.admission;
+
+import static io.numaresources.admission.Verdict.Refused.SMT_ALIGNMENT;
+import static io.numaresources.admission.Verdict.Refused.UNEXPECTED;
+
+import io.numaresources.admission.Verdict.Refused;
+import io.numaresources.topology.ZoneSet;
+import java.util.List;
+
+/** The resource managers' refusals, in words. */
+final class Refusals {
+    private Refusals() {}
+
+    static Refused partOfACore(int cpus, int threadsPerCore) {
+        int below = cpus - cpus % threadsPerCore;
+        String message =
+                "needs " + Phrases.amount(Quantities.CPU, cpus) + ", but full-pcpus-only hands out whole cores of "
+                        + threadsPerCore + "; ask for " + (below == 0 ? "" : below + " or ") + (below + threadsPerCore);
+        return new Refused(Cause.WHOLE_CORES, message, 1, SMT_ALIGNMENT);
+    }
+
+    static Refused tooFewCores(int cpus, int free, boolean afterInitContainers) {
+        String message = "needs " + Phrases.amount(Quantities.CPU, cpus) + " on whole cores; the node has " + free
+                + " free" + (afterInitContainers ? ", as full-pcpus-only does not count on reusing init CPUs" : "");
+        return new Refused(Cause.CPUS, message, Refused.shortfall(cpus, free), SMT_ALIGNMENT);
+    }
+
+    static Refused tooFewOnTheNode(String resource, long needed, long free) {
+        String message = "needs " + Phrases.amount(resource, needed) + "; the node has " + free + " free";
+        return new Refused(Cause.lackOf(resource), message, Refused.shortfall(needed, free), UNEXPECTED);
+    }
+
+    static Refused fractionalBytes() {
+        String message =
+                "needs a fraction of a byte, which the memory manager refuses; write sizes like 1.1Gi in whole Mi";
+        return new Refused(Cause.FRACTIONAL_BYTES, message, 1, UNEXPECTED);
+    }
+
+    static Refused tooManyPossibilities() {
+        return new Refused(
+                Cause.UNMODELLED, "the kubelet could place it in too many ways to check them all", 1, UNEXPECTED);
+    }
+
+    /** The memory manager found no zones that include the affinity, or none as few as the affinity promised. */
+    static Refused noRoomForMemory(Hints hints, Affinity affinity, long allZones) {
+        int width = affinity.preferred()
+                ? Math.max(hints.preferredWidth(), Long.bitCount(affinity.zones()))
+                : Long.bitCount(allZones);
+        for (Need need : hints.needs()) {
+            if (need.available().atMost(0, allZones, width) < need.amount()) {
+                return tooLittle(need, width, allZones, UNEXPECTED);
+            }
+        }
+        if (affinity.zones() == 0 || hints.isEmpty()) {
+            return memoryGroup(hints.needs(), hints.preferredWidth());
+        }
+        String message = "needs " + Phrases.amounts(hints.needs()) + " in zone " + new ZoneSet(affinity.zones())
+                + ", which the kubelet chooses for it; " + Phrases.free(hints.needs());
+        return new Refused(Cause.SCATTERED, message, 0, UNEXPECTED);
+    }
+
+    static Refused memoryGroup(List<Need> needs, int width) {
+        return memoryGroup(needs, width, UNEXPECTED);
+    }
+
+    static Refused memoryGroup(List<Need> needs, int width, String kubeletReason) {
+        String message = "needs " + Phrases.amounts(needs) + " in " + Phrases.zoneCount(width)
+                + ", but the memory manager lets a zone that holds pinned memory serve only the same set of zones again; "
+                + Phrases.free(needs);
+        return new Refused(Cause.MEMORY_GROUP, message, 0, kubeletReason);
+    }
+
+    static Refused tooLittle(Need need, int width, long zones, String kubeletReason) {
+        String message = "needs " + Phrases.amount(need.resource(), need.amount()) + " in " + Phrases.zoneCount(width)
+                + "; " + Phrases.free(need);
+        double shortfall = Refused.shortfall(need.amount(), need.available().atMost(0, zones, width));
+        return new Refused(Cause.lackOf(need.resource()), message, shortfall, kubeletReason);
+    }
+}

@@ -1,0 +1,16 @@
+package io.numaresources.admission;
+
+import io.numaresources.admission.Verdict.Refused;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One of the kubelet's managers of exclusive resources. It remembers what it has given the pod's containers. */
+interface ResourceManager {
+
+    /** Adds its hints, unless it does not care where the container or pod goes. */
+    void offer(ContainerDemand demand, List<Hints> offers);
+
+    /** Fills in its part of the grant and returns null, or refuses. */
+    @Nullable
+    Refused allocate(ContainerDemand container, Affinity affinity, Grant grant);
+}

@@ -1,0 +1,33 @@
+package io.numaresources.admission;
+
+import io.numaresources.topology.Devices;
+import io.numaresources.topology.Machine;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Devices that cannot be handed out. They still count when the kubelet works out how few zones a request ought to need.
+ *
+ * @param unlocated counts by resource of those whose zones are not known; the pod-resources API omits them
+ */
+public record UnhealthyDevices(List<Devices> located, Map<String, Long> unlocated) {
+    public static final UnhealthyDevices NONE = new UnhealthyDevices(List.of(), Map.of());
+
+    public UnhealthyDevices {
+        located = List.copyOf(located);
+        unlocated = Map.copyOf(unlocated);
+    }
+
+    /** Those that the Node's {@code status.capacity} counts and the machine lacks. */
+    public static UnhealthyDevices missingFrom(Machine machine, Map<String, Long> capacity) {
+        var missing = new HashMap<String, Long>();
+        for (Devices healthy : machine.devices()) {
+            String resource = healthy.resource();
+            missing.put(
+                    resource, missing.getOrDefault(resource, capacity.getOrDefault(resource, 0L)) - healthy.count());
+        }
+        missing.values().removeIf(count -> count <= 0);
+        return new UnhealthyDevices(List.of(), missing);
+    }
+}

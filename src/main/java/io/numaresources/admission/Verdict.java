@@ -1,0 +1,57 @@
+package io.numaresources.admission;
+
+import io.numaresources.topology.Holding;
+import io.numaresources.topology.ZoneSet;
+import java.util.List;
+
+/** What a kubelet does with a pod. */
+public sealed interface Verdict {
+
+    /**
+     * @param zones where the running pod's resources are
+     * @param starting what it holds until its init containers are done
+     * @param running what it holds afterwards, which includes the CPUs and devices of finished init containers
+     * @param listed the part of {@code running} that the pod-resources API shows: sidecars and app containers
+     * @param containers what each container is given, in the pod's order; an init container's memory is only the part
+     *     that later containers do not reuse
+     * @param aligned the placement is as narrow as it could be on an empty node
+     * @param caveats why the holdings may differ from these, although the pod is admitted either way
+     */
+    record Admitted(
+            ZoneSet zones,
+            Holding starting,
+            Holding running,
+            Holding listed,
+            List<Holding> containers,
+            boolean aligned,
+            List<String> caveats)
+            implements Verdict {
+
+        public Admitted {
+            containers = List.copyOf(containers);
+            caveats = List.copyOf(caveats);
+        }
+
+        Admitted withCaveats(List<String> all) {
+            return new Admitted(zones, starting, running, listed, containers, aligned, all);
+        }
+    }
+
+    /**
+     * @param shortfall from 0 to 1: the share of the request that is missing
+     * @param kubeletReason the reason that the failed pod's status would show
+     */
+    record Refused(Cause cause, String message, double shortfall, String kubeletReason) implements Verdict {
+        static final String TOPOLOGY_AFFINITY = "TopologyAffinityError";
+        static final String SMT_ALIGNMENT = "SMTAlignmentError";
+        static final String UNEXPECTED = "UnexpectedAdmissionError";
+
+        static double shortfall(long needed, long available) {
+            return needed <= 0 ? 0 : Math.clamp(1 - (double) available / needed, 0, 1);
+        }
+
+        Refused reworded(String text) {
+            return new Refused(cause, text, shortfall, kubeletReason);
+        }
+    }
+}
