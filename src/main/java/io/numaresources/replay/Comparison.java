@@ -1,0 +1,73 @@
+package io.numaresources.replay;
+
+import io.numaresources.admission.Quantities;
+import io.numaresources.admission.Verdict;
+import io.numaresources.admission.Verdict.Admitted;
+import io.numaresources.admission.Verdict.Refused;
+import io.numaresources.replay.Sequence.Create;
+import io.numaresources.topology.Devices;
+import io.numaresources.topology.Holding;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** Compares a verdict with the kubelet's: the reason of a refusal, and all that each container was given. */
+final class Comparison {
+    private Comparison() {}
+
+    static Optional<String> difference(Create step, Verdict verdict) {
+        return switch (verdict) {
+            case Refused refused -> {
+                boolean same = !step.admitted()
+                        && (step.reason().isEmpty() || step.reason().equals(refused.kubeletReason()));
+                yield same
+                        ? Optional.empty()
+                        : Optional.of(kubelet(step) + ", the model refuses it with " + refused.kubeletReason() + ": "
+                                + refused.message());
+            }
+            case Admitted admitted ->
+                step.admitted() ? placement(step, admitted) : Optional.of(kubelet(step) + ", the model admits it");
+        };
+    }
+
+    private static String kubelet(Create step) {
+        return step.admitted()
+                ? "the kubelet admitted it"
+                : "the kubelet refused it" + (step.reason().isEmpty() ? "" : " with " + step.reason());
+    }
+
+    private static Optional<String> placement(Create step, Admitted admitted) {
+        List<Holding> assigned = step.assigned();
+        for (int i = 0; assigned != null && i < assigned.size(); i++) {
+            String recorded = describe(assigned.get(i));
+            String modelled = describe(admitted.containers().get(i));
+            if (!recorded.equals(modelled)) {
+                return Optional.of("the kubelet gave container "
+                        + step.pod().containers().get(i).name() + " " + recorded + ", the model " + modelled);
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Equal for equal holdings, in whatever order their parts are listed. */
+    private static String describe(Holding holding) {
+        var parts = new ArrayList<String>();
+        if (!holding.cpus().isEmpty()) {
+            parts.add("CPUs " + holding.cpus());
+        }
+        holding.memory().stream()
+                .map(block -> Quantities.format(block.resource(), block.bytes()) + " " + block.resource() + " in zone "
+                        + block.zones())
+                .sorted()
+                .forEach(parts::add);
+        holding.devices().stream()
+                .collect(Collectors.groupingBy(
+                        some -> some.resource() + (some.zones().isEmpty() ? " in no zone" : " in zone " + some.zones()),
+                        TreeMap::new,
+                        Collectors.summingInt(Devices::count)))
+                .forEach((pool, count) -> parts.add(count + " " + pool));
+        return "[" + String.join("; ", parts) + "]";
+    }
+}

@@ -1,0 +1,100 @@
+package io.numaresources.replay;
+
+import io.numaresources.admission.Admission;
+import io.numaresources.admission.NodeFit;
+import io.numaresources.admission.NodeState;
+import io.numaresources.admission.Verdict;
+import io.numaresources.admission.Verdict.Admitted;
+import io.numaresources.admission.Verdict.Refused;
+import io.numaresources.replay.Sequence.Create;
+import io.numaresources.replay.Sequence.Delete;
+import io.numaresources.topology.Devices;
+import io.numaresources.topology.Holding;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Puts a sequence's pods to the model, in order, on a node that holds only what the model itself has handed out. */
+public final class Replayer {
+    private record Resident(Map<String, Long> requests, Holding holding) {}
+
+    private final Sequence sequence;
+    private final Map<String, Resident> residents = new LinkedHashMap<>();
+    private NodeState node;
+
+    private Replayer(Sequence sequence) {
+        this.sequence = sequence;
+        this.node = sequence.emptyNode();
+    }
+
+    public static List<Decision> replay(Sequence sequence) {
+        var replayer = new Replayer(sequence);
+        var decisions = new ArrayList<Decision>();
+        for (Sequence.Step step : sequence.steps()) {
+            switch (step) {
+                case Create create -> decisions.add(replayer.create(create));
+                case Delete(var name) -> replayer.delete(name);
+            }
+        }
+        return decisions;
+    }
+
+    private Decision create(Create step) {
+        delete(step.name());
+        List<Verdict> outcomes = outcomes(step, picks(step));
+        Optional<Verdict> agreeing = outcomes.stream()
+                .filter(outcome -> Comparison.difference(step, outcome).isEmpty())
+                .findFirst();
+        long endings = outcomes(step, Map.of()).stream()
+                .map(outcome -> outcome instanceof Refused refused ? refused.kubeletReason() : "")
+                .distinct()
+                .count();
+        var decision = new Decision(
+                step,
+                node,
+                residents.values().stream().map(Resident::holding).toList(),
+                endings > 1,
+                Comparison.difference(step, agreeing.orElse(outcomes.getFirst())));
+        if (agreeing.orElse(null) instanceof Admitted admitted) {
+            node = node.plusRunning(admitted);
+            residents.put(step.name(), new Resident(step.pod().requests(), admitted.running()));
+        } else if (step.admitted()) {
+            // Follow the kubelet, so that one disagreement does not spoil the rest of the sequence.
+            Holding holding = RecordedHolding.of(step);
+            node = node.plus(holding);
+            residents.put(step.name(), new Resident(step.pod().requests(), holding));
+        }
+        return decision;
+    }
+
+    private void delete(String name) {
+        Resident resident = residents.remove(name);
+        if (resident != null) {
+            node = node.minus(resident.holding());
+        }
+    }
+
+    private List<Verdict> outcomes(Create step, Map<String, List<Devices>> picks) {
+        var requested = new HashMap<String, Long>();
+        residents.values().forEach(pod -> pod.requests().forEach((name, n) -> requested.merge(name, n, Long::sum)));
+        List<Refused> tooFull = NodeFit.refusals(sequence.allocatable(), requested, step.pod());
+        var outcomes = new ArrayList<Verdict>();
+        for (Verdict outcome : Admission.outcomes(node, step.pod(), picks)) {
+            outcomes.addAll(outcome instanceof Admitted && !tooFull.isEmpty() ? tooFull : List.of(outcome));
+        }
+        return outcomes;
+    }
+
+    /** Where the kubelet picks devices at random the model follows the recording, if the rules allow that pick. */
+    private static Map<String, List<Devices>> picks(Create step) {
+        var picks = new HashMap<String, List<Devices>>();
+        List<Holding> assigned = step.assigned();
+        for (int i = 0; step.admitted() && assigned != null && i < assigned.size(); i++) {
+            picks.put(step.pod().containers().get(i).name(), assigned.get(i).devices());
+        }
+        return picks;
+    }
+}
