@@ -13,6 +13,7 @@ import io.micrometer.core.instrument.config.MeterFilter;
 import io.numaresources.api.Names;
 import io.numaresources.operator.cluster.Cluster;
 import io.numaresources.operator.cluster.TopologyDefinition;
+import io.numaresources.operator.exporters.ExporterReconciler;
 import io.numaresources.serving.Endpoints;
 import java.time.Clock;
 import java.time.Duration;
@@ -35,7 +36,7 @@ public final class OperatorMain {
 
     private static List<Reconciler<?>> reconcilers(Cluster cluster) {
         List<Reconciler<?>> reconcilers = new ArrayList<>();
-        // exporters
+        reconcilers.add(new ExporterReconciler(cluster, "false".equals(System.getenv("EXPORTER_IMAGE_RESTRICTION"))));
 
         // scheduler
         return reconcilers;

@@ -1,0 +1,121 @@
+package io.numaresources.operator.exporters;
+
+import static io.numaresources.api.NUMAResourcesOperator.NAME;
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.api.model.Condition;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.event.rate.RateLimited;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import io.numaresources.api.NUMAResourcesOperator;
+import io.numaresources.api.NUMAResourcesOperatorSpec;
+import io.numaresources.api.Platform;
+import io.numaresources.health.Conditions;
+import io.numaresources.health.ExporterConditions;
+import io.numaresources.health.ExporterProblem;
+import io.numaresources.health.ExporterProgress;
+import io.numaresources.operator.cluster.Cluster;
+import io.numaresources.render.exporter.ExporterStatus;
+import io.numaresources.render.exporter.GroupPlan;
+import io.numaresources.render.exporter.Site;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+
+/** Keeps one exporter on each node that NUMAResourcesOperator chooses. All it makes is owned, so it has no finalizer. */
+@ControllerConfiguration(name = "exporters")
+@RateLimited(maxReconciliations = 3, within = 1, unit = TimeUnit.SECONDS)
+public final class ExporterReconciler implements Reconciler<NUMAResourcesOperator> {
+    private static final String PAUSE = "config.numa-operator.openshift.io/pause-reconciliation";
+
+    /** Pods pass their deadline, and refusals end, with no event to say so. */
+    private static final Duration RECHECK = Duration.ofSeconds(5);
+
+    private final Cluster cluster;
+    private final boolean otherImagesAllowed;
+    private final ExporterWatches watches;
+    private final Set<String> misnamed = ConcurrentHashMap.newKeySet();
+
+    public ExporterReconciler(Cluster cluster, boolean otherImagesAllowed) {
+        this.cluster = cluster;
+        this.otherImagesAllowed = otherImagesAllowed;
+        this.watches = new ExporterWatches(cluster);
+    }
+
+    @Override
+    public List<EventSource<?, NUMAResourcesOperator>> prepareEventSources(
+            EventSourceContext<NUMAResourcesOperator> context) {
+        return watches.sources(context);
+    }
+
+    @Override
+    public UpdateControl<NUMAResourcesOperator> reconcile(
+            NUMAResourcesOperator resource, Context<NUMAResourcesOperator> context) {
+        if (!resource.getMetadata().getName().equals(NAME)) {
+            reportWrongName(resource);
+            return UpdateControl.noUpdate();
+        }
+        NUMAResourcesOperatorSpec spec = requireNonNullElse(resource.getSpec(), NUMAResourcesOperatorSpec.EMPTY);
+        Platform platform = cluster.platform();
+        var site = new Site(
+                cluster.namespace(),
+                cluster.image(),
+                otherImagesAllowed,
+                platform,
+                watches.nodes(context),
+                watches.pools(context, platform));
+        GroupPlan plan = GroupPlan.of(spec, site);
+        boolean paused =
+                "enabled".equals(resource.getMetadata().getAnnotations().get(PAUSE));
+
+        var pass = new ExporterPass(cluster, resource, site, plan);
+        if (!paused) {
+            pass.apply(spec);
+        }
+        pass.diagnose(watches.pods(context));
+
+        List<ExporterProgress> progress =
+                pass.daemonSets().stream().map(ExporterProgress::of).toList();
+        List<ExporterProblem> problems = new ArrayList<>(plan.problems());
+        problems.addAll(pass.problems());
+        var conditions =
+                new ExporterConditions(progress, problems, plan.notes(), ExporterStatus.pausedPools(plan), paused);
+        cluster.status("numaresources-exporters")
+                .write(resource, ExporterStatus.of(plan, pass.daemonSets(), conditions.conditions(), site))
+                .forEach(changed -> announce(resource, changed));
+
+        boolean calm = pass.problems().isEmpty() && progress.stream().allMatch(ExporterProgress::settled);
+        return calm
+                ? UpdateControl.noUpdate()
+                : UpdateControl.<NUMAResourcesOperator>noUpdate().rescheduleAfter(RECHECK);
+    }
+
+    private void announce(NUMAResourcesOperator resource, Condition condition) {
+        if (!Conditions.isTrue(condition)) {
+            return;
+        }
+        if (condition.getType().equals(Conditions.DEGRADED)) {
+            cluster.events().warning(resource, condition.getReason(), condition.getMessage());
+        } else if (!condition.getType().equals(Conditions.UPGRADEABLE)) {
+            cluster.events().normal(resource, condition.getReason(), condition.getMessage());
+        }
+    }
+
+    /** Only an older CRD lets such an object in, and ours then refuses every write to its status. */
+    private void reportWrongName(NUMAResourcesOperator resource) {
+        if (misnamed.add(resource.getMetadata().getUid())) {
+            cluster.events()
+                    .warning(
+                            resource,
+                            "IncorrectNUMAResourcesOperatorResourceName",
+                            "This object is ignored. Create it again with the name " + NAME + ".");
+        }
+    }
+}

@@ -1,0 +1,236 @@
+package io.numaresources.render.exporter;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.api.model.Affinity;
+import io.fabric8.kubernetes.api.model.AffinityBuilder;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerBuilder;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.EnvVarBuilder;
+import io.fabric8.kubernetes.api.model.IntOrString;
+import io.fabric8.kubernetes.api.model.NodeSelectorRequirement;
+import io.fabric8.kubernetes.api.model.NodeSelectorTerm;
+import io.fabric8.kubernetes.api.model.ProbeBuilder;
+import io.fabric8.kubernetes.api.model.SELinuxOptions;
+import io.fabric8.kubernetes.api.model.Volume;
+import io.fabric8.kubernetes.api.model.VolumeBuilder;
+import io.fabric8.kubernetes.api.model.VolumeMount;
+import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
+import io.fabric8.kubernetes.api.model.apps.DaemonSet;
+import io.fabric8.kubernetes.api.model.apps.DaemonSetBuilder;
+import io.numaresources.api.ExporterSettings;
+import io.numaresources.api.NUMAResourcesOperatorSpec;
+import io.numaresources.api.Names;
+import io.numaresources.api.ObjectName;
+import io.numaresources.api.Platform;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The DaemonSet of one node group. */
+public record ExporterDaemonSet(ExporterGroup group, String image, NUMAResourcesOperatorSpec spec, Site site) {
+    /** OpenShift's operator uses this selector for every group, so its DaemonSets can be taken over in place. */
+    public static final Map<String, String> LABELS = Map.of(Names.EXPORTER_LABEL, Names.EXPORTER_LABEL_VALUE);
+
+    static final Selector LINUX = Selector.of(Map.of("kubernetes.io/os", "linux"));
+    private static final int FIRST_MINOR_WITH_CONFIGZ = 33;
+    private static final String OPENSHIFT_KUBELET_CONFIG = "/etc/kubernetes/kubelet.conf";
+
+    private record HostPath(String name, String path, String type, String mountPath) {
+        Volume volume() {
+            return new VolumeBuilder()
+                    .withName(name)
+                    .withNewHostPath(path, type)
+                    .build();
+        }
+
+        VolumeMount mount() {
+            return new VolumeMountBuilder()
+                    .withName(name)
+                    .withMountPath(mountPath)
+                    .withReadOnly(true)
+                    .build();
+        }
+    }
+
+    public DaemonSet render() {
+        return new DaemonSetBuilder()
+                .withNewMetadataLike(site.named(group.daemonSetName()))
+                .withLabels(LABELS)
+                .endMetadata()
+                .withNewSpec()
+                .withNewSelector()
+                .withMatchLabels(LABELS)
+                .endSelector()
+                // No surge: a node must never have two exporters.
+                .withNewUpdateStrategy()
+                .withType("RollingUpdate")
+                .withNewRollingUpdate()
+                .withMaxUnavailable(new IntOrString("10%"))
+                .endRollingUpdate()
+                .endUpdateStrategy()
+                .withNewTemplate()
+                .withNewMetadata()
+                .withLabels(LABELS)
+                .withAnnotations(
+                        ExporterAccess.hasConstraints(site)
+                                ? Map.of("openshift.io/required-scc", ExporterAccess.CONSTRAINTS)
+                                : Map.of())
+                .endMetadata()
+                .withNewSpec()
+                .withServiceAccountName(ExporterAccess.ACCOUNT)
+                .withPriorityClassName("system-node-critical")
+                .withEnableServiceLinks(false)
+                .withImagePullSecrets(requireNonNullElse(spec.imagePullSecrets(), List.of()))
+                .addToNodeSelector(group.membership().nodes().labels())
+                .addToNodeSelector(LINUX.labels())
+                .withAffinity(affinity())
+                .withTolerations(group.settings().tolerations())
+                .withContainers(container())
+                .withVolumes(hostPaths().stream().map(HostPath::volume).toList())
+                .endSpec()
+                .endTemplate()
+                .endSpec()
+                .build();
+    }
+
+    private Container container() {
+        return new ContainerBuilder()
+                .withName(Names.EXPORTER_CONTAINER)
+                .withImage(image)
+                .withImagePullPolicy("IfNotPresent")
+                .withArgs("@/app/launcher/exporter")
+                .withEnv(
+                        fromField(Names.NAMESPACE_VARIABLE, "metadata.namespace"),
+                        fromField(Names.NODE_NAME_VARIABLE, "spec.nodeName"),
+                        new EnvVar(ExporterSettings.VARIABLE, settings().toJson(), null))
+                .addNewPort()
+                .withName("health")
+                .withContainerPort(Names.HEALTH_PORT)
+                .endPort()
+                .addNewPort()
+                .withName("metrics")
+                .withContainerPort(Names.METRICS_PORT)
+                .endPort()
+                // Often, because the scheduler uses a node only while its exporter is ready.
+                .withReadinessProbe(probe("/readyz").withPeriodSeconds(1).build())
+                .withLivenessProbe(probe("/healthz").withPeriodSeconds(30).build())
+                .withResources(group.settings().resources())
+                .withVolumeMounts(hostPaths().stream().map(HostPath::mount).toList())
+                .withTerminationMessagePolicy("FallbackToLogsOnError")
+                .withNewSecurityContext()
+                // The kubelet's socket belongs to root.
+                .withRunAsUser(0L)
+                .withRunAsGroup(0L)
+                .withAllowPrivilegeEscalation(false)
+                .withReadOnlyRootFilesystem(true)
+                .withNewCapabilities()
+                .withDrop("ALL")
+                .endCapabilities()
+                .withNewSeccompProfile()
+                .withType("RuntimeDefault")
+                .endSeccompProfile()
+                .withSeLinuxOptions(
+                        site.platform().openShift()
+                                ? new SELinuxOptions("s0", null, ExporterAccess.SELINUX_TYPE, null)
+                                : null)
+                .endSecurityContext()
+                .build();
+    }
+
+    private ExporterSettings settings() {
+        List<ObjectName> excludes = requireNonNullElse(spec.podExcludes(), List.of());
+        return new ExporterSettings(
+                group.name(),
+                group.settings().fingerprinting(),
+                group.settings().refreshPeriod().toMillis(),
+                group.settings().paused(),
+                excludes.stream()
+                        .map(glob -> new ExporterSettings.PodGlob(
+                                requireNonNullElse(glob.namespace(), ""), requireNonNullElse(glob.name(), "")))
+                        .toList(),
+                kubeletConfigFile().isPresent(),
+                List.of("Debug", "Trace", "TraceAll").contains(requireNonNullElse(spec.logLevel(), "")));
+    }
+
+    private List<HostPath> hostPaths() {
+        List<HostPath> paths = new ArrayList<>();
+        // The directory, since a restarted kubelet makes a new socket.
+        paths.add(new HostPath(
+                "pod-resources",
+                group.settings().kubeletRootDir() + "/pod-resources",
+                "Directory",
+                Names.EXPORTER_POD_RESOURCES_MOUNT));
+        paths.add(new HostPath("sysfs", "/sys/devices/system", "Directory", Names.EXPORTER_SYSFS_MOUNT));
+        kubeletConfigFile()
+                .ifPresent(file ->
+                        paths.add(new HostPath("kubelet-config", file, "File", Names.EXPORTER_KUBELET_CONFIG_MOUNT)));
+        return paths;
+    }
+
+    /** Never guessed elsewhere: under kubeadm, OpenShift's path holds the kubelet's credentials. */
+    private Optional<String> kubeletConfigFile() {
+        return Optional.ofNullable(group.settings().kubeletConfigFile())
+                .or(() -> site.platform().openShift() && anyKubeletLacksConfigz()
+                        ? Optional.of(OPENSHIFT_KUBELET_CONFIG)
+                        : Optional.empty());
+    }
+
+    private boolean anyKubeletLacksConfigz() {
+        return site.platform().minor() < FIRST_MINOR_WITH_CONFIGZ
+                || group.nodes().stream()
+                        .flatMap(node -> Optional.ofNullable(node.getStatus())
+                                .map(status -> status.getNodeInfo())
+                                .map(info -> info.getKubeletVersion())
+                                .stream())
+                        .map(Platform::minorOf)
+                        .anyMatch(minor -> minor > 0 && minor < FIRST_MINOR_WITH_CONFIGZ);
+    }
+
+    private @Nullable Affinity affinity() {
+        List<List<NodeSelectorRequirement>> terms =
+                List.of(group.membership().nodes().expressions());
+        for (Selector other : group.yieldsTo()) {
+            terms = terms.stream()
+                    .flatMap(term -> other.waysOut().stream()
+                            .map(way ->
+                                    Stream.concat(term.stream(), Stream.of(way)).toList()))
+                    .toList();
+        }
+        if (terms.getFirst().isEmpty()) {
+            return null;
+        }
+        return new AffinityBuilder()
+                .withNewNodeAffinity()
+                .withNewRequiredDuringSchedulingIgnoredDuringExecution()
+                .withNodeSelectorTerms(terms.stream()
+                        .map(term -> new NodeSelectorTerm(term, List.of()))
+                        .toList())
+                .endRequiredDuringSchedulingIgnoredDuringExecution()
+                .endNodeAffinity()
+                .build();
+    }
+
+    private static ProbeBuilder probe(String path) {
+        return new ProbeBuilder()
+                .withNewHttpGet()
+                .withPath(path)
+                .withNewPort("health")
+                .endHttpGet()
+                .withTimeoutSeconds(3)
+                .withFailureThreshold(5);
+    }
+
+    private static EnvVar fromField(String name, String path) {
+        return new EnvVarBuilder()
+                .withName(name)
+                .withNewValueFrom()
+                .withNewFieldRef("v1", path)
+                .endValueFrom()
+                .build();
+    }
+}

@@ -1,0 +1,59 @@
+package io.numaresources.render.exporter;
+
+import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.api.model.apps.DaemonSet;
+import io.numaresources.api.MachineConfigPool;
+import io.numaresources.api.NUMAResourcesOperatorStatus;
+import io.numaresources.api.NUMAResourcesOperatorStatus.Group;
+import io.numaresources.api.NUMAResourcesOperatorStatus.Pool;
+import io.numaresources.api.ObjectName;
+import io.numaresources.api.RelatedObject;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The status of NUMAResourcesOperator. Empty lists are written too, to replace what an earlier operator left. */
+public final class ExporterStatus {
+    private ExporterStatus() {}
+
+    public static NUMAResourcesOperatorStatus of(
+            GroupPlan plan, List<DaemonSet> live, List<Condition> conditions, Site site) {
+        List<ObjectName> daemonSets = live.stream()
+                .map(each -> new ObjectName(site.namespace(), each.getMetadata().getName()))
+                .toList();
+        return new NUMAResourcesOperatorStatus(
+                conditions,
+                daemonSets,
+                plan.groups().stream()
+                        .flatMap(group -> poolOf(group)
+                                .map(pool -> new Pool(
+                                        pool.name(),
+                                        pool.conditions(),
+                                        group.settings().config())))
+                        .toList(),
+                plan.groups().stream()
+                        .map(group -> new Group(
+                                group.name(),
+                                new ObjectName(site.namespace(), group.daemonSetName()),
+                                group.settings().config()))
+                        .filter(group -> daemonSets.contains(group.daemonsets()))
+                        .toList(),
+                Stream.concat(
+                                Stream.of(new RelatedObject("", "namespaces", null, site.namespace())),
+                                live.stream().map(RelatedObject::of))
+                        .toList(),
+                null);
+    }
+
+    public static List<String> pausedPools(GroupPlan plan) {
+        return plan.groups().stream()
+                .flatMap(ExporterStatus::poolOf)
+                .filter(MachineConfigPool::paused)
+                .map(MachineConfigPool::name)
+                .toList();
+    }
+
+    private static Stream<MachineConfigPool> poolOf(ExporterGroup group) {
+        return Optional.ofNullable(group.membership().pool()).stream();
+    }
+}

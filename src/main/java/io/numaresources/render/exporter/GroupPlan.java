@@ -1,0 +1,176 @@
+package io.numaresources.render.exporter;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.apps.DaemonSet;
+import io.numaresources.api.NUMAResourcesOperatorSpec;
+import io.numaresources.api.NodeGroup;
+import io.numaresources.health.ExporterProblem;
+import io.numaresources.health.ExporterProblem.Reason;
+import io.numaresources.health.ExporterProgress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/**
+ * What a spec means on one cluster. A bad group is reported and left out, and the others go ahead.
+ *
+ * @param notes settings that were accepted but do not apply
+ */
+public record GroupPlan(String image, List<ExporterGroup> groups, List<ExporterProblem> problems, List<String> notes) {
+    static final int MAX_GROUPS = 256;
+
+    /** Keeping out of other groups takes one affinity term for each combination of their requirements. */
+    private static final int MAX_TERMS = 64;
+
+    private static final String SELINUX_POLICY = "config.node.openshift-kni.io/selinux-policy";
+    private static final NodeGroup DEFAULTS = new NodeGroup(null, null, null, null, null, null, null, null, null);
+
+    public static GroupPlan of(NUMAResourcesOperatorSpec spec, Site site) {
+        var plan = new GroupPlan(imageFor(spec, site), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        String asked = requireNonNullElse(spec.imageSpec(), "");
+        if (!asked.isEmpty() && !asked.equals(plan.image)) {
+            plan.report(
+                    Reason.CustomUserImage,
+                    "spec.imageSpec (%s) is not used: the exporter is part of the operator's own image. Remove the field."
+                            .formatted(asked));
+        }
+        List<NodeGroup> groups = requireNonNullElse(spec.nodeGroups(), List.of());
+        if (groups.size() > MAX_GROUPS) {
+            plan.report(
+                    Reason.ValidationErrorUnderNodeGroups,
+                    "spec.nodeGroups has %d groups, and the limit is %d. Merge some."
+                            .formatted(groups.size(), MAX_GROUPS));
+        } else if (groups.isEmpty()) {
+            plan.add("The default group", DEFAULTS, spec, site, true);
+        } else {
+            for (int index = 0; index < groups.size(); index++) {
+                plan.add("spec.nodeGroups[%d]".formatted(index), groups.get(index), spec, site, false);
+            }
+        }
+        return new GroupPlan(plan.image, List.copyOf(plan.groups), List.copyOf(plan.problems), List.copyOf(plan.notes));
+    }
+
+    /**
+     * Whether an exporter DaemonSet should go. While the spec has errors we cannot tell a dropped group from a mistyped
+     * one, so it goes only if a valid group wants one of its nodes.
+     */
+    public boolean supersedes(DaemonSet existing) {
+        if (groups.stream()
+                .anyMatch(group ->
+                        group.daemonSetName().equals(existing.getMetadata().getName()))) {
+            return false;
+        }
+        return problems.stream().noneMatch(problem -> problem.reason() == Reason.ValidationErrorUnderNodeGroups)
+                || groups.stream()
+                        .flatMap(group -> group.nodes().stream())
+                        .anyMatch(node ->
+                                Selector.admits(existing.getSpec().getTemplate().getSpec(), labels(node)));
+    }
+
+    /** The plan after the API server has refused one group's DaemonSet. */
+    public GroupPlan without(ExporterGroup refused) {
+        var error = new ExporterProblem(
+                Reason.ValidationErrorUnderNodeGroups, "Node group " + refused.name() + " is refused.");
+        return new GroupPlan(
+                image,
+                groups.stream()
+                        .filter(group -> !group.name().equals(refused.name()))
+                        .toList(),
+                Stream.concat(problems.stream(), Stream.of(error)).toList(),
+                notes);
+    }
+
+    /** Groups that have nodes, but whose DaemonSets may run on none of them. */
+    public List<ExporterProblem> keptOffTheirNodes(List<DaemonSet> live) {
+        List<String> idle = live.stream()
+                .map(ExporterProgress::of)
+                .filter(ExporterProgress::runsNowhere)
+                .map(ExporterProgress::name)
+                .toList();
+        return groups.stream()
+                .filter(group ->
+                        idle.contains(group.daemonSetName()) && !group.nodes().isEmpty())
+                // Untainted nodes mean only that the DaemonSet's controller has not seen them yet.
+                .filter(group -> group.nodes().stream()
+                        .noneMatch(node -> node.getSpec().getTaints().isEmpty()))
+                .map(group -> new ExporterProblem(
+                        Reason.NoMatchingNodes,
+                        "Every node of group \"%s\" has a taint that its exporters do not tolerate (%s). Add it to the group's config.tolerations."
+                                .formatted(group.name(), ExporterProblem.some(group.taintKeys()))))
+                .toList();
+    }
+
+    private static String imageFor(NUMAResourcesOperatorSpec spec, Site site) {
+        String asked = requireNonNullElse(spec.imageSpec(), "");
+        return site.otherImagesAllowed() && !asked.isEmpty() ? asked : site.image();
+    }
+
+    private void add(String where, NodeGroup group, NUMAResourcesOperatorSpec spec, Site site, boolean everywhere) {
+        Consumer<String> error = text -> report(Reason.ValidationErrorUnderNodeGroups, where + " " + text);
+        int before = problems.size();
+        GroupSettings settings = GroupSettings.of(group, spec, error);
+        boolean usable = problems.size() == before;
+        for (Membership membership : everywhere ? List.of(Membership.ALL) : Membership.of(group, site, error)) {
+            if (groups.stream().anyMatch(earlier -> earlier.name().equals(membership.name()))) {
+                error.accept("chooses \"%s\", as an earlier group does. Remove or rename one of them."
+                        .formatted(membership.name()));
+            } else if (usable) {
+                claimNodes(membership, settings, site, error);
+            }
+        }
+        if (group.annotations() != null && "custom".equals(group.annotations().get(SELINUX_POLICY))) {
+            notes.add("%s: the annotation %s does not apply; the exporter uses OpenShift's built-in SELinux policy."
+                    .formatted(where, SELINUX_POLICY));
+        }
+    }
+
+    private void claimNodes(Membership membership, GroupSettings settings, Site site, Consumer<String> error) {
+        List<Node> nodes = new ArrayList<>(site.linuxNodes(membership.nodes()));
+        if (nodes.isEmpty()) {
+            report(
+                    Reason.NoMatchingNodes,
+                    "Node group \"%s\" is empty: no Linux node %s. Label the nodes or correct the group."
+                            .formatted(membership.name(), membership.sought()));
+        }
+        List<Selector> yieldsTo = new ArrayList<>();
+        long terms = 1;
+        for (ExporterGroup earlier : groups) {
+            Selector theirs = earlier.membership().nodes();
+            List<String> shared = nodes.stream()
+                    .filter(node -> theirs.matches(labels(node)))
+                    .map(node -> node.getMetadata().getName())
+                    .toList();
+            if (shared.isEmpty()) {
+                continue;
+            }
+            report(
+                    Reason.OverlappingNodeGroups,
+                    "Node groups \"%s\" and \"%s\" both choose %s. Only the first runs an exporter there; make their selectors exclude each other."
+                            .formatted(earlier.name(), membership.name(), ExporterProblem.some(shared)));
+            nodes.removeIf(node -> theirs.matches(labels(node)));
+            yieldsTo.add(theirs);
+            terms *= theirs.waysOut().size();
+            if (terms == 0) {
+                // The earlier group has every node there could ever be.
+                return;
+            }
+            if (terms > MAX_TERMS) {
+                error.accept("overlaps too many other groups to be kept apart from them. Narrow its selector.");
+                return;
+            }
+        }
+        groups.add(new ExporterGroup(membership, settings, List.copyOf(yieldsTo), List.copyOf(nodes)));
+    }
+
+    private void report(Reason reason, String message) {
+        problems.add(new ExporterProblem(reason, message));
+    }
+
+    private static Map<String, String> labels(Node node) {
+        return node.getMetadata().getLabels();
+    }
+}

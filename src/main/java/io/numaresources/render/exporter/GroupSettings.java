@@ -1,0 +1,108 @@
+package io.numaresources.render.exporter;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import io.fabric8.kubernetes.api.model.ResourceRequirementsBuilder;
+import io.fabric8.kubernetes.api.model.Toleration;
+import io.numaresources.api.ExporterSettings.Fingerprinting;
+import io.numaresources.api.GoDuration;
+import io.numaresources.api.NUMAResourcesOperatorSpec;
+import io.numaresources.api.NodeGroup;
+import io.numaresources.api.NodeGroupConfig;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A group's settings, checked and with defaults filled in.
+ *
+ * @param config as status shows it
+ */
+public record GroupSettings(
+        NodeGroupConfig config,
+        Fingerprinting fingerprinting,
+        Duration refreshPeriod,
+        boolean paused,
+        List<Toleration> tolerations,
+        String kubeletRootDir,
+        @Nullable String kubeletConfigFile,
+        ResourceRequirements resources) {
+
+    /** Without a period, hardware and configuration are still read now and then. */
+    private static final Duration WITHOUT_PERIOD = Duration.ofMinutes(10);
+
+    private static final Duration MIN_PERIOD = Duration.ofSeconds(1);
+    private static final Pattern PARENT_DIRECTORY = Pattern.compile("/\\.\\.(/|$)");
+
+    /** What is returned after an error is not to be used. */
+    static GroupSettings of(NodeGroup group, NUMAResourcesOperatorSpec spec, Consumer<String> error) {
+        NodeGroupConfig asked = requireNonNullElse(group.config(), new NodeGroupConfig(null, null, null, null, null));
+        String fingerprinting = choice(
+                "podsFingerprinting",
+                asked.podsFingerprinting(),
+                error,
+                "EnabledExclusiveResources",
+                "Enabled",
+                "Disabled");
+        String mode =
+                choice("infoRefreshMode", asked.infoRefreshMode(), error, "Periodic", "Events", "PeriodicAndEvents");
+        String pause = choice("infoRefreshPause", asked.infoRefreshPause(), error, "Disabled", "Enabled");
+        String periodText = requireNonNullElse(asked.infoRefreshPeriod(), "10s");
+        Duration period = period(periodText, error);
+        return new GroupSettings(
+                new NodeGroupConfig(fingerprinting, mode, periodText, pause, asked.tolerations()),
+                Fingerprinting.valueOf(fingerprinting),
+                mode.equals("Events") ? WITHOUT_PERIOD : period,
+                pause.equals("Enabled"),
+                requireNonNullElse(asked.tolerations(), List.of()),
+                hostPath("kubeletRootDir", group.kubeletRootDir(), spec.kubeletRootDir(), error)
+                        .orElse("/var/lib/kubelet"),
+                hostPath("kubeletConfigFile", group.kubeletConfigFile(), spec.kubeletConfigFile(), error)
+                        .orElse(null),
+                Optional.ofNullable(group.resources())
+                        .or(() -> Optional.ofNullable(spec.resources()))
+                        .orElseGet(GroupSettings::defaultResources));
+    }
+
+    /** The first value is the default. */
+    private static String choice(String field, @Nullable String value, Consumer<String> error, String... values) {
+        if (value != null && !List.of(values).contains(value)) {
+            error.accept("has config.%s \"%s\". Use one of %s.".formatted(field, value, String.join(", ", values)));
+            return values[0];
+        }
+        return requireNonNullElse(value, values[0]);
+    }
+
+    private static Duration period(String text, Consumer<String> error) {
+        Optional<Duration> period = GoDuration.parse(text).filter(duration -> !duration.isNegative());
+        if (period.isEmpty()) {
+            error.accept(
+                    "has config.infoRefreshPeriod \"%s\". Use a duration such as 10s or 1m30s, or 0.".formatted(text));
+        }
+        return period.filter(Duration::isPositive)
+                .map(duration -> duration.compareTo(MIN_PERIOD) < 0 ? MIN_PERIOD : duration)
+                .orElse(WITHOUT_PERIOD);
+    }
+
+    private static Optional<String> hostPath(
+            String field, @Nullable String own, @Nullable String shared, Consumer<String> error) {
+        Optional<String> path = Optional.ofNullable(own != null ? own : shared).filter(text -> !text.isEmpty());
+        path.filter(text ->
+                        !text.startsWith("/") || PARENT_DIRECTORY.matcher(text).find())
+                .ifPresent(text -> error.accept(
+                        "gets the %s \"%s\". Use an absolute path with no \"..\".".formatted(field, text)));
+        return path.map(text -> text.endsWith("/") ? text.substring(0, text.length() - 1) : text);
+    }
+
+    private static ResourceRequirements defaultResources() {
+        return new ResourceRequirementsBuilder()
+                .addToRequests("cpu", new Quantity("20m"))
+                .addToRequests("memory", new Quantity("128Mi"))
+                .build();
+    }
+}

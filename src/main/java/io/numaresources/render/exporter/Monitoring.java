@@ -1,0 +1,82 @@
+package io.numaresources.render.exporter;
+
+import io.fabric8.kubernetes.api.model.GenericKubernetesResourceBuilder;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.ServiceBuilder;
+import io.numaresources.api.Names;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Lets Prometheus find all three roles. */
+public final class Monitoring {
+    static final Map<String, String> OPERATOR_LABELS = Map.of("app", "numaresources-operator");
+
+    /** Its value becomes the job label of the scraped series. */
+    private static final String JOB = Names.PREFIX + "metrics";
+
+    private static final String PORT = "metrics-port";
+
+    private Monitoring() {}
+
+    public static List<HasMetadata> render(Site site) {
+        List<HasMetadata> objects = new ArrayList<>(List.of(
+                service(site, "numaresources-operator-metrics-service", "numaresources-operator", OPERATOR_LABELS),
+                service(
+                        site,
+                        "numaresources-extender-metrics-service",
+                        "numaresources-extender",
+                        Map.of("app", "secondary-scheduler")),
+                service(
+                        site,
+                        "numaresources-rte-metrics-service",
+                        "numaresources-exporter",
+                        ExporterDaemonSet.LABELS)));
+        if (site.platform().serves("monitoring.coreos.com/v1", "servicemonitors")) {
+            objects.add(serviceMonitor(site));
+        }
+        return objects;
+    }
+
+    private static Service service(Site site, String name, String job, Map<String, String> pods) {
+        return new ServiceBuilder()
+                .withNewMetadataLike(site.named(name))
+                .addToLabels(JOB, job)
+                .endMetadata()
+                .withNewSpec()
+                .withSelector(pods)
+                .addNewPort()
+                .withName(PORT)
+                .withPort(Names.METRICS_PORT)
+                .withNewTargetPort(Names.METRICS_PORT)
+                .endPort()
+                .endSpec()
+                .build();
+    }
+
+    private static HasMetadata serviceMonitor(Site site) {
+        Map<String, Object> endpoint = Map.of(
+                "port",
+                PORT,
+                "scheme",
+                "https",
+                "bearerTokenFile",
+                "/var/run/secrets/kubernetes.io/serviceaccount/token",
+                // Each pod signs its own certificate, as the operator has no access to Secrets.
+                "tlsConfig",
+                Map.of("insecureSkipVerify", true));
+        return new GenericKubernetesResourceBuilder()
+                .withApiVersion("monitoring.coreos.com/v1")
+                .withKind("ServiceMonitor")
+                .withMetadata(site.named("numaresources"))
+                .addToAdditionalProperties(
+                        "spec",
+                        Map.of(
+                                "jobLabel", JOB,
+                                "selector",
+                                        Map.of("matchExpressions", List.of(Map.of("key", JOB, "operator", "Exists"))),
+                                "endpoints", List.of(endpoint)))
+                .build();
+    }
+}

@@ -1,0 +1,67 @@
+package io.numaresources.render.exporter;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.IntOrString;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyBuilder;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyEgressRule;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyIngressRule;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyPort;
+import io.numaresources.api.Names;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Lets the exporters and the operator reach the API server and be scraped, and the exporters reach kubelets. */
+public final class NetworkPolicies {
+    private static final int KUBELET_PORT = 10250;
+
+    private NetworkPolicies() {}
+
+    /** What is allowed comes before what denies, so that no connection is cut in between. */
+    public static List<HasMetadata> render(Site site) {
+        List<Integer> api = site.platform().apiServerPorts();
+        List<Integer> apiAndKubelets = Stream.concat(api.stream(), kubeletPorts(site))
+                .distinct()
+                .sorted()
+                .toList();
+        List<Integer> metrics = List.of(Names.METRICS_PORT);
+        return List.of(
+                policy(site, "rte-egress-to-api-server", ExporterDaemonSet.LABELS, List.of(), apiAndKubelets),
+                policy(site, "ingress-to-rte-metrics", ExporterDaemonSet.LABELS, metrics, List.of()),
+                policy(site, "rte-default-deny-all", ExporterDaemonSet.LABELS, List.of(), List.of()),
+                policy(site, "numaresources-operator", Monitoring.OPERATOR_LABELS, metrics, api));
+    }
+
+    private static Stream<Integer> kubeletPorts(Site site) {
+        return site.nodes().stream()
+                .map(node -> Optional.ofNullable(node.getStatus())
+                        .map(status -> status.getDaemonEndpoints())
+                        .map(endpoints -> endpoints.getKubeletEndpoint())
+                        .map(endpoint -> endpoint.getPort())
+                        .filter(port -> port > 0 && port <= 0xffff)
+                        .orElse(KUBELET_PORT));
+    }
+
+    private static NetworkPolicy policy(
+            Site site, String name, Map<String, String> pods, List<Integer> in, List<Integer> out) {
+        return new NetworkPolicyBuilder()
+                .withMetadata(site.named(name))
+                .withNewSpec()
+                .withNewPodSelector()
+                .withMatchLabels(pods)
+                .endPodSelector()
+                .withPolicyTypes("Ingress", "Egress")
+                .withIngress(in.isEmpty() ? List.of() : List.of(new NetworkPolicyIngressRule(List.of(), tcp(in))))
+                .withEgress(out.isEmpty() ? List.of() : List.of(new NetworkPolicyEgressRule(tcp(out), List.of())))
+                .endSpec()
+                .build();
+    }
+
+    private static List<NetworkPolicyPort> tcp(List<Integer> ports) {
+        return ports.stream()
+                .map(port -> new NetworkPolicyPort(null, new IntOrString(port), "TCP"))
+                .toList();
+    }
+}

@@ -1,0 +1,101 @@
+package io.numaresources.render.exporter;
+
+import io.fabric8.kubernetes.api.model.LabelSelector;
+import io.fabric8.kubernetes.api.model.NodeSelectorRequirement;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Labels that must be present and expressions that must hold. */
+public record Selector(SortedMap<String, String> labels, List<NodeSelectorRequirement> expressions) {
+    private static final Map<String, String> OPPOSITES =
+            Map.of("In", "NotIn", "NotIn", "In", "Exists", "DoesNotExist", "DoesNotExist", "Exists");
+
+    static Selector of(Map<String, String> labels) {
+        return new Selector(new TreeMap<>(labels), List.of());
+    }
+
+    static Selector having(String key) {
+        return new Selector(new TreeMap<>(), List.of(new NodeSelectorRequirement(key, "Exists", List.of())));
+    }
+
+    static Selector of(LabelSelector selector) {
+        return new Selector(
+                new TreeMap<>(selector.getMatchLabels()),
+                selector.getMatchExpressions().stream()
+                        .map(each -> new NodeSelectorRequirement(
+                                Objects.requireNonNullElse(each.getKey(), ""),
+                                Objects.requireNonNullElse(each.getOperator(), ""),
+                                each.getValues()))
+                        .toList());
+    }
+
+    /** Whether a pod's node selector and required affinity let it onto a node with these labels. */
+    public static boolean admits(PodSpec pod, Map<String, String> nodeLabels) {
+        return of(pod.getNodeSelector()).matches(nodeLabels)
+                && Optional.ofNullable(pod.getAffinity())
+                        .map(affinity -> affinity.getNodeAffinity())
+                        .map(affinity -> affinity.getRequiredDuringSchedulingIgnoredDuringExecution())
+                        .map(required -> required.getNodeSelectorTerms().stream()
+                                .anyMatch(term ->
+                                        new Selector(new TreeMap<>(), term.getMatchExpressions()).matches(nodeLabels)))
+                        .orElse(true);
+    }
+
+    /** The first expression that Kubernetes would refuse. */
+    Optional<String> malformed() {
+        return expressions.stream()
+                .filter(each -> each.getKey().isEmpty()
+                        || !OPPOSITES.containsKey(each.getOperator())
+                        || each.getOperator().endsWith("In") == each.getValues().isEmpty())
+                .map(Selector::describe)
+                .findFirst();
+    }
+
+    boolean matches(Map<String, String> actual) {
+        return actual.entrySet().containsAll(labels.entrySet())
+                && expressions.stream().allMatch(each -> holds(each, actual));
+    }
+
+    /** What this selector does not match meets at least one of these. */
+    List<NodeSelectorRequirement> waysOut() {
+        return Stream.concat(
+                        labels.entrySet().stream()
+                                .map(label -> new NodeSelectorRequirement(
+                                        label.getKey(), "NotIn", List.of(label.getValue()))),
+                        expressions.stream()
+                                .map(each -> each.edit()
+                                        .withOperator(OPPOSITES.get(each.getOperator()))
+                                        .build()))
+                .toList();
+    }
+
+    private static boolean holds(NodeSelectorRequirement expression, Map<String, String> actual) {
+        String value = actual.get(expression.getKey());
+        return switch (expression.getOperator()) {
+            case "In" -> value != null && expression.getValues().contains(value);
+            case "NotIn" -> value == null || !expression.getValues().contains(value);
+            case "Exists" -> value != null;
+            case "DoesNotExist" -> value == null;
+            default -> false;
+        };
+    }
+
+    private static String describe(NodeSelectorRequirement each) {
+        return each.getKey() + " " + each.getOperator() + (each.getValues().isEmpty() ? "" : " " + each.getValues());
+    }
+
+    @Override
+    public String toString() {
+        return Stream.concat(
+                        labels.entrySet().stream().map(label -> label.getKey() + "=" + label.getValue()),
+                        expressions.stream().map(Selector::describe))
+                .collect(Collectors.joining(", ", "{", "}"));
+    }
+}

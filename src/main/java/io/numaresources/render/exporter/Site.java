@@ -1,0 +1,35 @@
+package io.numaresources.render.exporter;
+
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.numaresources.api.MachineConfigPool;
+import io.numaresources.api.Platform;
+import java.util.List;
+
+/**
+ * What rendering knows beside the spec.
+ *
+ * @param image the operator's own
+ * @param otherImagesAllowed whether the operator's administrator lets spec.imageSpec replace it
+ */
+public record Site(
+        String namespace,
+        String image,
+        boolean otherImagesAllowed,
+        Platform platform,
+        List<Node> nodes,
+        List<MachineConfigPool> pools) {
+
+    List<Node> linuxNodes(Selector selector) {
+        return nodes.stream()
+                .filter(node ->
+                        ExporterDaemonSet.LINUX.matches(node.getMetadata().getLabels())
+                                && selector.matches(node.getMetadata().getLabels()))
+                .toList();
+    }
+
+    ObjectMeta named(String name) {
+        return new ObjectMetaBuilder().withNamespace(namespace).withName(name).build();
+    }
+}
