@@ -1,0 +1,66 @@
+package io.numaresources.render.exporter;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import io.fabric8.kubernetes.api.model.apps.DaemonSet;
+import io.numaresources.api.NUMAResourcesOperatorSpec;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Each directory holds in.yaml and what it renders to, out.yaml. UPDATE_GOLDEN=1 rewrites the latter. */
+class ExporterGoldenTest {
+    private static final YAMLMapper WRITER = YAMLMapper.builder()
+            .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
+            .enable(YAMLGenerator.Feature.MINIMIZE_QUOTES)
+            .disable(YAMLGenerator.Feature.SPLIT_LINES)
+            .build();
+
+    record Input(Site site, NUMAResourcesOperatorSpec spec) {}
+
+    static List<Path> cases() throws IOException {
+        try (Stream<Path> directories = Files.list(Path.of("src/test/resources/golden/exporter"))) {
+            return directories.sorted().toList();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("cases")
+    void rendersAsRecorded(Path directory) throws IOException {
+        Input in = Fixtures.YAML.unmarshal(Files.readString(directory.resolve("in.yaml")), Input.class);
+        GroupPlan plan = GroupPlan.of(in.spec(), in.site());
+        List<DaemonSet> daemonSets = plan.groups().stream()
+                .map(group -> new ExporterDaemonSet(group, plan.image(), in.spec(), in.site()).render())
+                .toList();
+        List<Object> documents = new ArrayList<>(daemonSets);
+        documents.addAll(ExporterAccess.render(in.site()));
+        documents.addAll(NetworkPolicies.render(in.site()));
+        documents.addAll(Monitoring.render(in.site()));
+        documents.add(Map.of(
+                "status",
+                ExporterStatus.of(plan, daemonSets, List.of(), in.site()),
+                "problems",
+                plan.problems(),
+                "notes",
+                plan.notes()));
+        var text = new StringBuilder();
+        for (Object document : documents) {
+            text.append(WRITER.writeValueAsString(Fixtures.YAML.convertValue(document, Map.class)));
+        }
+
+        Path expected = directory.resolve("out.yaml");
+        if (System.getenv("UPDATE_GOLDEN") != null) {
+            Files.writeString(expected, text);
+        }
+        assertThat(expected).hasContent(text.toString());
+    }
+}

@@ -1,0 +1,184 @@
+package io.numaresources.render.exporter;
+
+import static io.numaresources.render.exporter.Fixtures.OPENSHIFT;
+import static io.numaresources.render.exporter.Fixtures.daemonSets;
+import static io.numaresources.render.exporter.Fixtures.node;
+import static io.numaresources.render.exporter.Fixtures.pool;
+import static io.numaresources.render.exporter.Fixtures.site;
+import static io.numaresources.render.exporter.Fixtures.spec;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.Taint;
+import io.fabric8.kubernetes.api.model.apps.DaemonSet;
+import io.fabric8.kubernetes.api.model.apps.DaemonSetStatusBuilder;
+import io.numaresources.api.MachineConfigPool;
+import io.numaresources.health.ExporterProblem;
+import io.numaresources.health.ExporterProblem.Reason;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class GroupPlanTest {
+    private static final MachineConfigPool WORKER = pool("""
+            metadata: {name: worker, labels: {tier: compute}}
+            spec: {nodeSelector: {matchLabels: {role: worker}}}
+            """);
+    private static final MachineConfigPool CNF = pool("""
+            metadata: {name: cnf, labels: {tier: compute}}
+            spec: {paused: true, nodeSelector: {matchExpressions: [{key: role, operator: In, values: [cnf]}]}}
+            """);
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {}                                                   | chooses no nodes
+            {poolName: a, nodeSelector: {b: c}}                  | more than one
+            {poolName: ""}                                       | has the name ""
+            {poolName: "Worker_1"}                               | has the name "Worker_1"
+            {poolName: good}                                     | as an earlier group does
+            {poolName: a, config: {infoRefreshPeriod: soon}}     | config.infoRefreshPeriod "soon"
+            {poolName: a, config: {infoRefreshPeriod: -1s}}      | config.infoRefreshPeriod "-1s"
+            {poolName: a, config: {podsFingerprinting: Maybe}}   | config.podsFingerprinting "Maybe"
+            {poolName: a, kubeletRootDir: var/lib}               | kubeletRootDir "var/lib"
+            {poolName: a, kubeletConfigFile: /a/../etc/shadow}   | kubeletConfigFile "/a/../etc/shadow"
+            {machineConfigPoolSelector: {matchLabels: {a: b}}}   | {a=b}, but this cluster has no MachineConfigPools
+            {machineConfigPoolSelector: {matchExpressions: [{key: a, operator: Near}]}} | the expression "a Near"
+            {machineConfigPoolSelector: {matchExpressions: [{key: a, operator: In}]}}   | the expression "a In"
+            """)
+    void aBadGroupIsNamedWithItsCauseAndStopsNoOther(String group, String cause) {
+        GroupPlan plan = GroupPlan.of(
+                spec("nodeGroups: [{poolName: good}, " + group + "]"),
+                site(node("n", "node-role.kubernetes.io/good=")));
+
+        assertThat(plan.groups()).extracting(ExporterGroup::name).containsExactly("good");
+        assertThat(plan.problems()).singleElement().satisfies(problem -> {
+            assertThat(problem.reason()).isEqualTo(Reason.ValidationErrorUnderNodeGroups);
+            assertThat(problem.message()).startsWith("spec.nodeGroups[1] ").contains(cause);
+        });
+    }
+
+    @Test
+    void aPoolNameMeansAMachineConfigPoolElseAHostedPoolElseARole() {
+        Node inPool = node("in-pool", "role=worker");
+        Node hosted = node("hosted", "hypershift.openshift.io/nodePool=worker");
+        Node byRole = node("by-role", "node-role.kubernetes.io/worker=true");
+
+        assertThat(nodesOf(site(OPENSHIFT, List.of(WORKER), inPool, hosted, byRole)))
+                .containsExactly(inPool);
+        assertThat(nodesOf(site(inPool, hosted, byRole))).containsExactly(hosted);
+        assertThat(nodesOf(site(inPool, byRole))).containsExactly(byRole);
+    }
+
+    @Test
+    void aSelectorOfSeveralPoolsGivesADaemonSetForEach() {
+        Site site = site(OPENSHIFT, List.of(WORKER, CNF), node("a", "role=worker"), node("b", "role=cnf"));
+
+        GroupPlan plan =
+                GroupPlan.of(spec("nodeGroups: [{machineConfigPoolSelector: {matchLabels: {tier: compute}}}]"), site);
+
+        assertThat(plan.problems()).isEmpty();
+        assertThat(plan.groups())
+                .extracting(ExporterGroup::daemonSetName)
+                .containsExactly("numaresourcesoperator-cnf", "numaresourcesoperator-worker");
+        assertThat(ExporterStatus.pausedPools(plan)).containsExactly("cnf");
+    }
+
+    @Test
+    void anEmptyGroupIsNamedAndStillRenderedForNodesToCome() {
+        GroupPlan plan = GroupPlan.of(
+                spec("nodeGroups: [{name: gpu, nodeSelector: {a: b}}]"),
+                site(node("windows", "a=b", "kubernetes.io/os=windows")));
+
+        assertThat(plan.groups()).hasSize(1);
+        assertThat(plan.problems())
+                .singleElement()
+                .extracting(ExporterProblem::message)
+                .asString()
+                .contains("\"gpu\" is empty", "{a=b}");
+    }
+
+    @Test
+    void aGroupWhoseNodesAreAllTaintedNamesTheTaint() {
+        Node tainted = node("n");
+        tainted.getSpec().setTaints(List.of(new Taint("NoSchedule", "dedicated", null, "ran")));
+        DaemonSet idle = daemonSets("{}", site(tainted)).getFirst();
+        idle.getMetadata().setGeneration(1L);
+        idle.setStatus(new DaemonSetStatusBuilder()
+                .withObservedGeneration(1L)
+                .withDesiredNumberScheduled(0)
+                .build());
+
+        assertThat(GroupPlan.of(spec("{}"), site(tainted)).keptOffTheirNodes(List.of(idle)))
+                .singleElement()
+                .extracting(ExporterProblem::message)
+                .asString()
+                .contains("(dedicated)", "config.tolerations");
+    }
+
+    @Test
+    void overlappingGroupsAreNamedWithTheNodesTheyShare() {
+        GroupPlan plan = GroupPlan.of(
+                spec("nodeGroups: [{name: gpu, nodeSelector: {gpu: a}}, {name: ran, nodeSelector: {ran: a}}]"),
+                site(node("both", "gpu=a", "ran=a"), node("one", "ran=a")));
+
+        assertThat(plan.problems())
+                .singleElement()
+                .extracting(ExporterProblem::message)
+                .asString()
+                .contains("\"gpu\" and \"ran\" both choose both.");
+    }
+
+    @Test
+    void aMistakeInTheSpecRemovesOnlyExportersThatWouldBeDoubled() {
+        Site site = site(node("a", "pool=a"), node("b", "pool=b"));
+        List<DaemonSet> old = daemonSets(
+                "nodeGroups: [{name: a, nodeSelector: {pool: a}}, {name: b, nodeSelector: {pool: b}}]", site);
+        String renamed = "{name: new, nodeSelector: {pool: a}}";
+
+        assertThat(old)
+                .filteredOn(GroupPlan.of(spec("nodeGroups: [" + renamed + ", {}]"), site)::supersedes)
+                .containsExactly(old.getFirst());
+        assertThat(old).allMatch(GroupPlan.of(spec("nodeGroups: [" + renamed + "]"), site)::supersedes);
+    }
+
+    @Test
+    void anotherImageIsUsedOnlyWhereTheAdministratorAllowsIt() {
+        Site strict = site(node("n"));
+        Site lax =
+                new Site(strict.namespace(), strict.image(), true, strict.platform(), strict.nodes(), strict.pools());
+
+        GroupPlan refused = GroupPlan.of(spec("imageSpec: example.com/other:1"), strict);
+        GroupPlan allowed = GroupPlan.of(spec("imageSpec: example.com/other:1"), lax);
+
+        assertThat(refused.image()).isEqualTo(strict.image());
+        assertThat(refused.problems()).extracting(ExporterProblem::reason).containsExactly(Reason.CustomUserImage);
+        assertThat(allowed.image()).isEqualTo("example.com/other:1");
+        assertThat(allowed.problems()).isEmpty();
+    }
+
+    @Test
+    void tooManyGroupsAreRefusedWithTheLimit() {
+        String groups = IntStream.rangeClosed(0, GroupPlan.MAX_GROUPS)
+                .mapToObj(i -> "{poolName: p" + i + "}")
+                .collect(Collectors.joining(", "));
+
+        GroupPlan plan = GroupPlan.of(spec("nodeGroups: [" + groups + "]"), site(node("n")));
+
+        assertThat(plan.groups()).isEmpty();
+        assertThat(plan.problems())
+                .singleElement()
+                .extracting(ExporterProblem::message)
+                .asString()
+                .contains("the limit is 256");
+    }
+
+    private static List<Node> nodesOf(Site site) {
+        return GroupPlan.of(spec("nodeGroups: [{poolName: worker}]"), site)
+                .groups()
+                .getFirst()
+                .nodes();
+    }
+}
