@@ -1,0 +1,159 @@
+package io.numaresources.api;
+
+import com.fasterxml.jackson.annotation.JsonClassDescription;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.fabric8.generator.annotation.Default;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Pattern;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.kubernetes.api.model.LocalObjectReference;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.Toleration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+@JsonClassDescription("The scheduler to run. Every field is optional.")
+@JsonIgnoreProperties(ignoreUnknown = true)
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record SchedulerSpec(
+        @JsonPropertyDescription(
+                "The scheduler's image, by tag or digest. It is probed before it is rolled out. Leave it out to run kube-scheduler at the cluster's own version.")
+        @Nullable
+        String imageSpec,
+
+        @JsonPropertyDescription(
+                "Where kube-scheduler comes from when imageSpec is left out, without a tag. Defaults to registry.k8s.io/kube-scheduler; set it to a mirror on a disconnected cluster.")
+        @Nullable
+        String defaultImageRepository,
+
+        @JsonPropertyDescription("What pods put in spec.schedulerName. Defaults to topo-aware-scheduler.") @Nullable
+        String schedulerName,
+
+        @Default("Normal")
+        @Pattern("^(|Normal|Debug|Trace|TraceAll)$")
+        @JsonPropertyDescription("How much the scheduler logs.")
+        @Nullable
+        String logLevel,
+
+        @Min(0)
+        @Max(Integer.MAX_VALUE)
+        @JsonPropertyDescription(
+                "How many scheduler pods run; one of them schedules. Defaults to the number of nodes that they can run on, up to 3. 0 stops the scheduler.")
+        @Nullable
+        Integer replicas,
+
+        @JsonPropertyDescription("How nodes that can take a pod are ranked.") @Nullable
+        ScoringStrategy scoringStrategy,
+
+        @Pattern("^(Prefer|Require)$")
+        @JsonPropertyDescription(
+                "Whether a placement after which a kubelet restart would kill a pod is only avoided (Prefer, the default) or never made (Require).")
+        @Nullable
+        String restartSafety,
+
+        @JsonPropertyDescription(
+                "Plugin images only. How often the plugin's cache catches up, such as 5s (the default). 0 turns the cache off.")
+        @Nullable
+        String cacheResyncPeriod,
+
+        @Pattern("^(Disabled|DumpJSONFile)$")
+        @JsonPropertyDescription(
+                "OpenShift images only. Whether the plugin writes its cache's state under /run/pfpstatus. Defaults to DumpJSONFile.")
+        @Nullable
+        String cacheResyncDebug,
+
+        @Pattern("^(Relaxed|Aggressive)$")
+        @JsonPropertyDescription(
+                "Plugin images only. Which pods of other schedulers make the cache catch up: those with exclusive resources (Relaxed, the default) or all (Aggressive).")
+        @Nullable
+        String cacheResyncDetection,
+
+        @Pattern("^(Shared|Dedicated)$")
+        @JsonPropertyDescription(
+                "Plugin images only. Whether the plugin watches pods by itself. Defaults to Dedicated, and to Shared on OpenShift 4.20 and later.")
+        @Nullable
+        String schedulerInformer,
+
+        @Pattern("^(Enabled|Disabled)$")
+        @JsonPropertyDescription(
+                "The plugin's NUMA-aware preemption. Enabled is refused for an image that lacks it. Defaults to Disabled.")
+        @Nullable
+        String preemptionMode,
+
+        @JsonPropertyDescription(
+                "Secrets in the operator's namespace with which to pull the images, for the probe too.")
+        @Nullable
+        List<LocalObjectReference> imagePullSecrets,
+
+        @JsonPropertyDescription(
+                "Requests and limits of the kube-scheduler container. Defaults to requests of 150m and 500Mi.")
+        @Nullable
+        Resources resources,
+
+        @JsonPropertyDescription(
+                "Requests and limits of the extender container. Defaults to requests of 100m and 128Mi.")
+        @Nullable
+        Resources extenderResources,
+
+        @JsonPropertyDescription("Labels that a node needs to run scheduler and probe pods.") @Nullable
+        Map<String, String> nodeSelector,
+
+        @JsonPropertyDescription(
+                "Tolerations of scheduler and probe pods, besides those of the control plane's taints.")
+        @Nullable
+        List<Toleration> tolerations,
+
+        @JsonPropertyDescription(
+                "The scheduler pods' priority class. Defaults to system-node-critical; the empty string means none.")
+        @Nullable
+        String priorityClassName,
+
+        @JsonPropertyDescription(
+                "How long the image may run to print its version or to read its configuration. Defaults to 30s.")
+        @Nullable
+        String probeDeadline,
+
+        @JsonPropertyDescription(
+                "How long each pod of a rollout may take to start and work, pulling included. Defaults to 2m.")
+        @Nullable
+        String rolloutDeadline) {
+
+    @JsonIgnoreProperties(ignoreUnknown = true)
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record ScoringStrategy(
+            @Pattern("^(LeastAllocated|MostAllocated|BalancedAllocation|LeastNUMANodes)$")
+            @JsonPropertyDescription(
+                    "Spread (LeastAllocated, the default), pack (MostAllocated), use resources evenly (BalancedAllocation) or span the fewest zones (LeastNUMANodes).")
+            @Nullable
+            String type,
+
+            @JsonPropertyDescription("The resources that count. Defaults to cpu and memory alike.") @Nullable
+            List<ResourceWeight> resources) {}
+
+    @JsonIgnoreProperties(ignoreUnknown = true)
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record ResourceWeight(
+            @Required @JsonPropertyDescription("The resource's name.") @Nullable
+            String name,
+
+            @JsonPropertyDescription("Its weight, up to 1000000. Left out or 0 means 1.") @Nullable
+            Long weight) {}
+
+    @JsonIgnoreProperties(ignoreUnknown = true)
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record Resources(
+            @JsonPropertyDescription("What the container is guaranteed.") @Nullable
+            Map<String, Quantity> requests,
+
+            @JsonPropertyDescription("What the container may use at most.") @Nullable
+            Map<String, Quantity> limits) {}
+
+    public static SchedulerSpec empty() {
+        return new ObjectMapper().convertValue(Map.of(), SchedulerSpec.class);
+    }
+}

@@ -1,0 +1,90 @@
+package io.numaresources.compat;
+
+import io.numaresources.api.Platform;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The static verdict on settings, an image and a cluster together. */
+public final class Compatibility {
+    /** The only way to keep a scheduler from waiting for those APIs; disabling its plugin does not. */
+    static final String DRA_OFF = "--feature-gates=DynamicResourceAllocation=false";
+
+    private static final String DRA_GROUP = "resource.k8s.io/";
+
+    private Compatibility() {}
+
+    public static Checked<Fit> judge(Settings settings, Capabilities image, Platform platform) {
+        PluginFitter plugin = new PluginFitter(settings.plugin(), image, platform);
+        List<Problem> problems = new ArrayList<>();
+        if (image.basis() == Capabilities.Basis.OLDER) {
+            problems.add(new Problem(
+                    Reason.UnsupportedVersion,
+                    "The image holds %s, and the oldest release supported is %s. Set spec.imageSpec to a newer image, or remove it."
+                            .formatted(image.name(), image.release().name())));
+        }
+        problems.addAll(plugin.problems);
+
+        List<String> needed = image.release().apis();
+        boolean draOff = !image.has(Release.Trait.draLocked)
+                && missing(needed, platform).stream().anyMatch(api -> api.startsWith(DRA_GROUP));
+        if (draOff) {
+            needed = needed.stream().filter(api -> !api.startsWith(DRA_GROUP)).toList();
+        }
+        List<String> missing = missing(needed, platform);
+        if (!missing.isEmpty()) {
+            problems.add(missingApis(missing, image, platform));
+        }
+        List<String> granted = image.basis() == Capabilities.Basis.UNIDENTIFIED ? Releases.allApis() : needed;
+        return Checked.of(
+                new Fit(
+                        image,
+                        plugin.arguments,
+                        plugin.variables,
+                        draOff ? List.of(DRA_OFF) : List.of(),
+                        granted,
+                        plugin.dedicatedInformer,
+                        plugin.notApplicable),
+                problems);
+    }
+
+    /** Kubernetes supports a scheduler at the server's minor or the one before. Empty within that, or if unknown. */
+    public static Optional<String> skew(Capabilities image, Platform platform) {
+        int scheduler = image.kubernetes().orElse(platform.minor());
+        int behind = platform.minor() - scheduler;
+        if (behind == 0 || behind == 1) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                ("%s is built on Kubernetes 1.%d and the server is 1.%d. Kubernetes supports a scheduler only at the server's "
+                                + "minor version or one before. Set spec.imageSpec to such an image, or remove it to follow the cluster.")
+                        .formatted(image.name(), scheduler, platform.minor()));
+    }
+
+    /** Says that a field needs a plugin argument that the image lacks, where to find it, and what to do. */
+    public static String lacking(String field, String argument, Capabilities image) {
+        String first = Releases.firstTaking(argument, image.release().family())
+                .map(release -> release.version().equals(Releases.MASTER)
+                        ? release.name() + ", which is in no tagged release yet"
+                        : release.name())
+                .orElseThrow();
+        return ("spec.%s needs the plugin argument %s, which %s lacks. The first release that has it is %s. "
+                        + "Remove spec.%s, or set spec.imageSpec to an image that has it.")
+                .formatted(field, argument, image.name(), first, field);
+    }
+
+    /** Those of the APIs that the server does not serve. */
+    public static List<String> missing(List<String> apis, Platform platform) {
+        return apis.stream().filter(api -> !platform.apis().contains(api)).toList();
+    }
+
+    private static Problem missingApis(List<String> missing, Capabilities image, Platform platform) {
+        String fix = missing.stream().allMatch(api -> api.startsWith("topology.node.k8s.io/"))
+                ? "Create the NUMAResourcesOperator resource, or install a NodeResourceTopology CRD that serves v1alpha2."
+                : "Upgrade the cluster or enable those APIs, or remove spec.imageSpec to run the cluster's own version.";
+        return new Problem(
+                Reason.MissingAPI,
+                "The server (%s) does not serve %s. Without that, %s would look healthy and never bind a pod. %s"
+                        .formatted(platform.gitVersion(), String.join(", ", missing), image.name(), fix));
+    }
+}

@@ -1,0 +1,115 @@
+package io.numaresources.compat;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The release table, read once from releases.yaml. */
+public final class Releases {
+    static final String MASTER = "master";
+
+    private static final List<Release> ALL = load();
+
+    private Releases() {}
+
+    public static List<Release> all() {
+        return ALL;
+    }
+
+    /** Oldest first. */
+    public static List<Release> of(Family family) {
+        return ALL.stream().filter(release -> release.family() == family).toList();
+    }
+
+    /** Every API that some release lists. */
+    public static List<String> allApis() {
+        return ALL.stream()
+                .flatMap(release -> release.apis().stream())
+                .distinct()
+                .toList();
+    }
+
+    static Optional<Release> find(Family family, String version) {
+        return of(family).stream()
+                .filter(release -> release.version().equals(version))
+                .findFirst();
+    }
+
+    /** The first release that takes a plugin argument: in this family if it has one, otherwise upstream. */
+    static Optional<Release> firstTaking(String argument, Family family) {
+        return Stream.concat(of(family).stream(), of(Family.UPSTREAM).stream())
+                .filter(release -> release.arguments().contains(argument))
+                .findFirst();
+    }
+
+    private record Table(Map<String, List<String>> apis, Map<String, List<String>> arguments, List<Row> releases) {}
+
+    private record Row(
+            Family family,
+            String version,
+            int kubernetes,
+            List<String> configVersions,
+            String binary,
+            List<String> apis,
+            Set<Release.Trait> traits,
+            @Nullable List<String> plugins,
+            @Nullable String arguments) {}
+
+    private static List<Release> load() {
+        try (InputStream text = Releases.class.getResourceAsStream("releases.yaml")) {
+            Table table = new YAMLMapper().readValue(text, Table.class);
+            List<Release> releases =
+                    table.releases().stream().map(row -> release(row, table)).toList();
+            if (releases.stream().map(Release::name).distinct().count() != releases.size()) {
+                throw new IllegalStateException("releases.yaml names a release twice");
+            }
+            return releases;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static Release release(Row row, Table table) {
+        if (!row.configVersions().contains("v1")) {
+            throw new IllegalStateException(row.version() + " does not read v1, the only version that is rendered");
+        }
+        List<String> apis = row.apis().stream()
+                .flatMap(set -> requireNonNull(table.apis().get(set), set).stream())
+                .toList();
+        return new Release(
+                row.family(),
+                row.version(),
+                row.kubernetes(),
+                row.configVersions(),
+                row.binary(),
+                apis,
+                Set.copyOf(row.traits()),
+                requireNonNullElse(row.plugins(), List.of()),
+                arguments(row.arguments(), table));
+    }
+
+    private static List<String> arguments(@Nullable String lastSet, Table table) {
+        if (lastSet == null) {
+            return List.of();
+        }
+        List<String> arguments = new ArrayList<>();
+        for (Map.Entry<String, List<String>> set : table.arguments().entrySet()) {
+            arguments.addAll(set.getValue());
+            if (set.getKey().equals(lastSet)) {
+                return List.copyOf(arguments);
+            }
+        }
+        throw new IllegalStateException("releases.yaml has no argument set " + lastSet);
+    }
+}

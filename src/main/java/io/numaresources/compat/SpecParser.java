@@ -1,0 +1,169 @@
+package io.numaresources.compat;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.numaresources.api.ExtenderSettings;
+import io.numaresources.api.NUMAResourcesScheduler;
+import io.numaresources.api.Platform;
+import io.numaresources.api.SchedulerSpec;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The checks that need no image. The scheduler itself accepts most of these mistakes and then misbehaves. */
+public final class SpecParser {
+    private static final String DEFAULT_REPOSITORY = "registry.k8s.io/kube-scheduler";
+    private static final long MAX_WEIGHT = 1_000_000;
+    private static final Duration MAX_DEADLINE = Duration.ofHours(24);
+
+    /** Drops what distributions add, such as -eks-1a2b or +k3s1, and keeps Kubernetes' own pre-releases. */
+    private static final Pattern RELEASE = Pattern.compile("v?(\\d+\\.\\d+\\.\\d+(?:-(?:alpha|beta|rc)\\.\\d+)?)");
+
+    private final FieldReader reader = new FieldReader();
+    private final SchedulerSpec spec;
+
+    private SpecParser(SchedulerSpec spec) {
+        this.spec = spec;
+    }
+
+    public static Checked<Settings> parse(NUMAResourcesScheduler resource, Platform platform) {
+        boolean guaranteed =
+                resource.annotation(NUMAResourcesScheduler.QOS_ANNOTATION).equals("guaranteed");
+        return new SpecParser(requireNonNullElse(resource.getSpec(), SchedulerSpec.empty()))
+                .parse(platform, guaranteed);
+    }
+
+    private Checked<Settings> parse(Platform platform, boolean guaranteed) {
+        if (spec.replicas() != null && spec.replicas() < 0) {
+            reader.refuse("replicas", spec.replicas(), "use 0 or more, or leave it out");
+        }
+        Settings settings = new Settings(
+                image(platform),
+                schedulerName(),
+                2 + 2 * reader.choice("logLevel", spec.logLevel(), List.of("Normal", "Debug", "Trace", "TraceAll")),
+                strategy(),
+                weights(),
+                reader.choice("restartSafety", spec.restartSafety(), List.of("Prefer", "Require")) == 1,
+                plugin(),
+                PodSettingsParser.parse(spec, guaranteed, reader),
+                deadline("probeDeadline", spec.probeDeadline(), Duration.ofSeconds(30)),
+                deadline("rolloutDeadline", spec.rolloutDeadline(), Duration.ofMinutes(2)));
+        return Checked.of(settings, reader.problems());
+    }
+
+    private ImageReference image(Platform platform) {
+        String repository = defaultRepository();
+        String asked = requireNonNullElse(spec.imageSpec(), "");
+        if (!asked.isEmpty()) {
+            Optional<ImageReference> image = ImageReference.parse(asked);
+            if (image.isPresent()) {
+                return image.get();
+            }
+            reader.refuse(
+                    "imageSpec",
+                    asked,
+                    "use the form registry/repository:tag or registry/repository@sha256:<64 hex digits>");
+        }
+        Matcher release = RELEASE.matcher(platform.gitVersion());
+        if (release.lookingAt()) {
+            return new ImageReference(repository, "v" + release.group(1), "");
+        }
+        reader.refuse(
+                "imageSpec", asked, "set it, as the server's version " + platform.gitVersion() + " names no release");
+        return new ImageReference(repository, "", "");
+    }
+
+    private String defaultRepository() {
+        String asked = requireNonNullElse(spec.defaultImageRepository(), "");
+        if (asked.isEmpty()) {
+            return DEFAULT_REPOSITORY;
+        }
+        if (ImageReference.parse(asked)
+                .filter(image -> image.repository().equals(asked))
+                .isEmpty()) {
+            reader.refuse("defaultImageRepository", asked, "use the form registry/repository, with no tag or digest");
+        }
+        return asked;
+    }
+
+    private String schedulerName() {
+        String name = requireNonNullElse(spec.schedulerName(), "");
+        if (name.isEmpty()) {
+            return Settings.DEFAULT_SCHEDULER_NAME;
+        }
+        if (name.equals("default-scheduler") || name.equals(Settings.TRIAL_NAME)) {
+            reader.refuse("schedulerName", name, "two schedulers would race for the same pods; choose another name");
+        }
+        reader.qualifiedName("schedulerName", name);
+        return name;
+    }
+
+    private ExtenderSettings.Strategy strategy() {
+        List<ExtenderSettings.Strategy> all = List.of(ExtenderSettings.Strategy.values());
+        String type =
+                spec.scoringStrategy() == null ? null : spec.scoringStrategy().type();
+        return FieldReader.isUnset(type)
+                ? ExtenderSettings.Strategy.LeastAllocated
+                : all.get(reader.choice(
+                        "scoringStrategy.type",
+                        type,
+                        all.stream().map(Enum::name).toList()));
+    }
+
+    private Map<String, Long> weights() {
+        Map<String, Long> weights = new LinkedHashMap<>();
+        if (spec.scoringStrategy() == null || spec.scoringStrategy().resources() == null) {
+            return weights;
+        }
+        int index = 0;
+        for (SchedulerSpec.ResourceWeight resource : spec.scoringStrategy().resources()) {
+            String field = "scoringStrategy.resources[" + index++ + "]";
+            String name = resource == null ? "" : requireNonNullElse(resource.name(), "");
+            long weight = resource == null ? 0 : requireNonNullElse(resource.weight(), 0L);
+            reader.qualifiedName(field + ".name", name);
+            if (weight < 0 || weight > MAX_WEIGHT) {
+                reader.refuse(field + ".weight", weight, "use a weight from 1 to " + MAX_WEIGHT);
+            }
+            if (weights.put(name, Math.max(1, weight)) != null) {
+                reader.refuse(field + ".name", name, "name each resource once");
+            }
+        }
+        return weights;
+    }
+
+    private Settings.Plugin plugin() {
+        return new Settings.Plugin(
+                reader.duration("cacheResyncPeriod", spec.cacheResyncPeriod())
+                        .map(this::resyncSeconds)
+                        .orElse(null),
+                reader.either("cacheResyncDebug", spec.cacheResyncDebug(), "Disabled", "DumpJSONFile"),
+                reader.either("cacheResyncDetection", spec.cacheResyncDetection(), "Relaxed", "Aggressive"),
+                reader.either("schedulerInformer", spec.schedulerInformer(), "Shared", "Dedicated"),
+                reader.choice("preemptionMode", spec.preemptionMode(), List.of("Disabled", "Enabled")) == 1);
+    }
+
+    private long resyncSeconds(Duration period) {
+        long seconds = period.plusMillis(500).toSeconds();
+        if (seconds == 0 && !period.isZero()) {
+            reader.refuse(
+                    "cacheResyncPeriod",
+                    requireNonNull(spec.cacheResyncPeriod()),
+                    "it rounds to 0 seconds, which would turn the cache off; use 1s or more, or 0 to mean that");
+        }
+        return seconds;
+    }
+
+    private Duration deadline(String field, @Nullable String text, Duration otherwise) {
+        Duration deadline = reader.duration(field, text).orElse(otherwise);
+        if (deadline.toSeconds() < 1 || deadline.compareTo(MAX_DEADLINE) > 0) {
+            reader.refuse(field, requireNonNull(text), "use a duration from 1s to 24h");
+        }
+        return deadline;
+    }
+}
