@@ -1,0 +1,219 @@
+package io.numaresources.topology;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.numaresources.topology.Holding.MemoryBlock;
+import io.numaresources.topology.KubeletPolicy.Alignment;
+import io.numaresources.topology.KubeletPolicy.Scope;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+
+/**
+ * The values of our attributes. Clusters store them, so each key is spelled out here and none follows a Java name.
+ * Readers ignore keys that they do not know, and an empty list may be left out.
+ */
+final class ReportJson {
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    private ReportJson() {}
+
+    static String machine(Machine machine) {
+        ObjectNode json = JSON.createObjectNode();
+        KubeletPolicy policy = machine.policy();
+        json.put("policy", policy.alignment().text())
+                .put("scope", policy.scope().name().toLowerCase(Locale.ROOT))
+                .put("staticCpus", policy.staticCpus())
+                .put("staticMemory", policy.staticMemory())
+                .put("allocatableCpus", machine.allocatableCpus().toString());
+        new TreeMap<>(policy.cpuOptions()).forEach(json.putObject("cpuOptions")::put);
+        new TreeMap<>(policy.topologyOptions()).forEach(json.putObject("topologyOptions")::put);
+        put(json, "devices", machine.devices(), ReportJson::putDevices);
+        put(json, "zones", machine.zones(), (out, zone) -> {
+            out.put("id", zone.id());
+            zone.distances().forEach(out.putArray("distances")::add);
+            ArrayNode cores = out.putArray("cores");
+            zone.cores().forEach(core -> cores.add(core.socket() + ":" + core.threads()));
+            new TreeMap<>(zone.memoryCapacity()).forEach(out.putObject("capacity")::put);
+            new TreeMap<>(zone.memoryAllocatable()).forEach(out.putObject("allocatable")::put);
+        });
+        return json.toString();
+    }
+
+    static Machine machine(String text) {
+        JsonNode json = parse(text);
+        var policy = new KubeletPolicy(
+                Alignment.named(json.required("policy").asText()),
+                json.required("scope").asText().equals("pod") ? Scope.POD : Scope.CONTAINER,
+                json.required("staticCpus").asBoolean(),
+                map(json.path("cpuOptions"), JsonNode::asText),
+                json.required("staticMemory").asBoolean(),
+                map(json.path("topologyOptions"), JsonNode::asText));
+        List<Zone> zones = list(
+                json.path("zones"),
+                zone -> new Zone(
+                        zone.required("id").asInt(),
+                        list(zone.path("cores"), core -> core(core.asText())),
+                        list(zone.path("distances"), JsonNode::asInt),
+                        map(zone.path("capacity"), ReportJson::amount),
+                        map(zone.path("allocatable"), ReportJson::amount)));
+        return new Machine(
+                policy,
+                zones,
+                CpuSet.parse(json.required("allocatableCpus").asText()),
+                list(json.path("devices"), ReportJson::devices));
+    }
+
+    static String pods(List<ListedPod> pods) {
+        return array(pods, (out, pod) -> {
+                    out.put("namespace", pod.name().namespace())
+                            .put("name", pod.name().name());
+                    if (pod.uid() != null) {
+                        out.put("uid", pod.uid());
+                    }
+                    if (pod.mirrored()) {
+                        out.put("static", true);
+                    }
+                    putHolding(out, pod.listed());
+                    if (pod.unlisted() != null) {
+                        ObjectNode init = out.putObject("init");
+                        putHolding(init, pod.unlisted().forLife());
+                        put(init, "memoryUntilStarted", pod.unlisted().untilStarted(), ReportJson::putBlock);
+                    }
+                })
+                .toString();
+    }
+
+    static List<ListedPod> pods(String text) {
+        return list(
+                parse(text),
+                pod -> new ListedPod(
+                        new PodName(
+                                pod.required("namespace").asText(),
+                                pod.required("name").asText()),
+                        pod.path("uid").textValue(),
+                        pod.path("static").asBoolean(),
+                        holding(pod),
+                        pod.has("init")
+                                ? new ListedPod.Unlisted(
+                                        holding(pod.path("init")),
+                                        list(pod.path("init").path("memoryUntilStarted"), ReportJson::block))
+                                : null));
+    }
+
+    static String problems(List<ExporterProblem> problems) {
+        return array(
+                        problems,
+                        (out, problem) -> out.put("kind", problem.kind().name()).put("message", problem.message()))
+                .toString();
+    }
+
+    static List<ExporterProblem> problems(String text) {
+        return list(
+                parse(text),
+                problem -> new ExporterProblem(
+                        Arrays.stream(ExporterProblem.Kind.values())
+                                .filter(kind ->
+                                        kind.name().equals(problem.path("kind").asText()))
+                                .findAny()
+                                .orElse(ExporterProblem.Kind.Other),
+                        problem.path("message").asText()));
+    }
+
+    private static Zone.Core core(String text) {
+        int colon = text.indexOf(':');
+        if (colon < 0) {
+            throw new IllegalArgumentException("a core is not written as socket:threads");
+        }
+        return new Zone.Core(Integer.parseInt(text.substring(0, colon)), CpuSet.parse(text.substring(colon + 1)));
+    }
+
+    private static void putHolding(ObjectNode out, Holding holding) {
+        if (!holding.cpus().isEmpty()) {
+            out.put("cpus", holding.cpus().toString());
+        }
+        put(out, "memory", holding.memory(), ReportJson::putBlock);
+        put(out, "devices", holding.devices(), ReportJson::putDevices);
+    }
+
+    private static Holding holding(JsonNode json) {
+        return new Holding(
+                CpuSet.parse(json.path("cpus").asText()),
+                list(json.path("memory"), ReportJson::block),
+                list(json.path("devices"), ReportJson::devices));
+    }
+
+    private static void putBlock(ObjectNode out, MemoryBlock block) {
+        out.put("resource", block.resource())
+                .put("bytes", block.bytes())
+                .put("zones", block.zones().toString());
+    }
+
+    private static MemoryBlock block(JsonNode json) {
+        return new MemoryBlock(json.required("resource").asText().intern(), amount(json.path("bytes")), zones(json));
+    }
+
+    private static void putDevices(ObjectNode out, Devices devices) {
+        out.put("resource", devices.resource())
+                .put("count", devices.count())
+                .put("zones", devices.zones().toString());
+    }
+
+    private static Devices devices(JsonNode json) {
+        return new Devices(
+                json.required("resource").asText().intern(), zones(json), Math.toIntExact(amount(json.path("count"))));
+    }
+
+    private static ZoneSet zones(JsonNode json) {
+        return ZoneSet.of(CpuSet.parse(json.path("zones").asText()).stream().toArray());
+    }
+
+    private static long amount(JsonNode json) {
+        if (!json.canConvertToLong() || json.asLong() < 0) {
+            throw new IllegalArgumentException("an amount is missing, negative or not a number");
+        }
+        return json.asLong();
+    }
+
+    private static <T> void put(ObjectNode out, String key, List<T> items, BiConsumer<ObjectNode, T> writer) {
+        if (!items.isEmpty()) {
+            out.set(key, array(items, writer));
+        }
+    }
+
+    private static <T> ArrayNode array(List<T> items, BiConsumer<ObjectNode, T> writer) {
+        ArrayNode array = JSON.createArrayNode();
+        items.forEach(item -> writer.accept(array.addObject(), item));
+        return array;
+    }
+
+    private static <T> List<T> list(JsonNode array, Function<JsonNode, T> reader) {
+        return array.valueStream().map(reader).toList();
+    }
+
+    private static <T> Map<String, T> map(JsonNode object, Function<JsonNode, T> reader) {
+        var map = new HashMap<String, T>();
+        object.forEachEntry((key, value) -> map.put(key, reader.apply(value)));
+        return map;
+    }
+
+    private static JsonNode parse(String text) {
+        try {
+            JsonNode json = JSON.readTree(text);
+            if (!json.isContainerNode()) {
+                throw new IllegalArgumentException("it is neither a JSON object nor a list");
+            }
+            return json;
+        } catch (JsonProcessingException e) {
+            throw new IllegalArgumentException("it is not JSON", e);
+        }
+    }
+}
