@@ -1,0 +1,152 @@
+package io.numaresources.placement;
+
+import io.numaresources.admission.Admission;
+import io.numaresources.admission.NodeState;
+import io.numaresources.admission.PodDemand;
+import io.numaresources.admission.Verdict;
+import io.numaresources.placement.Occupancy.Arrival;
+import io.numaresources.placement.Occupancy.Change;
+import io.numaresources.topology.Holding;
+import io.numaresources.topology.KubeletPolicy.Alignment;
+import io.numaresources.topology.KubeletPolicy.Scope;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Shows that a pod, and every pod in flight to its node, is admitted in every order that the kubelet might see, with
+ * any release at any point. Equal pods and equal states are explored once.
+ */
+final class AdmissionOrders {
+    /** Past this many states the pod waits for the next report, which is sooner than the search would end. */
+    private static final int BUDGET = 1_000;
+
+    private static final String ORDER_MATTERS =
+            "whether it is admitted depends on the order in which other pods arrive and leave";
+    private static final String UNPREDICTABLE = "the zones of the pods ahead of it are known only from the next report";
+
+    /** A moment in one order. The candidate is yet to come while {@code awaited}. */
+    private record Moment(List<Holding> steady, List<Change> changes, List<Arrival> arrivals, boolean awaited) {}
+
+    private record Key(NodeState state, List<Change> changes, List<Arrival> arrivals, boolean awaited) {}
+
+    private final Occupancy occupancy;
+    private final PodDemand candidate;
+    private final Set<Key> seen = new HashSet<>();
+    private final ArrayDeque<Moment> open = new ArrayDeque<>();
+
+    private AdmissionOrders(Occupancy occupancy, PodDemand candidate) {
+        this.occupancy = occupancy;
+        this.candidate = candidate;
+    }
+
+    /** Why the candidate must wait, given that it is admitted in the expected order; empty if it need not. */
+    static Optional<String> hazard(Occupancy occupancy, PodDemand candidate) {
+        NodeState emptiest = occupancy.emptiest();
+        // Another scheduler's pod that can never be admitted takes nothing, and is not ours to protect.
+        List<Arrival> arrivals = occupancy.arrivals().stream()
+                .filter(arrival -> Admission.admit(emptiest, arrival.demand()) instanceof Verdict.Admitted)
+                .toList();
+        if (arrivals.isEmpty() && (occupancy.changes().isEmpty() || roomNeverHurts(emptiest, candidate))) {
+            return Optional.empty();
+        }
+        if (!arrivals.isEmpty() && !occupancy.exact()) {
+            return Optional.of(UNPREDICTABLE);
+        }
+        return new AdmissionOrders(occupancy, candidate)
+                .search(new Moment(occupancy.steady(), occupancy.changes(), arrivals, true));
+    }
+
+    /** With one choice of one zone to make, a pod that fits still fits after any release. */
+    private static boolean roomNeverHurts(NodeState state, PodDemand candidate) {
+        var policy = state.machine().policy();
+        return policy.alignment() == Alignment.SINGLE_NUMA_NODE
+                && (policy.scope() == Scope.POD || candidate.containers().size() == 1);
+    }
+
+    private Optional<String> search(Moment start) {
+        open.push(start);
+        while (!open.isEmpty()) {
+            Moment moment = open.pop();
+            if (!moment.awaited() && moment.arrivals().isEmpty()) {
+                continue;
+            }
+            NodeState state = occupancy
+                    .empty()
+                    .with(Stream.concat(
+                                    moment.steady().stream(),
+                                    moment.changes().stream().map(Change::before))
+                            .toList());
+            if (!seen.add(new Key(state, moment.changes(), moment.arrivals(), moment.awaited()))) {
+                continue;
+            }
+            if (seen.size() > BUDGET) {
+                return Optional.of(UNPREDICTABLE);
+            }
+            Optional<String> hazard = expand(moment, state);
+            if (hazard.isPresent()) {
+                return hazard;
+            }
+        }
+        return Optional.empty();
+    }
+
+    private Optional<String> expand(Moment moment, NodeState state) {
+        for (Change change : moment.changes()) {
+            open.push(new Moment(
+                    with(moment.steady(), change.after()),
+                    without(moment.changes(), change),
+                    moment.arrivals(),
+                    moment.awaited()));
+        }
+        for (Arrival arrival : Set.copyOf(moment.arrivals())) {
+            var rest = new Moment(
+                    moment.steady(), moment.changes(), without(moment.arrivals(), arrival), moment.awaited());
+            Optional<String> hazard = admit(arrival, state, rest);
+            if (hazard.isPresent()) {
+                return hazard;
+            }
+        }
+        if (moment.awaited() && moment.changes().stream().noneMatch(Change::past)) {
+            var rest = new Moment(moment.steady(), moment.changes(), moment.arrivals(), false);
+            return admit(new Arrival(candidate, false), state, rest);
+        }
+        return Optional.empty();
+    }
+
+    private Optional<String> admit(Arrival arrival, NodeState state, Moment rest) {
+        if (!(Admission.admit(state, arrival.demand()) instanceof Verdict.Admitted admitted)) {
+            // Before a release that is known to be over, the refusal is not the candidate's doing.
+            boolean harmless = arrival.leaving() || rest.changes().stream().anyMatch(Change::past);
+            open.push(rest);
+            return harmless ? Optional.empty() : Optional.of(ORDER_MATTERS);
+        }
+        if (!admitted.caveats().isEmpty() && (rest.awaited() || !rest.arrivals().isEmpty())) {
+            return Optional.of(UNPREDICTABLE + " (" + String.join("; ", admitted.caveats()) + ")");
+        }
+        Holding eventually = arrival.leaving() ? Holding.NOTHING : admitted.running();
+        boolean changes = !eventually.equals(admitted.starting());
+        open.push(new Moment(
+                changes ? rest.steady() : with(rest.steady(), eventually),
+                changes ? with(rest.changes(), new Change(admitted.starting(), eventually, false)) : rest.changes(),
+                rest.arrivals(),
+                rest.awaited()));
+        return Optional.empty();
+    }
+
+    private static <T> List<T> with(List<T> items, T item) {
+        var all = new ArrayList<>(items);
+        all.add(item);
+        return all;
+    }
+
+    private static <T> List<T> without(List<T> items, T item) {
+        var rest = new ArrayList<>(items);
+        rest.remove(item);
+        return rest;
+    }
+}

@@ -1,0 +1,258 @@
+package io.numaresources.placement;
+
+import io.fabric8.kubernetes.api.model.Pod;
+import io.numaresources.placement.PodFacts.Stage;
+import io.numaresources.topology.PodName;
+import io.numaresources.topology.Reading;
+import io.numaresources.topology.Report;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The latest facts about a cluster, indexed by node, from which each {@link NodeLedger} is derived on demand. Events
+ * may come in any order between kinds. Not safe for several threads.
+ */
+public final class ClusterLedger {
+    /** The API server abandons a request after a minute, so by then the watch has shown a bind or it has failed. */
+    static final Duration RESERVATION_LIFE = Duration.ofSeconds(90);
+
+    private static final class Slot {
+        @Nullable
+        NodeFacts node;
+
+        Reading reading = Reading.MISSING;
+        final Map<PodName, PodFacts> pods = HashMap.newHashMap(4);
+        final Map<String, PodFacts> reserved = new HashMap<>();
+        final Refusals refusals = new Refusals();
+
+        @Nullable
+        NodeLedger derived;
+    }
+
+    private final String exporterNamespace;
+    private final Map<String, Slot> slots = new HashMap<>();
+    private final Map<PodName, PodFacts> pods = new HashMap<>();
+    private final Map<String, Set<String>> reservedNodesByUid = new HashMap<>();
+    private final Map<String, ExporterGroup> groups = new TreeMap<>();
+    private final SharedValues shared = new SharedValues();
+    private Set<String> changed = new HashSet<>();
+
+    /** Only pods in this namespace can vouch for a node as its exporter. */
+    public ClusterLedger(String exporterNamespace) {
+        this.exporterNamespace = exporterNamespace;
+    }
+
+    /** A pod's facts, sharing what is equal with the pods seen before. */
+    public PodFacts facts(Pod pod) {
+        return PodFacts.of(pod, shared::demand);
+    }
+
+    public void putNode(NodeFacts node) {
+        Slot slot = slots.get(node.name());
+        if (slot == null || !node.equals(slot.node)) {
+            touch(node.name()).node = node;
+        }
+    }
+
+    public void removeNode(String name) {
+        touch(name).node = null;
+    }
+
+    public void putReading(String node, Reading reading) {
+        touch(node).reading = reading instanceof Report report
+                ? new Report(
+                        shared.machine(report.machine()),
+                        report.bootId(),
+                        report.group(),
+                        report.pods(),
+                        report.problems())
+                : reading;
+    }
+
+    public void putGroup(String daemonSet, Optional<ExporterGroup> group) {
+        if (!group.equals(Optional.ofNullable(groups.get(daemonSet)))) {
+            groups.compute(daemonSet, (_, _) -> group.orElse(null));
+            slots.keySet().forEach(this::touch);
+        }
+    }
+
+    public void putPod(PodFacts pod) {
+        PodFacts previous = pods.get(pod.name());
+        if (pod.equals(previous)) {
+            return;
+        }
+        if (previous != null) {
+            unindex(previous);
+        }
+        if (previous != null && !previous.uid().equals(pod.uid())) {
+            release(previous.uid());
+        }
+        if (pod.stage() != Stage.PENDING) {
+            release(pod.uid());
+        }
+        pods.put(pod.name(), pod);
+        if (!pod.node().isEmpty()) {
+            Slot slot = touch(pod.node());
+            slot.pods.put(pod.name(), pod);
+            if (pod.refusal() != null) {
+                slot.refusals.add(pod);
+            }
+        }
+    }
+
+    public void removePod(PodName name) {
+        PodFacts previous = pods.remove(name);
+        if (previous != null) {
+            unindex(previous);
+            release(previous.uid());
+        }
+    }
+
+    /** Counts a pod on a node from before its bind is sent until the watch shows the outcome. */
+    public void reserve(PodFacts pod, String node, Instant now) {
+        touch(node).reserved.put(pod.uid(), pod.boundTo(node, now));
+        reservedNodesByUid.computeIfAbsent(pod.uid(), _ -> new HashSet<>()).add(node);
+    }
+
+    /** For a bind that is known to have failed. One whose outcome is unknown keeps its reservation. */
+    public void unreserve(String uid, String node) {
+        touch(node).reserved.remove(uid);
+        reservedNodesByUid.computeIfPresent(uid, (_, nodes) -> nodes.remove(node) && nodes.isEmpty() ? null : nodes);
+    }
+
+    /** Applies the passing of time; call it every second or so. */
+    public void expire(Instant now) {
+        slots.values()
+                .removeIf(slot -> slot.node == null
+                        && slot.reading instanceof Reading.Missing
+                        && slot.pods.isEmpty()
+                        && slot.reserved.isEmpty());
+        slots.forEach((node, slot) -> {
+            if (!slot.reserved.isEmpty()) {
+                List.copyOf(slot.reserved.values()).stream()
+                        .filter(pod -> pod.since().plus(RESERVATION_LIFE).isBefore(now))
+                        .forEach(pod -> unreserve(pod.uid(), node));
+            }
+            if (!slot.refusals.isEmpty()) {
+                slot.refusals.forgetOld(now);
+                changed.add(node);
+            }
+        });
+    }
+
+    public boolean hasChanged() {
+        return !changed.isEmpty();
+    }
+
+    /** The nodes whose verdicts may have changed since the last call. */
+    public Set<String> takeChanged() {
+        Set<String> taken = changed;
+        changed = new HashSet<>();
+        return taken;
+    }
+
+    public Optional<PodFacts> pod(PodName name) {
+        return Optional.ofNullable(pods.get(name));
+    }
+
+    public Collection<PodFacts> pods() {
+        return List.copyOf(pods.values());
+    }
+
+    /** The names of all nodes, and of reports whose node is gone. */
+    public Set<String> names() {
+        return Set.copyOf(slots.keySet());
+    }
+
+    public Reading reading(String node) {
+        Slot slot = slots.get(node);
+        return slot == null ? Reading.MISSING : slot.reading;
+    }
+
+    /** The pods, of any scheduler, that the node's kubelet refused in the last hour; oldest first. */
+    public List<PodFacts> refusals(String node) {
+        Slot slot = slots.get(node);
+        return slot == null ? List.of() : slot.refusals.all();
+    }
+
+    /** Empty for a node that does not exist. */
+    public Optional<NodeLedger> node(String name) {
+        Slot slot = slots.get(name);
+        if (slot == null || slot.node == null) {
+            return Optional.empty();
+        }
+        if (slot.derived == null) {
+            slot.derived = new NodeLedger(inputs(slot.node, slot), shared);
+        }
+        return Optional.of(slot.derived);
+    }
+
+    /** The verdict once the pods with these uids have ended. */
+    Fit fitAfterEvicting(PodFacts pod, String node, Set<String> victims, Instant now) {
+        Slot slot = slots.get(node);
+        NodeLedger ledger = node(node).orElse(null);
+        if (slot == null || ledger == null) {
+            return Fit.Waits.of(new Closure(Closure.Kind.CatchingUp, "the node is not known yet"));
+        }
+        Optional<Fit.Waits> backOff = slot.refusals.backOff(pod, now);
+        if (backOff.isPresent()) {
+            return backOff.get();
+        }
+        // A pod whose earlier bind may still succeed does not compete with itself.
+        if (!victims.isEmpty() || (!slot.reserved.isEmpty() && slot.reserved.containsKey(pod.uid()))) {
+            List<PodFacts> others = ledger.inputs().pods().stream()
+                    .filter(other -> !other.uid().equals(pod.uid()))
+                    .map(other -> victims.contains(other.uid()) ? other.finished() : other)
+                    .toList();
+            ledger = new NodeLedger(ledger.inputs().with(others), shared);
+        }
+        return ledger.fit(pod, now);
+    }
+
+    private NodeInputs inputs(NodeFacts node, Slot slot) {
+        var all = new ArrayList<>(slot.reserved.values());
+        slot.pods.values().stream()
+                .filter(pod -> !slot.reserved.containsKey(pod.uid()))
+                .forEach(all::add);
+        boolean exporterReady = all.stream()
+                .anyMatch(pod -> pod.role() == PodFacts.Role.READY_EXPORTER
+                        && pod.isLive()
+                        && !pod.terminating()
+                        && pod.name().namespace().equals(exporterNamespace));
+        ExporterGroup group = groups.values().stream()
+                .filter(candidate -> candidate.covers(node))
+                .findFirst()
+                .orElse(null);
+        return new NodeInputs(node, slot.reading, group, exporterReady, all);
+    }
+
+    private void unindex(PodFacts pod) {
+        if (!pod.node().isEmpty()) {
+            touch(pod.node()).pods.remove(pod.name());
+        }
+    }
+
+    private void release(String uid) {
+        Set<String> nodes = reservedNodesByUid.remove(uid);
+        if (nodes != null) {
+            nodes.forEach(node -> touch(node).reserved.remove(uid));
+        }
+    }
+
+    private Slot touch(String node) {
+        Slot slot = slots.computeIfAbsent(node, _ -> new Slot());
+        slot.derived = null;
+        changed.add(node);
+        return slot;
+    }
+}

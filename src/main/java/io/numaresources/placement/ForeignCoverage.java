@@ -1,0 +1,97 @@
+package io.numaresources.placement;
+
+import io.numaresources.admission.ContainerDemand;
+import io.numaresources.admission.NodeState;
+import io.numaresources.placement.PodFacts.Stage;
+import io.numaresources.topology.ForeignReport;
+import io.numaresources.topology.Holding;
+import io.numaresources.topology.ListedPod;
+import io.numaresources.topology.PodFingerprint;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Finds which pods another exporter's report covers, from its fingerprint and the time it was written. */
+final class ForeignCoverage {
+    /** Bind times are whole seconds, so among the newest pods any subset may be the covered one. */
+    private static final int NEWEST_IN_ANY_ORDER = 6;
+
+    private ForeignCoverage() {}
+
+    static Coverage of(NodeState empty, ForeignReport report, NodeInputs inputs) {
+        List<PodFacts> listable = inputs.pods().stream()
+                .filter(pod -> pod.stage() != Stage.PENDING)
+                .filter(pod -> !report.exclusiveOnly() || pod.demand().holdsOn(empty.machine()))
+                .toList();
+        List<PodFacts> live = listable.stream().filter(PodFacts::isLive).toList();
+        Optional<Set<PodFacts>> named = report.fingerprint() == null
+                ? Optional.of(Set.copyOf(live))
+                : matching(report, live).or(() -> matching(report, listable));
+        Set<PodFacts> covered = new HashSet<>(named.orElse(Set.of()));
+        // A name proves nothing of a pod that was bound after the report, unless the amounts add up as well.
+        if (!accountsForAllCpus(report, covered)) {
+            covered.removeIf(pod -> pod.stage() == Stage.BOUND || !pod.since().isBefore(report.written()));
+        }
+
+        var occupancy = new Occupancy.Builder(empty);
+        occupancy.holds(report.held());
+        var estimate = new InitEstimate(empty.machine(), report.held().cpus());
+        var uncovered = new ArrayList<PodFacts>();
+        for (PodFacts pod : listable) {
+            if (covered.contains(pod) && (pod.terminating() || !pod.isLive())) {
+                occupancy.overstated();
+            }
+            if (!pod.isLive() || !pod.demand().holdsOn(empty.machine())) {
+                continue;
+            }
+            if (covered.contains(pod)) {
+                ListedPod init = estimate.complete(
+                        new ListedPod(pod.name(), pod.uid(), false, Holding.NOTHING, null), pod.demand());
+                occupancy.holds(pod.stage() == Stage.STARTED ? init.running() : init.starting());
+            } else {
+                uncovered.add(pod);
+                occupancy.arrives(pod);
+            }
+        }
+        if (estimate.overstates()) {
+            occupancy.overstated();
+        }
+        Closure closure = named.isPresent()
+                ? null
+                : new Closure(
+                        Closure.Kind.Disagrees,
+                        "the fingerprint " + report.fingerprint() + " in its report matches no set of its pods");
+        return new Coverage(occupancy.build(), uncovered, closure);
+    }
+
+    /** The oldest pods, up to some point, whose names give the report's fingerprint. */
+    private static Optional<Set<PodFacts>> matching(ForeignReport report, List<PodFacts> pods) {
+        int settled = Math.max(0, pods.size() - NEWEST_IN_ANY_ORDER);
+        int subsets = 1 << (pods.size() - settled);
+        Stream<List<PodFacts>> amongNewest = IntStream.range(0, subsets)
+                .mapToObj(left -> IntStream.range(0, pods.size())
+                        .filter(i -> i < settled || (left >> (pods.size() - 1 - i) & 1) == 0)
+                        .mapToObj(pods::get)
+                        .toList());
+        Stream<List<PodFacts>> earlier = IntStream.range(0, settled).mapToObj(count -> pods.subList(0, count));
+        return Stream.concat(amongNewest, earlier)
+                .filter(some -> PodFingerprint.of(
+                                some.stream().map(PodFacts::name).toList())
+                        .equals(report.fingerprint()))
+                .findFirst()
+                .map(Set::copyOf);
+    }
+
+    private static boolean accountsForAllCpus(ForeignReport report, Set<PodFacts> pods) {
+        int wanted = pods.stream()
+                .flatMap(pod -> pod.demand().containers().stream())
+                .filter(container -> container.kind() != ContainerDemand.Kind.INIT)
+                .mapToInt(ContainerDemand::exclusiveCpus)
+                .sum();
+        return wanted > 0 && wanted == report.held().cpus().size();
+    }
+}

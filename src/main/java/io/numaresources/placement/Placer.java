@@ -1,0 +1,41 @@
+package io.numaresources.placement;
+
+import io.numaresources.api.ExtenderSettings;
+import java.time.Instant;
+import java.util.Set;
+
+/** The ledger's verdicts and scores under one scheduler's settings. */
+public final class Placer {
+    private static final Fit.Waits RESTART_RISK = new Fit.Waits(
+            Fit.Waits.Kind.CLOSED,
+            "RestartRisk",
+            "node(s) would have a pod that a kubelet restart kills",
+            () -> "a container would hold more CPUs than the node has left, so a kubelet restart would kill it,"
+                    + " and restartSafety is Require",
+            1);
+
+    private final ClusterLedger ledger;
+    private final boolean requireRestartSafety;
+    private final Scorer scorer;
+
+    public Placer(ClusterLedger ledger, ExtenderSettings settings) {
+        this.ledger = ledger;
+        this.requireRestartSafety = settings.requireRestartSafety();
+        this.scorer = new Scorer(settings.strategy(), settings.resourceWeights());
+    }
+
+    public Fit fit(PodFacts pod, String node, Instant now) {
+        return fitAfterEvicting(pod, node, Set.of(), now);
+    }
+
+    public Fit fitAfterEvicting(PodFacts pod, String node, Set<String> victims, Instant now) {
+        Fit fit = ledger.fitAfterEvicting(pod, node, victims, now);
+        return requireRestartSafety && fit instanceof Fit.Fits fits && !fits.restartSafe() ? RESTART_RISK : fit;
+    }
+
+    public int score(PodFacts pod, String node, Instant now) {
+        return fit(pod, node, now) instanceof Fit.Fits fits
+                ? ledger.node(node).map(found -> scorer.score(found, fits)).orElse(0)
+                : 0;
+    }
+}

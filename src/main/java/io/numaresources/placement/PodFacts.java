@@ -1,0 +1,156 @@
+package io.numaresources.placement;
+
+import io.fabric8.kubernetes.api.model.ContainerStatus;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodCondition;
+import io.fabric8.kubernetes.api.model.PodStatus;
+import io.numaresources.admission.PodDemand;
+import io.numaresources.api.Names;
+import io.numaresources.topology.PodName;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The little that placement needs of a pod.
+ *
+ * @param node where it is bound or, while it is {@link Stage#PENDING}, nominated; empty for neither
+ * @param since when it was bound, or else created, to the second
+ * @param refusal the kubelet's reason, if it refused the pod
+ */
+public record PodFacts(
+        PodName name,
+        String uid,
+        String node,
+        String scheduler,
+        PodDemand demand,
+        int priority,
+        Stage stage,
+        boolean terminating,
+        Role role,
+        Instant since,
+        @Nullable String refusal) {
+
+    public static final Comparator<PodFacts> OLDEST_FIRST =
+            Comparator.comparing(PodFacts::since).thenComparing(PodFacts::name);
+
+    private static final Set<String> ALIGNMENT_REFUSALS =
+            Set.of("TopologyAffinityError", "SMTAlignmentError", "UnexpectedAdmissionError");
+
+    public enum Stage {
+        PENDING,
+        /** It has a node, whose kubelet has not answered. */
+        BOUND,
+        /** Admitted, with init containers that may still hold memory. */
+        ADMITTED,
+        STARTED,
+        FINISHED;
+
+        public boolean isAdmitted() {
+            return this == ADMITTED || this == STARTED;
+        }
+    }
+
+    public enum Role {
+        WORKLOAD,
+        /** It stands for a static pod. */
+        MIRROR,
+        /** It is labelled as an exporter, and Ready. */
+        READY_EXPORTER
+    }
+
+    public static PodFacts of(Pod pod) {
+        return of(pod, UnaryOperator.identity());
+    }
+
+    /** Like {@link #of(Pod)}, and lets equal demands be shared. */
+    static PodFacts of(Pod pod, UnaryOperator<PodDemand> shared) {
+        var metadata = pod.getMetadata();
+        PodStatus status = Objects.requireNonNullElseGet(pod.getStatus(), PodStatus::new);
+        String node = orEmpty(pod.getSpec().getNodeName());
+        Stage stage = stage(node, status);
+        String since = condition(status, "PodScheduled")
+                .map(PodCondition::getLastTransitionTime)
+                .orElse(metadata.getCreationTimestamp());
+        return new PodFacts(
+                new PodName(orEmpty(metadata.getNamespace()).intern(), orEmpty(metadata.getName())),
+                orEmpty(metadata.getUid()),
+                (stage == Stage.PENDING ? orEmpty(status.getNominatedNodeName()) : node).intern(),
+                orEmpty(pod.getSpec().getSchedulerName()).intern(),
+                shared.apply(PodDemand.of(pod)),
+                Objects.requireNonNullElse(pod.getSpec().getPriority(), 0),
+                stage,
+                metadata.getDeletionTimestamp() != null,
+                role(pod, status),
+                since == null ? Instant.EPOCH : Instant.parse(since),
+                refusal(status));
+    }
+
+    /** The pod as it will be once a bind has succeeded. */
+    PodFacts boundTo(String target, Instant now) {
+        return new PodFacts(name, uid, target, scheduler, demand, priority, Stage.BOUND, false, role, now, null);
+    }
+
+    /** The pod as it will be once it has been evicted. */
+    PodFacts finished() {
+        return new PodFacts(name, uid, node, scheduler, demand, priority, Stage.FINISHED, true, role, since, null);
+    }
+
+    /** Whether it takes room on its node. */
+    public boolean isLive() {
+        return stage != Stage.PENDING && stage != Stage.FINISHED;
+    }
+
+    private static Stage stage(String node, PodStatus status) {
+        if ("Succeeded".equals(status.getPhase()) || "Failed".equals(status.getPhase())) {
+            return Stage.FINISHED;
+        }
+        if (node.isEmpty()) {
+            return Stage.PENDING;
+        }
+        if ("Running".equals(status.getPhase())
+                || status.getContainerStatuses().stream().anyMatch(PodFacts::ran)) {
+            return Stage.STARTED;
+        }
+        // A refused pod gets a start time too, but no container statuses.
+        return status.getContainerStatuses().isEmpty() ? Stage.BOUND : Stage.ADMITTED;
+    }
+
+    /** A pod that ran and was then refused by a restarted kubelet says nothing about the next one. */
+    private static @Nullable String refusal(PodStatus status) {
+        String reason = orEmpty(status.getReason());
+        boolean refused = "Failed".equals(status.getPhase())
+                && (ALIGNMENT_REFUSALS.contains(reason) || reason.startsWith("OutOf"))
+                && Stream.concat(status.getInitContainerStatuses().stream(), status.getContainerStatuses().stream())
+                        .noneMatch(PodFacts::ran);
+        return refused ? reason : null;
+    }
+
+    private static boolean ran(ContainerStatus container) {
+        return !orEmpty(container.getContainerID()).isEmpty();
+    }
+
+    private static Role role(Pod pod, PodStatus status) {
+        if (pod.getMetadata().getAnnotations().containsKey("kubernetes.io/config.mirror")) {
+            return Role.MIRROR;
+        }
+        boolean exporter =
+                Names.EXPORTER_LABEL_VALUE.equals(pod.getMetadata().getLabels().get(Names.EXPORTER_LABEL));
+        return exporter && condition(status, "Ready").isPresent() ? Role.READY_EXPORTER : Role.WORKLOAD;
+    }
+
+    private static Optional<PodCondition> condition(PodStatus status, String type) {
+        return status.getConditions().stream()
+                .filter(condition -> type.equals(condition.getType()) && "True".equals(condition.getStatus()))
+                .findAny();
+    }
+
+    private static String orEmpty(@Nullable String text) {
+        return text == null ? "" : text;
+    }
+}

@@ -1,0 +1,66 @@
+package io.numaresources.placement;
+
+import io.numaresources.admission.PodDemand;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * One kubelet's refusals. They are kept past the deletion of their pods, as some controllers delete a failed pod at
+ * once. Each refusal of a like pod doubles the time for which the node is offered no other.
+ */
+final class Refusals {
+    static final Duration FIRST_BACK_OFF = Duration.ofSeconds(30);
+    static final Duration LONGEST_BACK_OFF = Duration.ofMinutes(16);
+    static final Duration REMEMBERED = Duration.ofHours(1);
+
+    private final Map<String, PodFacts> byUid = new HashMap<>();
+
+    void add(PodFacts refused) {
+        byUid.put(refused.uid(), refused);
+    }
+
+    void forgetOld(Instant now) {
+        byUid.values().removeIf(refused -> refused.since().plus(REMEMBERED).isBefore(now));
+    }
+
+    boolean isEmpty() {
+        return byUid.isEmpty();
+    }
+
+    List<PodFacts> all() {
+        return byUid.values().stream().sorted(PodFacts.OLDEST_FIRST).toList();
+    }
+
+    Optional<Fit.Waits> backOff(PodFacts pod, Instant now) {
+        if (byUid.isEmpty()) {
+            return Optional.empty();
+        }
+        List<PodFacts> alike = all().stream()
+                .filter(refused -> refused.scheduler().equals(pod.scheduler()) && alike(refused.demand(), pod.demand()))
+                .toList();
+        if (alike.isEmpty()) {
+            return Optional.empty();
+        }
+        PodFacts last = alike.getLast();
+        Duration doubled = FIRST_BACK_OFF.multipliedBy(1L << Math.min(alike.size() - 1, 20));
+        Duration length = doubled.compareTo(LONGEST_BACK_OFF) < 0 ? doubled : LONGEST_BACK_OFF;
+        if (now.isAfter(last.since().plus(length))) {
+            return Optional.empty();
+        }
+        return Optional.of(new Fit.Waits(
+                Fit.Waits.Kind.CLOSED,
+                "RecentRefusal",
+                "node(s) have just refused such a pod",
+                () -> "its kubelet refused " + last.name() + " with " + last.refusal() + ", so it gets no such pod for "
+                        + length.toSeconds() + " s",
+                1));
+    }
+
+    private static boolean alike(PodDemand one, PodDemand other) {
+        return one.guaranteed() == other.guaranteed() && one.requests().equals(other.requests());
+    }
+}

@@ -1,0 +1,47 @@
+package io.numaresources.placement;
+
+import io.numaresources.admission.ContainerDemand;
+import io.numaresources.admission.NodeState;
+import io.numaresources.admission.PodDemand;
+import io.numaresources.admission.RestartRisk;
+import io.numaresources.topology.Holding;
+import io.numaresources.topology.KubeletPolicy;
+import java.util.List;
+
+/** Which of a node's pods would outlive a restart of its kubelet. */
+final class RestartSurvival {
+    private RestartSurvival() {}
+
+    static List<PodFacts> killed(NodeInputs inputs, NodeState state) {
+        if (!isAffected(inputs, state)) {
+            return List.of();
+        }
+        int limit = RestartRisk.largestSurvivor(state);
+        return inputs.pods().stream()
+                .filter(pod -> pod.isLive() && !pod.terminating() && largestContainer(pod.demand()) > limit)
+                .toList();
+    }
+
+    /** A pod that takes no CPUs makes nothing worse. */
+    static boolean allSurvive(NodeInputs inputs, NodeState before, PodDemand added, Holding holding) {
+        if (holding.cpus().isEmpty() || !isAffected(inputs, before)) {
+            return true;
+        }
+        NodeState after = before.plus(holding);
+        return largestContainer(added) <= RestartRisk.largestSurvivor(after)
+                && killed(inputs, after).isEmpty();
+    }
+
+    private static boolean isAffected(NodeInputs inputs, NodeState state) {
+        KubeletPolicy policy = state.machine().policy();
+        return policy.alignment() != KubeletPolicy.Alignment.UNKNOWN
+                && RestartRisk.affected(policy, inputs.node().kubeletVersion());
+    }
+
+    private static int largestContainer(PodDemand demand) {
+        return demand.containers().stream()
+                .mapToInt(ContainerDemand::exclusiveCpus)
+                .max()
+                .orElse(0);
+    }
+}
