@@ -1,0 +1,66 @@
+package io.numaresources.exporter;
+
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.ConfigBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.numaresources.api.ExporterSettings;
+import io.numaresources.api.Names;
+import io.numaresources.serving.Endpoints;
+import io.numaresources.serving.Environment;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import org.slf4j.LoggerFactory;
+
+/** Wires the exporter and runs it until it is told to stop. It leaves its last report in place. */
+public final class ExporterMain {
+    private ExporterMain() {}
+
+    public static void main(String[] args) {
+        try {
+            run();
+        } catch (InterruptedException | RuntimeException e) {
+            LoggerFactory.getLogger(ExporterMain.class).error("Cannot go on", e);
+            System.exit(1);
+        }
+    }
+
+    private static void run() throws InterruptedException {
+        var settings = ExporterSettings.fromJson(Environment.required(ExporterSettings.VARIABLE));
+        Environment.logDebug(settings.debug());
+        String node = Environment.required(Names.NODE_NAME_VARIABLE);
+        KubernetesClient client = new KubernetesClientBuilder()
+                .withConfig(new ConfigBuilder()
+                        // The loop tries again, with a newer report.
+                        .withRequestRetryBackoffLimit(0)
+                        .withWatchReconnectInterval(250)
+                        .build())
+                .build();
+        var api = new ApiView(client, node);
+        var kubelet = new PodResourcesSocket(Path.of(Names.EXPORTER_POD_RESOURCES_MOUNT, "kubelet.sock"));
+        var machines = new MachineSource(
+                new Sysfs(Path.of(Names.EXPORTER_SYSFS_MOUNT)),
+                kubeletSettings(settings),
+                Duration.ofMillis(settings.refreshPeriodMillis()));
+        var loop = new ReportLoop(node, settings, api, kubelet, machines, InstantSource.system());
+        Endpoints endpoints = Endpoints.start(client, loop::isLive, loop::isReady);
+        LoggerFactory.getLogger(ExporterMain.class).info("Reporting on {} for the group {}", node, settings.group());
+        loop.run(new Publisher(client, api, settings.group(), endpoints.registry()));
+    }
+
+    /** The running configuration comes first, as flags and drop-in files override the file. */
+    private static MachineSource.Settings kubeletSettings(ExporterSettings settings) {
+        var kubelet = new KubeletSettings(Path.of(Config.KUBERNETES_SERVICE_ACCOUNT_TOKEN_PATH));
+        return node -> {
+            try {
+                return kubelet.running(node.configz());
+            } catch (Unreadable e) {
+                if (settings.kubeletConfigFile()) {
+                    return KubeletSettings.inFile(Path.of(Names.EXPORTER_KUBELET_CONFIG_MOUNT));
+                }
+                throw e;
+            }
+        };
+    }
+}
