@@ -1,0 +1,134 @@
+package io.numaresources.extender;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.MultiGauge;
+import io.micrometer.core.instrument.Tags;
+import io.numaresources.api.ExtenderSettings;
+import io.numaresources.api.Names;
+import io.numaresources.placement.PodFacts;
+import io.numaresources.placement.WaitingPods;
+import io.numaresources.serving.LiveLedger;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Makes kube-scheduler retry waiting pods when the ledger changes, and lets time pass in the ledger. */
+final class Waker {
+    private static final Logger LOG = LoggerFactory.getLogger(Waker.class);
+    private static final String RETRY = Names.PREFIX + "RetryRequested";
+    private static final Duration TICK = Duration.ofSeconds(1);
+
+    /** Gathers the events of a busy cluster into one sweep. */
+    private static final Duration PAUSE = Duration.ofMillis(10);
+
+    private final KubernetesClient client;
+    private final LiveLedger live;
+    private final WaitingPods waiting;
+    private final ExtenderSettings settings;
+    private final BooleanSupplier leading;
+    private final InstantSource clock;
+    private final MultiGauge waitingByReason;
+    private final List<PodFacts> unsent = new ArrayList<>();
+
+    Waker(
+            KubernetesClient client,
+            LiveLedger live,
+            WaitingPods waiting,
+            ExtenderSettings settings,
+            BooleanSupplier leading,
+            InstantSource clock,
+            MeterRegistry metrics) {
+        this.client = client;
+        this.live = live;
+        this.waiting = waiting;
+        this.settings = settings;
+        this.leading = leading;
+        this.clock = clock;
+        waitingByReason = MultiGauge.builder("numa.extender.waiting.pods")
+                .description("Pods that every node turned away, by the closest node's reason")
+                .register(metrics);
+    }
+
+    /** Call once the ledger has synced; returns only when interrupted. */
+    void run() throws InterruptedException {
+        // If only this container restarted, kube-scheduler still holds pods that its predecessor turned away.
+        if (leading.getAsBoolean()) {
+            unsent.addAll(live.read(() -> live.ledger().pods()).stream()
+                    .filter(pod -> pod.stage() == PodFacts.Stage.PENDING
+                            && pod.scheduler().equals(settings.schedulerName()))
+                    .toList());
+        }
+        Instant nextTick = Instant.MIN;
+        while (true) {
+            if (clock.instant().isAfter(nextTick)) {
+                tick();
+                nextTick = clock.instant().plus(TICK);
+            }
+            live.read(() -> waiting.sweep(clock.instant())).forEach(this::wake);
+            Thread.sleep(PAUSE);
+            live.await(TICK, waiting::needsSweep);
+        }
+    }
+
+    private void tick() {
+        Map<String, Integer> counts = live.read(() -> {
+            live.ledger().expire(clock.instant());
+            waiting.timePasses(clock.instant());
+            return waiting.countByReason();
+        });
+        waitingByReason.register(
+                counts.entrySet().stream()
+                        .map(count -> MultiGauge.Row.of(Tags.of("reason", count.getKey()), count.getValue()))
+                        .toList(),
+                true);
+        List<PodFacts> again = List.copyOf(unsent);
+        unsent.clear();
+        again.forEach(this::wake);
+    }
+
+    private void wake(PodFacts pod) {
+        Instant now = clock.instant();
+        var condition = Map.of(
+                "type",
+                RETRY,
+                "status",
+                "True",
+                "reason",
+                "TopologyChanged",
+                "message",
+                "The NUMA topology of a node changed at " + now + ".",
+                "lastTransitionTime",
+                now.truncatedTo(ChronoUnit.SECONDS).toString());
+        var metadata = new HashMap<String, Object>(Map.of("uid", pod.uid()));
+        if (settings.wakeByAnnotation()) {
+            metadata.put("annotations", Map.of(RETRY, now.toString()));
+        }
+        String patch = client.getKubernetesSerialization()
+                .asJson(Map.of("metadata", metadata, "status", Map.of("conditions", List.of(condition))));
+        try {
+            client.pods()
+                    .inNamespace(pod.name().namespace())
+                    .withName(pod.name().name())
+                    .subresource("status")
+                    .patch(PatchContext.of(PatchType.STRATEGIC_MERGE), patch);
+            LOG.debug("Woke {}", pod.name());
+        } catch (KubernetesClientException e) {
+            if (live.read(() -> waiting.isPending(pod))) {
+                LOG.warn("Cannot wake {}: {}", pod.name(), e.getMessage());
+                unsent.add(pod);
+            }
+        }
+    }
+}
