@@ -1,9 +1,9 @@
 JAR := target/numaresources-operator.jar
 JAVA := .tools/jdk/lib/jvm/bin/java
-SOURCES := pom.xml $(shell find src)
+SOURCES := pom.xml $(shell find src) $(wildcard crds/noderesourcetopologies*)
 
 .NOTPARALLEL:
-.PHONY: help demo demo-stop test quick e2e format jar image deploy crds bundle replay clean
+.PHONY: help demo demo-stop test quick e2e format jar image deploy crds bundle olm-images push replay clean
 
 help: ## List the targets
 	@awk -F':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -44,6 +44,13 @@ crds: ## Generate crds/ from the Java types
 
 bundle: $(JAR) ## Generate the OLM bundle in bundle/
 	.ci/bundle
+
+olm-images: $(JAR) ## Write target/bundle-image.tar and target/catalog-image.tar
+	.ci/olm-image bundle
+	.ci/olm-image catalog
+
+push: image ## Push the operator, bundle and catalog images to IMG
+	@.ci/push "$(IMG)"
 
 replay: $(JAR) ## Replay recorded kubelet decisions from FILE against the admission model
 	@$(JAVA) -cp $(JAR) io.numaresources.cli.Replay "$(FILE)"
