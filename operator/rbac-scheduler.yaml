@@ -15,7 +15,7 @@ rules:
     verbs: [create]
   - apiGroups: [""]
     resources: [pods]
-    verbs: [delete]
+    verbs: [delete, patch]
   - apiGroups: [""]
     resources: [pods/status]
     verbs: [patch, update]

@@ -26,7 +26,7 @@ public record Capabilities(String name, Release release, Basis basis, OptionalIn
                 .orElseGet(() -> unidentified(image.lacks()));
     }
 
-    private static Capabilities of(SchedulerVersion version, List<String> lacks) {
+    public static Capabilities of(SchedulerVersion version, List<String> lacks) {
         Family family = version.family();
         String minor = version.major() + "." + version.minor();
         List<Release> rows = Releases.of(family);

@@ -2,6 +2,7 @@ package io.numaresources.compat;
 
 import static java.util.Objects.requireNonNull;
 
+import io.numaresources.api.GoDuration;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

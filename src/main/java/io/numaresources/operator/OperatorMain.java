@@ -14,6 +14,7 @@ import io.numaresources.api.Names;
 import io.numaresources.operator.cluster.Cluster;
 import io.numaresources.operator.cluster.TopologyDefinition;
 import io.numaresources.operator.exporters.ExporterReconciler;
+import io.numaresources.operator.scheduler.SchedulerReconciler;
 import io.numaresources.serving.Endpoints;
 import java.time.Clock;
 import java.time.Duration;
@@ -38,7 +39,7 @@ public final class OperatorMain {
         List<Reconciler<?>> reconcilers = new ArrayList<>();
         reconcilers.add(new ExporterReconciler(cluster, "false".equals(System.getenv("EXPORTER_IMAGE_RESTRICTION"))));
 
-        // scheduler
+        reconcilers.add(new SchedulerReconciler(cluster));
         return reconcilers;
     }
 

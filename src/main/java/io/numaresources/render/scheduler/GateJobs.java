@@ -1,0 +1,120 @@
+package io.numaresources.render.scheduler;
+
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.PodSpecBuilder;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import io.fabric8.kubernetes.api.model.ResourceRequirementsBuilder;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.api.model.batch.v1.JobBuilder;
+import io.fabric8.kubernetes.api.model.coordination.v1.LeaseBuilder;
+import io.numaresources.compat.Fit;
+import io.numaresources.compat.Releases;
+import io.numaresources.compat.Settings;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The short-lived Jobs that an image goes through before it is rolled out. */
+public final class GateJobs {
+    /**
+     * Where a scheduler may be, by the name of the container that tries it. Images have no shell to search with. The
+     * empty path, last, is the image's entrypoint.
+     */
+    public static final Map<String, String> BINARIES = binaries();
+
+    /** Only for when the operator is away: it judges and deletes a Job well before. */
+    private static final Duration GRACE = Duration.ofMinutes(2);
+
+    private static final int RESTARTS_ALLOWED = 100;
+
+    private GateJobs() {}
+
+    /** Asks the image for its version, at every path. */
+    public static List<HasMetadata> identify(String name, Settings settings, Site site) {
+        List<Container> containers = BINARIES.entrySet().stream()
+                .map(binary -> RestrictedPod.container(
+                                binary.getKey(), settings.image().toString())
+                        .withCommand(RestrictedPod.command(binary.getValue()))
+                        .withArgs("--version=raw")
+                        .withResources(probeResources())
+                        .build())
+                .toList();
+        return List.of(
+                job(name, SchedulerNames.PROBE, offline(settings, site).withContainers(containers), settings, site));
+    }
+
+    /** Has the image read the rendered flags and configuration and construct its plugins, with no API server. */
+    public static List<HasMetadata> probe(String name, Candidate candidate) {
+        PodSpecBuilder pod = offline(candidate.settings(), candidate.site())
+                .withVolumes(RestrictedPod.configVolume(name))
+                .withContainers(SchedulerPod.scheduler(candidate)
+                        .removeMatchingFromEnv(variable -> variable.getName().equals(Fit.STATUS_DUMP_VARIABLE))
+                        .addToArgs("--secure-port=0", "--master=https://127.0.0.1:1", "--write-config-to=/dev/stdout")
+                        .withResources(probeResources())
+                        .build());
+        return List.of(
+                candidate.site().configMap(name, SchedulerNames.PROBE, SchedulerConfig.probe(candidate)),
+                job(name, SchedulerNames.PROBE, pod, candidate.settings(), candidate.site()));
+    }
+
+    /** Runs the real pod under a private scheduler name and lease, which it takes only once its caches have synced. */
+    public static List<HasMetadata> trial(String name, Candidate candidate) {
+        PodSpecBuilder pod = SchedulerPod.spec(candidate, name, Settings.TRIAL_NAME, Settings.TRIAL_NAME)
+                .withRestartPolicy("OnFailure");
+        return List.of(
+                new LeaseBuilder()
+                        .withMetadata(candidate.site().metadata(Settings.TRIAL_NAME, SchedulerNames.TRIAL))
+                        .build(),
+                candidate.site().configMap(name, SchedulerNames.TRIAL, SchedulerConfig.trial(candidate)),
+                job(name, SchedulerNames.TRIAL, pod, candidate.settings(), candidate.site()));
+    }
+
+    /** The ServiceAccount lends its pull secrets and nothing else. */
+    private static PodSpecBuilder offline(Settings settings, Site site) {
+        return RestrictedPod.spec(settings, site)
+                .withAutomountServiceAccountToken(false)
+                .withRestartPolicy("Never");
+    }
+
+    private static ResourceRequirements probeResources() {
+        return new ResourceRequirementsBuilder()
+                .addToRequests("cpu", new Quantity("10m"))
+                .addToRequests("memory", new Quantity("32Mi"))
+                .addToLimits("cpu", new Quantity("1"))
+                .addToLimits("memory", new Quantity("512Mi"))
+                .build();
+    }
+
+    private static Job job(String name, String app, PodSpecBuilder pod, Settings settings, Site site) {
+        return new JobBuilder()
+                .withMetadata(site.metadata(name, app))
+                .withNewSpec()
+                .withBackoffLimit(pod.getRestartPolicy().equals("Never") ? 0 : RESTARTS_ALLOWED)
+                .withActiveDeadlineSeconds(settings.rolloutDeadline()
+                        .plus(settings.probeDeadline())
+                        .plus(GRACE)
+                        .toSeconds())
+                .withTtlSecondsAfterFinished((int) GRACE.toSeconds())
+                .withNewTemplate()
+                .withNewMetadata()
+                .addToLabels(SchedulerNames.APP, app)
+                .addToLabels(SchedulerNames.JOB_LABEL, name)
+                .endMetadata()
+                .withSpec(pod.withTerminationGracePeriodSeconds(1L).build())
+                .endTemplate()
+                .endSpec()
+                .build();
+    }
+
+    private static Map<String, String> binaries() {
+        Map<String, String> binaries = new LinkedHashMap<>();
+        Releases.all()
+                .forEach(release -> binaries.put(release.binary().substring(1).replace('/', '-'), release.binary()));
+        binaries.put("entrypoint", "");
+        return Collections.unmodifiableMap(binaries);
+    }
+}

@@ -1,0 +1,65 @@
+package io.numaresources.render.scheduler;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.IntOrString;
+import io.fabric8.kubernetes.api.model.LabelSelectorRequirement;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyBuilder;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyPort;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyPortBuilder;
+import io.numaresources.api.Names;
+import java.util.List;
+
+/** Scheduler pods reach the API server and are scraped. Probe pods get no network at all. */
+final class SchedulerNetwork {
+    private SchedulerNetwork() {}
+
+    static List<HasMetadata> policies(Site site) {
+        // Allowing comes first, so that a running scheduler is never cut off in between.
+        return List.of(
+                policy(site, "scheduler-egress-to-api-server", SchedulerNames.SCHEDULER, SchedulerNames.TRIAL)
+                        .editSpec()
+                        .withPolicyTypes("Egress")
+                        .addNewEgress()
+                        .withPorts(ports(site.platform().apiServerPorts()))
+                        .endEgress()
+                        .endSpec()
+                        .build(),
+                policy(site, "ingress-to-scheduler-metrics", SchedulerNames.SCHEDULER)
+                        .editSpec()
+                        .withPolicyTypes("Ingress")
+                        .addNewIngress()
+                        .withPorts(ports(List.of(Names.METRICS_PORT)))
+                        .endIngress()
+                        .endSpec()
+                        .build(),
+                policy(
+                                site,
+                                "scheduler-default-deny-all",
+                                SchedulerNames.SCHEDULER,
+                                SchedulerNames.TRIAL,
+                                SchedulerNames.PROBE)
+                        .editSpec()
+                        .withPolicyTypes("Ingress", "Egress")
+                        .endSpec()
+                        .build());
+    }
+
+    private static NetworkPolicyBuilder policy(Site site, String name, String... apps) {
+        return new NetworkPolicyBuilder()
+                .withMetadata(site.metadata(name))
+                .withNewSpec()
+                .withNewPodSelector()
+                .withMatchExpressions(new LabelSelectorRequirement(SchedulerNames.APP, "In", List.of(apps)))
+                .endPodSelector()
+                .endSpec();
+    }
+
+    private static List<NetworkPolicyPort> ports(List<Integer> ports) {
+        return ports.stream()
+                .map(port -> new NetworkPolicyPortBuilder()
+                        .withProtocol("TCP")
+                        .withPort(new IntOrString(port))
+                        .build())
+                .toList();
+    }
+}

@@ -1,0 +1,196 @@
+package io.numaresources.render.scheduler;
+
+import io.fabric8.kubernetes.api.model.Affinity;
+import io.fabric8.kubernetes.api.model.AffinityBuilder;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerBuilder;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.EnvVarBuilder;
+import io.fabric8.kubernetes.api.model.IntOrString;
+import io.fabric8.kubernetes.api.model.LabelSelector;
+import io.fabric8.kubernetes.api.model.PodSpecBuilder;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.fabric8.kubernetes.api.model.PodTemplateSpecBuilder;
+import io.fabric8.kubernetes.api.model.Probe;
+import io.fabric8.kubernetes.api.model.ProbeBuilder;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.numaresources.api.ExtenderSettings;
+import io.numaresources.api.Names;
+import io.numaresources.compat.Fit;
+import io.numaresources.compat.Release;
+import io.numaresources.compat.Settings;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** kube-scheduler with the extender beside it. */
+final class SchedulerPod {
+    private static final int SECURE_PORT = 10259;
+    private static final String DUMP_VOLUME = "pfpstatus";
+
+    private SchedulerPod() {}
+
+    static PodTemplateSpec live(Candidate candidate) {
+        Map<String, String> labels =
+                Map.of(SchedulerNames.APP, SchedulerNames.SCHEDULER, SchedulerNames.REVISION_LABEL, Revision.OWN_NAME);
+        Map<String, String> annotations = new TreeMap<>(Map.of(
+                "configmap.hash",
+                Revision.OWN_NAME,
+                "kubectl.kubernetes.io/default-container",
+                SchedulerNames.SCHEDULER));
+        if (candidate.site().platform().openShift()) {
+            annotations.put("target.workload.openshift.io/management", "{\"effect\": \"PreferredDuringScheduling\"}");
+        }
+        return new PodTemplateSpecBuilder()
+                .withNewMetadata()
+                .withLabels(new TreeMap<>(labels))
+                .withAnnotations(annotations)
+                .endMetadata()
+                .withSpec(spec(
+                                candidate,
+                                Revision.configMapName(Revision.OWN_NAME),
+                                candidate.settings().schedulerName(),
+                                SchedulerNames.LEASE)
+                        .withAffinity(spreading(new TreeMap<>(labels)))
+                        .build())
+                .build();
+    }
+
+    static PodSpecBuilder spec(Candidate candidate, String configMap, String schedulerName, String lease) {
+        Settings.Pods pods = candidate.settings().pods();
+        ContainerBuilder scheduler = scheduler(candidate)
+                .withResources(pods.schedulerResources())
+                .addNewPort()
+                .withName("https")
+                .withContainerPort(SECURE_PORT)
+                .endPort();
+        boolean readyz = candidate.fit().capabilities().has(Release.Trait.readyz);
+        scheduler
+                .withReadinessProbe(readiness(readyz ? "/readyz" : "/healthz", SECURE_PORT, "HTTPS"))
+                .withLivenessProbe(liveness(readyz ? "/livez" : "/healthz", SECURE_PORT, "HTTPS"));
+
+        PodSpecBuilder spec = RestrictedPod.spec(candidate.settings(), candidate.site())
+                .withPriorityClassName(pods.priorityClass().isEmpty() ? null : pods.priorityClass())
+                .withVolumes(RestrictedPod.configVolume(configMap));
+        String dump = candidate.fit().variables().get(Fit.STATUS_DUMP_VARIABLE);
+        if (dump != null) {
+            scheduler
+                    .addNewVolumeMount()
+                    .withName(DUMP_VOLUME)
+                    .withMountPath(dump)
+                    .endVolumeMount();
+            spec.addNewVolume()
+                    .withName(DUMP_VOLUME)
+                    .withNewEmptyDir()
+                    .withMedium("Memory")
+                    .withSizeLimit(new Quantity("64Mi"))
+                    .endEmptyDir()
+                    .endVolume();
+        }
+        return spec.withContainers(scheduler.build(), extender(candidate, schedulerName, lease));
+    }
+
+    /** The command line and variables, which the probe tries too. */
+    static ContainerBuilder scheduler(Candidate candidate) {
+        return RestrictedPod.container(
+                        SchedulerNames.SCHEDULER, candidate.image().reference())
+                .withCommand(RestrictedPod.command(candidate.image().binary()))
+                .withArgs(
+                        RestrictedPod.CONFIG_FLAG,
+                        // The lookup would need a right in kube-system, and serves only client certificates.
+                        "--authentication-skip-lookup=true",
+                        "-v=" + candidate.settings().verbosity())
+                .addAllToArgs(candidate.fit().flags())
+                .withEnv(candidate.fit().variables().entrySet().stream()
+                        .map(variable -> new EnvVar(variable.getKey(), variable.getValue(), null))
+                        .toList())
+                .withVolumeMounts(RestrictedPod.configMount());
+    }
+
+    private static Container extender(Candidate candidate, String schedulerName, String lease) {
+        Settings settings = candidate.settings();
+        var extenderSettings = new ExtenderSettings(
+                schedulerName,
+                lease,
+                settings.strategy(),
+                settings.weights(),
+                settings.requireRestartSafety(),
+                candidate.wakesByAnnotation(),
+                settings.verbosity() > 2);
+        return RestrictedPod.container(
+                        Names.EXTENDER_CONTAINER, candidate.site().operatorImage())
+                .withArgs("@/app/launcher/extender")
+                .withEnv(
+                        fromField(Names.NAMESPACE_VARIABLE, "metadata.namespace"),
+                        fromField(Names.POD_NAME_VARIABLE, "metadata.name"),
+                        new EnvVar(ExtenderSettings.VARIABLE, extenderSettings.toJson(), null))
+                .withResources(settings.pods().extenderResources())
+                .addNewPort()
+                .withName("metrics")
+                .withContainerPort(Names.METRICS_PORT)
+                .endPort()
+                .withReadinessProbe(readiness("/readyz", Names.HEALTH_PORT, "HTTP"))
+                .withLivenessProbe(liveness("/healthz", Names.HEALTH_PORT, "HTTP"))
+                .build();
+    }
+
+    private static EnvVar fromField(String name, String path) {
+        return new EnvVarBuilder()
+                .withName(name)
+                .withNewValueFrom()
+                .withNewFieldRef("v1", path)
+                .endValueFrom()
+                .build();
+    }
+
+    private static Probe readiness(String path, int port, String scheme) {
+        return get(path, port, scheme)
+                .withPeriodSeconds(1)
+                .withFailureThreshold(3)
+                .build();
+    }
+
+    private static Probe liveness(String path, int port, String scheme) {
+        return get(path, port, scheme)
+                .withInitialDelaySeconds(60)
+                .withPeriodSeconds(10)
+                .withFailureThreshold(6)
+                .build();
+    }
+
+    private static ProbeBuilder get(String path, int port, String scheme) {
+        return new ProbeBuilder()
+                .withNewHttpGet()
+                .withPath(path)
+                .withPort(new IntOrString(port))
+                .withScheme(scheme)
+                .endHttpGet()
+                .withTimeoutSeconds(3);
+    }
+
+    /** Only preferences: with a requirement, the surge pod of a rollout would have nowhere to go. */
+    private static Affinity spreading(Map<String, String> sameRevision) {
+        return new AffinityBuilder()
+                .withNewNodeAffinity()
+                .addNewPreferredDuringSchedulingIgnoredDuringExecution()
+                .withWeight(1)
+                .withNewPreference()
+                .addNewMatchExpression()
+                .withKey("node-role.kubernetes.io/control-plane")
+                .withOperator("Exists")
+                .endMatchExpression()
+                .endPreference()
+                .endPreferredDuringSchedulingIgnoredDuringExecution()
+                .endNodeAffinity()
+                .withNewPodAntiAffinity()
+                .addNewPreferredDuringSchedulingIgnoredDuringExecution()
+                .withWeight(100)
+                .withNewPodAffinityTerm()
+                .withTopologyKey("kubernetes.io/hostname")
+                .withLabelSelector(new LabelSelector(List.of(), sameRevision))
+                .endPodAffinityTerm()
+                .endPreferredDuringSchedulingIgnoredDuringExecution()
+                .endPodAntiAffinity()
+                .build();
+    }
+}

@@ -1,0 +1,14 @@
+package io.numaresources.rollout;
+
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import java.util.Optional;
+
+/** What is read only when a verdict needs it. */
+public interface Evidence {
+    /** The end of the log of a container's latest run, or of the run before. Empty if it cannot be read now. */
+    Optional<String> log(Pod pod, String container, boolean previous);
+
+    /** The latest warning about a Job, which is all that tells why it has no pod. */
+    Optional<String> warningAbout(Job job);
+}

@@ -1,0 +1,30 @@
+package io.numaresources.rollout;
+
+import io.numaresources.api.NUMAResourcesScheduler;
+import java.util.Optional;
+
+/** A reason to touch nothing. Status is still kept true. */
+record Hold(String reason, String message, boolean degraded) {
+    static Optional<Hold> on(Observed observed) {
+        NUMAResourcesScheduler resource = observed.resource();
+        if (!resource.getMetadata().getName().equals(NUMAResourcesScheduler.NAME)) {
+            return Optional.of(new Hold(
+                    "IncorrectNUMAResourcesSchedulerResourceName",
+                    "This resource is ignored. Create it again under the name " + NUMAResourcesScheduler.NAME + ".",
+                    true));
+        }
+        if (resource.annotation(NUMAResourcesScheduler.PAUSE_ANNOTATION).equals("enabled")) {
+            return Optional.of(new Hold(
+                    "Paused",
+                    "Nothing is changed or repaired until the annotation " + NUMAResourcesScheduler.PAUSE_ANNOTATION
+                            + " is removed.",
+                    false));
+        }
+        return Optional.ofNullable(observed.rival())
+                .map(rival -> new Hold(
+                        "AnotherSchedulerRuns",
+                        "The Deployment %s in the namespace %s already runs this resource's scheduler, and two would race for the same pods. Delete it, or install the operator in that namespace."
+                                .formatted(rival.name(), rival.namespace()),
+                        true));
+    }
+}

@@ -1,0 +1,134 @@
+package io.numaresources.rollout;
+
+import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.numaresources.api.NUMAResourcesScheduler;
+import io.numaresources.api.ObjectName;
+import io.numaresources.api.RelatedObject;
+import io.numaresources.api.SchedulerRevision;
+import io.numaresources.api.SchedulerStatus;
+import io.numaresources.compat.Problem;
+import io.numaresources.compat.Settings;
+import io.numaresources.render.scheduler.GateJobs;
+import io.numaresources.render.scheduler.Revision;
+import io.numaresources.render.scheduler.SchedulerNames;
+import io.numaresources.render.scheduler.SchedulerObjects;
+import io.numaresources.render.scheduler.Site;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** From what is observed to what one pass does. */
+public final class Planner {
+    private static final Duration BUSY = Duration.ofSeconds(2);
+
+    /** No event tells of a lease that has stopped being renewed, or of a server's new version. */
+    private static final Duration IDLE = Duration.ofSeconds(10);
+
+    private Planner() {}
+
+    public static Plan plan(Observed observed) {
+        Situation situation = new Situation(observed);
+        State recorded = State.recordedIn(observed.resource().getStatus());
+        Optional<Hold> hold = Hold.on(observed);
+        State state = hold.isPresent() ? recorded : new Transitions(situation).next(recorded);
+
+        List<HasMetadata> lasting = lasting(situation, state);
+        SchedulerConditions conditions = new SchedulerConditions(situation, state, hold.orElse(null));
+        SchedulerStatus status = status(situation, state, conditions.all(), lasting);
+        List<Step> steps = Stream.concat(
+                        Step.between(recorded, state).stream(), refusal(situation).filter(_ -> hold.isEmpty()).stream())
+                .toList();
+        if (hold.isPresent()) {
+            return new Plan(List.of(), List.of(), status, steps, IDLE);
+        }
+        if (!state.equals(recorded)) {
+            // A step is recorded before it is acted on, so objects never get ahead of what a restart would find.
+            return new Plan(List.of(), List.of(), status, steps, Duration.ZERO);
+        }
+        List<HasMetadata> objects =
+                Stream.concat(lasting.stream(), gate(situation, state).stream()).toList();
+        return new Plan(
+                objects,
+                Leftovers.beside(objects, situation, state),
+                status,
+                steps,
+                conditions.isChanging() ? BUSY : IDLE);
+    }
+
+    /** An invalid spec starts no rollout, so its step is taken once for each generation. */
+    private static Optional<Step> refusal(Situation situation) {
+        NUMAResourcesScheduler resource = situation.observed.resource();
+        boolean answered = resource.getStatus() != null
+                && Objects.equals(
+                        resource.getStatus().observedGeneration(),
+                        resource.getMetadata().getGeneration());
+        return Optional.of(situation.settings.problems())
+                .filter(problems -> !problems.isEmpty() && !answered)
+                .map(Problem::joined)
+                .map(problem -> new Step(problem.reason().name(), problem.message(), true));
+    }
+
+    private static List<HasMetadata> lasting(Situation situation, State state) {
+        Site site = situation.observed.site();
+        Optional<Revision> lastGood = situation.find(state.lastGood());
+        List<Revision> active = Stream.concat(lastGood.stream(), situation.onTrial(state).stream())
+                .toList();
+        List<HasMetadata> objects = new ArrayList<>(SchedulerObjects.support(site, active));
+        Stream.concat(active.stream(), situation.find(state.previous()).stream())
+                .map(revision -> SchedulerObjects.stored(site, revision))
+                .distinct()
+                .forEach(objects::add);
+        situation
+                .running(state)
+                .filter(running -> !running.inherited() || situation.inherited().isEmpty())
+                .ifPresent(running -> objects.addAll(
+                        SchedulerObjects.running(site, running, lastGood.orElse(running), situation.replicas(state))));
+        return objects;
+    }
+
+    private static List<HasMetadata> gate(Situation situation, State state) {
+        Attempt attempt = state.attempt();
+        Settings settings = situation.settings.accepted().orElse(null);
+        if (attempt == null || settings == null) {
+            return List.of();
+        }
+        return switch (attempt.stage()) {
+            case Identifying -> GateJobs.identify(attempt.jobName(), settings, situation.observed.site());
+            case Probing ->
+                GateJobs.probe(
+                        attempt.jobName(), situation.candidate(attempt.image()).orElseThrow());
+            case Trial ->
+                GateJobs.trial(
+                        attempt.jobName(), situation.candidate(attempt.image()).orElseThrow());
+            case RollingOut, Failed -> List.of();
+        };
+    }
+
+    private static SchedulerStatus status(
+            Situation situation, State state, List<Condition> conditions, List<HasMetadata> objects) {
+        Observed observed = situation.observed;
+        Optional<Revision> running = situation.running(state);
+        SchedulerRevision lastGood = state.lastGood();
+        return new SchedulerStatus(
+                conditions,
+                observed.resource().getMetadata().getGeneration(),
+                new ObjectName(observed.site().namespace(), SchedulerNames.SCHEDULER),
+                running.map(revision -> revision.content().schedulerName())
+                        .or(() -> situation.settings.accepted().map(Settings::schedulerName))
+                        .orElse(null),
+                running.map(revision -> revision.content().cacheResyncPeriod()).orElse(null),
+                running.map(revision -> lastGood != null && lastGood.name().equals(revision.name())
+                                ? lastGood
+                                : revision.summary(null))
+                        .orElse(null),
+                lastGood,
+                state.previous(),
+                state.attempt() == null ? null : state.attempt().stored(),
+                objects.stream().map(RelatedObject::of).toList(),
+                null);
+    }
+}

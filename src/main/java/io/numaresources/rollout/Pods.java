@@ -1,0 +1,102 @@
+package io.numaresources.rollout;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.api.model.ContainerState;
+import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
+import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
+import io.fabric8.kubernetes.api.model.ContainerStatus;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodCondition;
+import io.fabric8.kubernetes.api.model.PodStatus;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Reads what a pod's status says about its containers. */
+final class Pods {
+    private static final Set<String> PULL_FAILURES = Set.of(
+            "ErrImagePull",
+            "ImagePullBackOff",
+            "InvalidImageName",
+            "ErrImageNeverPull",
+            "ImageInspectError",
+            "RegistryUnavailable",
+            "SignatureValidationFailed");
+
+    private Pods() {}
+
+    static boolean isReady(Pod pod) {
+        return condition(pod, "Ready")
+                .filter(ready -> "True".equals(ready.getStatus()))
+                .isPresent();
+    }
+
+    static boolean isFinished(Pod pod) {
+        return pod.getStatus() != null
+                && Stream.of("Failed", "Succeeded")
+                        .anyMatch(phase -> phase.equals(pod.getStatus().getPhase()));
+    }
+
+    static List<ContainerStatus> containers(Pod pod) {
+        return pod.getStatus() == null ? List.of() : pod.getStatus().getContainerStatuses();
+    }
+
+    static Optional<ContainerStatus> container(Pod pod, String name) {
+        return containers(pod).stream()
+                .filter(status -> status.getName().equals(name))
+                .findFirst();
+    }
+
+    static Optional<ContainerStateWaiting> waiting(ContainerStatus status) {
+        return Optional.ofNullable(status.getState()).map(ContainerState::getWaiting);
+    }
+
+    static Optional<Instant> runningSince(ContainerStatus status) {
+        return Optional.ofNullable(status.getState())
+                .map(ContainerState::getRunning)
+                .map(running -> Times.parse(running.getStartedAt()));
+    }
+
+    /** How the present run ended, if it has. */
+    static Optional<ContainerStateTerminated> ended(ContainerStatus status) {
+        return Optional.ofNullable(status.getState()).map(ContainerState::getTerminated);
+    }
+
+    /** How the latest run that ended did so. */
+    static Optional<ContainerStateTerminated> lastEnd(ContainerStatus status) {
+        return ended(status).or(() -> Optional.ofNullable(status.getLastState()).map(ContainerState::getTerminated));
+    }
+
+    /** The kubelet's words, if it cannot get one of the pod's images. */
+    static Optional<String> pullFailure(Pod pod) {
+        return containers(pod).stream()
+                .flatMap(status -> waiting(status).stream())
+                .filter(waiting -> waiting.getReason() != null && PULL_FAILURES.contains(waiting.getReason()))
+                .map(waiting -> requireNonNullElse(waiting.getMessage(), waiting.getReason()))
+                .findFirst();
+    }
+
+    /** Why a container of the pod has not started, as far as the pod tells. */
+    static Optional<String> obstacle(Pod pod) {
+        return condition(pod, "PodScheduled")
+                .filter(scheduled -> "False".equals(scheduled.getStatus()))
+                .map(PodCondition::getMessage)
+                .or(() -> Optional.ofNullable(pod.getStatus()).map(PodStatus::getMessage))
+                .or(() -> containers(pod).stream()
+                        .flatMap(status -> waiting(status).stream())
+                        .map(ContainerStateWaiting::getMessage)
+                        .filter(Objects::nonNull)
+                        .findFirst());
+    }
+
+    private static Optional<PodCondition> condition(Pod pod, String type) {
+        return Stream.ofNullable(pod.getStatus())
+                .flatMap(status -> status.getConditions().stream())
+                .filter(condition -> type.equals(condition.getType()))
+                .findFirst();
+    }
+}

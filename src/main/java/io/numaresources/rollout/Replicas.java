@@ -1,0 +1,71 @@
+package io.numaresources.rollout;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.NodeSpec;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.Taint;
+import io.fabric8.kubernetes.api.model.Toleration;
+import io.numaresources.api.SchedulerSpec;
+import io.numaresources.render.scheduler.Revision;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** How many scheduler pods to run. */
+final class Replicas {
+    private static final int AUTOMATIC_MAXIMUM = 3;
+
+    private Replicas() {}
+
+    static int of(Observed observed, Revision running, @Nullable Revision lastGood) {
+        SchedulerSpec spec = observed.resource().getSpec();
+        Integer asked = spec == null || spec.replicas() == null || spec.replicas() < 0 ? null : spec.replicas();
+        Integer inherited = lastGood == null ? null : lastGood.content().inheritedReplicas();
+        // More of an inherited scheduler, which may have no leader election, would all schedule at once.
+        if (inherited != null && (running.inherited() || inherited > 0) && !Objects.equals(asked, 0)) {
+            return inherited;
+        }
+        if (asked != null) {
+            return asked;
+        }
+        PodSpec pod = running.content().template().getSpec();
+        Set<String> hosts = observed.schedulerPods().stream()
+                .map(other -> other.getSpec().getNodeName())
+                .collect(Collectors.toSet());
+        long nodes = observed.nodes().stream()
+                .filter(node ->
+                        canRunOn(node, pod, hosts.contains(node.getMetadata().getName())))
+                .limit(AUTOMATIC_MAXIMUM)
+                .count();
+        return Math.max(1, (int) nodes);
+    }
+
+    /** A node that is cordoned or in trouble counts while a pod is there, so that this alone stops no scheduler. */
+    private static boolean canRunOn(Node node, PodSpec pod, boolean hostsOne) {
+        NodeSpec spec = requireNonNullElse(node.getSpec(), new NodeSpec());
+        return node.getMetadata()
+                        .getLabels()
+                        .entrySet()
+                        .containsAll(pod.getNodeSelector().entrySet())
+                && (hostsOne || !Boolean.TRUE.equals(spec.getUnschedulable()))
+                && spec.getTaints().stream()
+                        .allMatch(taint -> taint.getEffect().equals("PreferNoSchedule")
+                                || (hostsOne && taint.getKey().startsWith("node.kubernetes.io/"))
+                                || pod.getTolerations().stream().anyMatch(toleration -> tolerates(toleration, taint)));
+    }
+
+    private static boolean tolerates(Toleration toleration, Taint taint) {
+        return matches(toleration.getEffect(), taint.getEffect())
+                && matches(toleration.getKey(), taint.getKey())
+                && ("Exists".equals(toleration.getOperator())
+                        || requireNonNullElse(toleration.getValue(), "")
+                                .equals(requireNonNullElse(taint.getValue(), "")));
+    }
+
+    private static boolean matches(@Nullable String pattern, String value) {
+        return pattern == null || pattern.isEmpty() || pattern.equals(value);
+    }
+}

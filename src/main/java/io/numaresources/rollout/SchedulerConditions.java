@@ -1,0 +1,217 @@
+package io.numaresources.rollout;
+
+import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.numaresources.api.SchedulerImage;
+import io.numaresources.api.SchedulerRevision;
+import io.numaresources.api.SchedulerStatus;
+import io.numaresources.compat.Capabilities;
+import io.numaresources.compat.Compatibility;
+import io.numaresources.compat.Problem;
+import io.numaresources.health.Conditions;
+import io.numaresources.render.scheduler.Revision;
+import io.numaresources.render.scheduler.SchedulerNames;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The conditions that describe the scheduler itself. Those about the nodes have another writer. */
+public final class SchedulerConditions {
+    public static final String COMPATIBLE = "Compatible";
+    public static final String DEDICATED_INFORMER = "DedicatedInformerActive";
+
+    static final String APPLY_FAILED = "ApplyFailed";
+
+    /** Longer than a lease lasts, so that an ordinary failover is not a fault. */
+    private static final Duration FAILOVER = Duration.ofSeconds(30);
+
+    private final Situation situation;
+    private final Observed observed;
+    private final State state;
+    private final @Nullable Hold hold;
+    private final Optional<Revision> running;
+    private final Optional<Problem> problem;
+    private final int replicas;
+    private final boolean canBind;
+    private final long ready;
+
+    SchedulerConditions(Situation situation, State state, @Nullable Hold hold) {
+        this.situation = situation;
+        this.state = state;
+        this.hold = hold;
+        observed = situation.observed;
+        running = situation.running(state);
+        problem = situation.settings.problems().isEmpty()
+                ? Optional.ofNullable(state.attempt()).map(Attempt::failure)
+                : Optional.of(Problem.joined(situation.settings.problems()));
+        replicas = situation.replicas(state);
+        canBind = Leadership.canBind(observed);
+        ready = observed.schedulerPods().stream().filter(Pods::isReady).count();
+    }
+
+    List<Condition> all() {
+        Condition degraded = degraded();
+        return List.of(available(), progressing(degraded), degraded, upgradeable(), compatible(), dedicatedInformer());
+    }
+
+    boolean isChanging() {
+        return isRollingOut() || isShort();
+    }
+
+    private boolean isRollingOut() {
+        return state.attempt() != null && !state.isAt(Stage.Failed);
+    }
+
+    private boolean isShort() {
+        return replicas > 0 && (!canBind || ready < replicas);
+    }
+
+    private Condition available() {
+        if (canBind) {
+            return plain(Conditions.AVAILABLE, true);
+        }
+        if (running.isEmpty()) {
+            return Conditions.of(Conditions.AVAILABLE, false, "NotRolledOut", "No revision has been rolled out yet.");
+        }
+        if (replicas == 0) {
+            return Conditions.of(Conditions.AVAILABLE, false, "Stopped", "spec.replicas is 0.");
+        }
+        if (ready > 0) {
+            return Conditions.of(
+                    Conditions.AVAILABLE,
+                    false,
+                    "NoLeader",
+                    "No ready scheduler pod holds the lease " + SchedulerNames.LEASE + ".");
+        }
+        return Conditions.of(
+                Conditions.AVAILABLE,
+                false,
+                "NoReadyPod",
+                "No scheduler pod is ready" + fault().map(why -> ": " + why).orElse("") + ".");
+    }
+
+    private Condition progressing(Condition degraded) {
+        Attempt attempt = state.attempt();
+        if (hold != null) {
+            return Conditions.of(Conditions.PROGRESSING, false, hold.reason(), hold.message());
+        }
+        if (attempt != null && isRollingOut()) {
+            return Conditions.of(Conditions.PROGRESSING, true, attempt.stage().name(), Step.describe(attempt));
+        }
+        boolean replacing = running.filter(revision -> observed.podsOf(revision).size()
+                        != observed.schedulerPods().size())
+                .isPresent();
+        boolean scaling = running.isPresent() && observed.schedulerPods().size() > replicas;
+        if (replacing || scaling || (isShort() && !Conditions.isTrue(degraded))) {
+            return Conditions.of(
+                    Conditions.PROGRESSING,
+                    true,
+                    "WaitingForPods",
+                    "%d scheduler pods are ready, and %d are wanted.".formatted(ready, replicas));
+        }
+        return plain(Conditions.PROGRESSING, false);
+    }
+
+    private Condition degraded() {
+        if (hold != null && hold.degraded()) {
+            return Conditions.of(Conditions.DEGRADED, true, hold.reason(), hold.message());
+        }
+        if (problem.isPresent()) {
+            return Conditions.of(
+                    Conditions.DEGRADED,
+                    true,
+                    problem.get().reason().name(),
+                    problem.get().message());
+        }
+        if (state.isAt(Stage.RollingOut) || !isShort()) {
+            return plain(Conditions.DEGRADED, false);
+        }
+        return fault().or(this::stall)
+                .map(why -> Conditions.of(
+                        Conditions.DEGRADED,
+                        true,
+                        canBind ? "ReplicasUnavailable" : "SchedulerUnavailable",
+                        "%d of %d scheduler pods are ready: %s.".formatted(ready, replicas, why)))
+                .orElse(plain(Conditions.DEGRADED, false));
+    }
+
+    private Optional<String> fault() {
+        return Diagnosis.fault(observed, observed.schedulerPods());
+    }
+
+    /** Why nothing has been able to bind for longer than a failover takes, though no pod states a fault. */
+    private Optional<String> stall() {
+        SchedulerStatus status = observed.resource().getStatus();
+        boolean overdue = Conditions.find(status == null ? null : status.conditions(), Conditions.AVAILABLE)
+                .filter(available -> !Conditions.isTrue(available) && !"Stopped".equals(available.getReason()))
+                .filter(available -> observed.isPast(Times.parse(available.getLastTransitionTime()), FAILOVER))
+                .isPresent();
+        List<Pod> pods = observed.schedulerPods();
+        if (canBind || !overdue || pods.stream().anyMatch(pod -> !observed.isPast(Times.created(pod), FAILOVER))) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                pods.isEmpty() ? "the Deployment has no pod" : Diagnosis.stall(pods.getFirst(), observed.evidence()));
+    }
+
+    private Condition upgradeable() {
+        Optional<String> skew = running.flatMap(revision -> Compatibility.skew(
+                Capabilities.of(revision.content().image()), observed.site().platform()));
+        if (skew.isPresent()) {
+            return Conditions.of(Conditions.UPGRADEABLE, false, "VersionSkew", skew.get());
+        }
+        if (isRollingOut()) {
+            return Conditions.of(
+                    Conditions.UPGRADEABLE, false, "RolloutUnderWay", "Wait for the scheduler's rollout to end.");
+        }
+        return canBind || (running.isPresent() && replicas == 0)
+                ? plain(Conditions.UPGRADEABLE, true)
+                : Conditions.of(
+                        Conditions.UPGRADEABLE,
+                        false,
+                        "NotAvailable",
+                        "No scheduler can bind; see the condition Available.");
+    }
+
+    private Condition compatible() {
+        Optional<Problem> verdict = problem.filter(found -> found.reason().isVerdict());
+        if (verdict.isPresent()) {
+            return Conditions.of(
+                    COMPATIBLE,
+                    false,
+                    verdict.get().reason().name(),
+                    verdict.get().message());
+        }
+        SchedulerImage image = Optional.ofNullable(state.attempt())
+                .map(Attempt::image)
+                .or(() -> Optional.ofNullable(state.lastGood()).map(SchedulerRevision::image))
+                .orElse(null);
+        if (image == null || hold != null || state.isAt(Stage.Identifying) || state.isAt(Stage.Probing)) {
+            return Conditions.of(COMPATIBLE, false, "NotProbed", "The image has not been probed with this spec yet.")
+                    .edit()
+                    .withStatus("Unknown")
+                    .build();
+        }
+        List<String> sentences = new ArrayList<>();
+        sentences.add("%s holds %s and takes its configuration."
+                .formatted(image.requested(), Capabilities.of(image).name()));
+        situation
+                .candidate(image)
+                .ifPresent(candidate -> sentences.addAll(candidate.fit().notes()));
+        return Conditions.of(COMPATIBLE, true, COMPATIBLE, String.join(" ", sentences));
+    }
+
+    private Condition dedicatedInformer() {
+        return plain(
+                DEDICATED_INFORMER,
+                running.filter(revision -> revision.content().dedicatedInformer())
+                        .isPresent());
+    }
+
+    /** As numaresources-operator words a condition that needs no explanation. */
+    private static Condition plain(String type, boolean status) {
+        return Conditions.of(type, status, type, "");
+    }
+}

@@ -1,0 +1,128 @@
+package io.numaresources.rollout;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.numaresources.api.NUMAResourcesScheduler;
+import io.numaresources.api.Platform;
+import io.numaresources.api.SchedulerImage;
+import io.numaresources.api.SchedulerRevision;
+import io.numaresources.api.SchedulerSpec;
+import io.numaresources.compat.Checked;
+import io.numaresources.compat.Compatibility;
+import io.numaresources.compat.Releases;
+import io.numaresources.compat.Settings;
+import io.numaresources.compat.SpecParser;
+import io.numaresources.render.scheduler.Candidate;
+import io.numaresources.render.scheduler.Digest;
+import io.numaresources.render.scheduler.Revision;
+import io.numaresources.render.scheduler.SchedulerNames;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What is observed, with the spec parsed and the revisions that status names looked up. */
+final class Situation {
+    final Observed observed;
+    final Checked<Settings> settings;
+
+    private final Map<String, Revision> stored = new HashMap<>();
+    private final Map<SchedulerImage, Optional<Revision>> rendered = new HashMap<>();
+
+    Situation(Observed observed) {
+        this.observed = observed;
+        settings = SpecParser.parse(observed.resource(), observed.site().platform());
+        Stream.of(
+                        observed.configMaps().stream().flatMap(Revision::storedIn),
+                        Stream.ofNullable(observed.deployment()).flatMap(Revision::storedIn),
+                        inherited().stream())
+                .flatMap(revisions -> revisions)
+                .forEach(revision -> stored.put(revision.name(), revision));
+    }
+
+    /** The Deployment as a revision, if another operator made it and it is still as that one left it. */
+    Optional<Revision> inherited() {
+        String name = settings.accepted().map(Settings::schedulerName).orElse(Settings.DEFAULT_SCHEDULER_NAME);
+        return adoptable().flatMap(deployment -> Revision.inheritedFrom(deployment, name));
+    }
+
+    /** The revision of a Deployment of ours that binds, for when status has been lost. */
+    Optional<Revision> atWork() {
+        return adoptable()
+                .flatMap(Revision::labelOf)
+                .map(stored::get)
+                .filter(revision -> Leadership.leader(observed, SchedulerNames.LEASE, observed.podsOf(revision))
+                        .isPresent());
+    }
+
+    /** Not one that the garbage collector is about to take along with a deleted resource of the same name. */
+    private Optional<Deployment> adoptable() {
+        return Optional.ofNullable(observed.deployment())
+                .filter(deployment -> !deployment.isMarkedForDeletion())
+                .filter(deployment -> deployment.hasOwnerReferenceFor(observed.resource())
+                        || deployment.getMetadata().getOwnerReferences().stream()
+                                .noneMatch(owner -> owner.getKind()
+                                        .equals(observed.resource().getKind())));
+    }
+
+    /** The revision as it is stored, or else as the spec still renders it. */
+    Optional<Revision> find(@Nullable SchedulerRevision named) {
+        if (named == null) {
+            return Optional.empty();
+        }
+        return Optional.ofNullable(stored.get(named.name()))
+                .or(() ->
+                        render(named.image()).filter(revision -> revision.name().equals(named.name())));
+    }
+
+    Optional<Candidate> candidate(SchedulerImage image) {
+        return settings.accepted()
+                .flatMap(accepted ->
+                        Candidate.of(accepted, image, observed.site()).accepted());
+    }
+
+    /** What the spec makes of an image that has been probed. */
+    Optional<Revision> render(SchedulerImage image) {
+        return rendered.computeIfAbsent(image, _ -> candidate(image).map(Candidate::revision));
+    }
+
+    /** The revision that is being tried with the scheduler's rights. */
+    Optional<Revision> onTrial(State state) {
+        return Optional.ofNullable(state.attempt())
+                .filter(attempt -> attempt.stage() == Stage.Trial || attempt.stage() == Stage.RollingOut)
+                .flatMap(attempt -> find(new SchedulerRevision(attempt.revision(), attempt.image(), null)));
+    }
+
+    /** The revision that the Deployment is to have. */
+    Optional<Revision> running(State state) {
+        return (state.isAt(Stage.RollingOut) ? onTrial(state) : Optional.<Revision>empty())
+                .or(() -> find(state.lastGood()));
+    }
+
+    int replicas(State state) {
+        return running(state)
+                .map(revision ->
+                        Replicas.of(observed, revision, find(state.lastGood()).orElse(null)))
+                .orElse(0);
+    }
+
+    /** A hash of everything whose change is worth another try. The number of replicas is not. */
+    String inputs(Settings accepted) {
+        NUMAResourcesScheduler resource = observed.resource();
+        Platform platform = observed.site().platform();
+        ObjectNode spec = Digest.tree(requireNonNullElse(resource.getSpec(), SchedulerSpec.empty()));
+        return Digest.of(List.of(
+                spec.without("replicas"),
+                resource.annotation(NUMAResourcesScheduler.QOS_ANNOTATION),
+                resource.annotation(NUMAResourcesScheduler.RETRY_ANNOTATION),
+                accepted.image().toString(),
+                observed.site().operatorImage(),
+                platform.minor(),
+                platform.openShift(),
+                Compatibility.missing(Releases.allApis(), platform)));
+    }
+}

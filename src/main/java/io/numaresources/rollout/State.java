@@ -1,0 +1,29 @@
+package io.numaresources.rollout;
+
+import io.numaresources.api.SchedulerRevision;
+import io.numaresources.api.SchedulerStatus;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** All that a rollout remembers. It lives in status, so a restart at any point leads to the same decision. */
+record State(
+        @Nullable SchedulerRevision lastGood,
+        @Nullable SchedulerRevision previous,
+        @Nullable Attempt attempt) {
+    static State recordedIn(@Nullable SchedulerStatus status) {
+        if (status == null) {
+            return new State(null, null, null);
+        }
+        Attempt attempt =
+                Optional.ofNullable(status.rollout()).flatMap(Attempt::from).orElse(null);
+        return new State(status.lastGoodRevision(), status.previousRevision(), attempt);
+    }
+
+    State with(@Nullable Attempt next) {
+        return new State(lastGood, previous, next);
+    }
+
+    boolean isAt(Stage stage) {
+        return attempt != null && attempt.stage() == stage;
+    }
+}

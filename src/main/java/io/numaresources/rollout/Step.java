@@ -1,0 +1,63 @@
+package io.numaresources.rollout;
+
+import io.numaresources.api.SchedulerImage;
+import io.numaresources.api.SchedulerRevision;
+import io.numaresources.compat.Reason;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Something that a rollout has just done, for an Event and a counter. */
+public record Step(String reason, String message, boolean warning) {
+    static final String ROLLED_OUT = "RolledOut";
+
+    /** Every reason that a step can have. */
+    public static List<String> reasons() {
+        return Stream.of(
+                        Stream.of(Stage.values())
+                                .filter(stage -> stage != Stage.Failed)
+                                .map(Stage::name),
+                        Stream.of(ROLLED_OUT),
+                        Stream.of(Reason.values()).map(Reason::name))
+                .flatMap(names -> names)
+                .toList();
+    }
+
+    static Optional<Step> between(State before, State after) {
+        Attempt attempt = after.attempt();
+        SchedulerRevision good = after.lastGood();
+        if (attempt == null) {
+            boolean promoted = before.isAt(Stage.RollingOut) && good != null && !good.equals(before.lastGood());
+            return Optional.ofNullable(good)
+                    .filter(_ -> promoted)
+                    .map(revision -> new Step(
+                            ROLLED_OUT,
+                            "Revision %s (%s) is rolled out."
+                                    .formatted(revision.name(), revision.image().version()),
+                            false));
+        }
+        if (attempt.equals(before.attempt())) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                attempt.stage() == Stage.Failed && attempt.failure() != null
+                        ? new Step(
+                                attempt.failure().reason().name(),
+                                attempt.failure().message(),
+                                true)
+                        : new Step(attempt.stage().name(), describe(attempt), false));
+    }
+
+    static String describe(Attempt attempt) {
+        SchedulerImage image = attempt.image();
+        return switch (attempt.stage()) {
+            case Identifying -> "Asking %s for its version.".formatted(image.requested());
+            case Probing ->
+                "Trying the configuration of revision %s on %s (%s)."
+                        .formatted(attempt.revision(), image.requested(), image.version());
+            case Trial -> "Running revision %s under a private scheduler name.".formatted(attempt.revision());
+            case RollingOut -> "Replacing the scheduler's pods with revision %s.".formatted(attempt.revision());
+            case Failed -> "";
+        };
+    }
+}

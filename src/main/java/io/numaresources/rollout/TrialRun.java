@@ -1,0 +1,50 @@
+package io.numaresources.rollout;
+
+import io.fabric8.kubernetes.api.model.Pod;
+import io.numaresources.compat.DurationText;
+import io.numaresources.compat.ErrorLine;
+import io.numaresources.compat.Problem;
+import io.numaresources.compat.Settings;
+import io.numaresources.render.scheduler.Candidate;
+import io.numaresources.render.scheduler.SchedulerNames;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** Judges the pod that runs a revision for real, under a scheduler name that no workload uses. */
+final class TrialRun {
+    private TrialRun() {}
+
+    static Outcome judge(Observed observed, Candidate candidate, Setback setback, Pod pod) {
+        Optional<Problem> mismatch = ImagePin.mismatch(candidate.image(), List.of(pod));
+        if (mismatch.isPresent()) {
+            return new Outcome.Failed(mismatch.get(), true);
+        }
+        // A Job does not restart a container that exits with 0.
+        Optional<String> crash = Crash.in(pod)
+                .filter(found -> found.isRepeated() || found.end().getExitCode() == 0)
+                .findFirst()
+                .map(found -> found.describe(observed.evidence()));
+        if (crash.isPresent()) {
+            return Outcome.lesson(candidate, crash.get()).orElseGet(() -> failed(setback, crash.get()));
+        }
+        if (Leadership.leader(observed, Settings.TRIAL_NAME, List.of(pod)).isPresent()) {
+            return new Outcome.Passed(candidate.image());
+        }
+        Duration deadline = candidate.settings().rolloutDeadline();
+        boolean started = Pods.container(pod, SchedulerNames.SCHEDULER)
+                .filter(status -> Pods.runningSince(status).isPresent()
+                        || Pods.lastEnd(status).isPresent())
+                .isPresent();
+        if (started && observed.isPast(Times.created(pod), deadline)) {
+            String why = Diagnosis.fault(pod, observed.evidence())
+                    .orElseGet(() -> Diagnosis.stall(pod, observed.evidence()));
+            return failed(setback, "after " + DurationText.of(deadline) + ", " + why);
+        }
+        return new Outcome.Waiting();
+    }
+
+    private static Outcome failed(Setback setback, String why) {
+        return setback.of("failed its trial run", why, ErrorLine.blamesOutage(why));
+    }
+}
