@@ -1,0 +1,84 @@
+package io.numaresources.cli;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import io.numaresources.api.SchedulerImage;
+import io.numaresources.compat.Problem;
+import io.numaresources.compat.SchedulerVersion;
+import io.numaresources.rollout.Forecast;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "check",
+        description = "Say whether a NUMAResourcesScheduler would be rolled out. Needs no cluster.",
+        exitCodeListHeading = "Exit codes:%n",
+        exitCodeList = {"0:compatible, or only the probe can tell", "1:incompatible", "2:bad input"})
+final class CheckCommand implements Callable<Integer> {
+    @Mixin
+    private OfflineOptions options = new OfflineOptions();
+
+    @Mixin
+    private Output output = new Output();
+
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    private record Report(
+            String verdict,
+            @Nullable String image,
+            @Nullable String version,
+            String kubeVersion,
+            List<Problem> problems,
+            List<String> notes) {}
+
+    @Override
+    public Integer call() {
+        // Neither the namespace nor the extender's image bears on the verdict.
+        Forecast forecast = options.forecast(RenderCommand.DEFAULT_NAMESPACE, RenderCommand.defaultOperatorImage());
+        print(forecast, output, output.out());
+        return forecast.problems().isEmpty() ? 0 : 1;
+    }
+
+    static void print(Forecast forecast, Output output, PrintWriter text) {
+        if (output.isJson()) {
+            String verdict = forecast.needsProbe() ? "NeedsProbe" : "Compatible";
+            output.json(new Report(
+                    forecast.problems().isEmpty() ? verdict : "Incompatible",
+                    forecast.image().map(SchedulerImage::requested).orElse(null),
+                    forecast.image().map(SchedulerImage::version).orElse(null),
+                    forecast.kubeVersion(),
+                    forecast.problems(),
+                    forecast.notes()));
+        } else {
+            lines(forecast).forEach(text::println);
+        }
+    }
+
+    static List<String> lines(Forecast forecast) {
+        List<String> lines = new ArrayList<>(List.of(headline(forecast)));
+        forecast.problems().forEach(problem -> lines.add("  " + problem.reason() + ": " + problem.message()));
+        forecast.notes().forEach(note -> lines.add("  Note: " + note));
+        return lines;
+    }
+
+    private static String headline(Forecast forecast) {
+        SchedulerImage image = forecast.image().orElse(null);
+        if (image == null) {
+            return "Incompatible: the spec is not valid.";
+        }
+        if (forecast.needsProbe() && image.version().equals(SchedulerVersion.UNKNOWN)) {
+            return "Needs the probe: the spec is valid, but %s cannot be identified by its name. The operator runs it before any rollout; or give --image-version."
+                    .formatted(image.requested());
+        }
+        String verdict = forecast.needsProbe() ? "Needs the probe" : "Compatible";
+        return "%s: %s, taken to be %s, on Kubernetes %s."
+                .formatted(
+                        forecast.problems().isEmpty() ? verdict : "Incompatible",
+                        image.requested(),
+                        image.version(),
+                        forecast.kubeVersion());
+    }
+}

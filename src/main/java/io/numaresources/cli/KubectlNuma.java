@@ -1,0 +1,59 @@
+package io.numaresources.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import picocli.AutoComplete;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+
+/** The kubectl plugin. */
+@Command(
+        name = "kubectl-numa",
+        description = "Checks and explains NUMA-aware scheduling.",
+        mixinStandardHelpOptions = true,
+        scope = ScopeType.INHERIT,
+        versionProvider = KubectlNuma.Version.class,
+        subcommands = {CheckCommand.class, RenderCommand.class})
+public final class KubectlNuma {
+    static final int BAD_INPUT = 2;
+
+    static final class Version implements CommandLine.IVersionProvider {
+        static String number() {
+            return requireNonNullElse(KubectlNuma.class.getPackage().getImplementationVersion(), "unpackaged");
+        }
+
+        @Override
+        public String[] getVersion() {
+            return new String[] {"kubectl-numa " + number()};
+        }
+    }
+
+    private KubectlNuma() {}
+
+    public static void main(String[] args) {
+        System.exit(commandLine().execute(args));
+    }
+
+    static CommandLine commandLine() {
+        CommandLine completion = new CommandLine(new AutoComplete.GenerateCompletion());
+        completion
+                .getCommandSpec()
+                .name("completion")
+                .usageMessage()
+                .description("Print completion for bash and zsh: source <(kubectl-numa completion)");
+        return new CommandLine(new KubectlNuma())
+                .addSubcommand(completion)
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                // Exit code 1 is a verdict, so no failure may use it.
+                .setExitCodeExceptionMapper(_ -> BAD_INPUT)
+                .setExecutionExceptionHandler((exception, command, _) -> {
+                    if (!(exception instanceof BadInput)) {
+                        throw exception;
+                    }
+                    command.getErr().println("error: " + exception.getMessage());
+                    return BAD_INPUT;
+                });
+    }
+}

@@ -1,0 +1,61 @@
+package io.numaresources.cli;
+
+import io.fabric8.kubernetes.api.model.KubernetesListBuilder;
+import io.numaresources.render.scheduler.PlainYaml;
+import io.numaresources.rollout.Forecast;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "render",
+        description = "Print the objects that the operator would make for a NUMAResourcesScheduler. Needs no cluster.",
+        exitCodeListHeading = "Exit codes:%n",
+        exitCodeList = {"0:rendered", "1:incompatible", "2:bad input"})
+final class RenderCommand implements Callable<Integer> {
+    static final String DEFAULT_NAMESPACE = "numaresources";
+
+    @Mixin
+    private OfflineOptions options = new OfflineOptions();
+
+    @Mixin
+    private Output output = new Output();
+
+    @Option(
+            names = {"-n", "--namespace"},
+            paramLabel = "NAME",
+            description = "The operator's namespace. Defaults to ${DEFAULT-VALUE}.")
+    private String namespace = DEFAULT_NAMESPACE;
+
+    @Option(
+            names = "--operator-image",
+            paramLabel = "IMAGE",
+            description = "The operator's image, which the extender runs. Defaults to ${DEFAULT-VALUE}.")
+    private String operatorImage = defaultOperatorImage();
+
+    static String defaultOperatorImage() {
+        return "localhost/numaresources-operator:" + KubectlNuma.Version.number();
+    }
+
+    @Override
+    public Integer call() {
+        if (!namespace.matches("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?")) {
+            throw new BadInput("--namespace is %s; use lower-case letters, digits and '-'".formatted(namespace));
+        }
+        Forecast forecast = options.forecast(namespace, operatorImage);
+        if (!forecast.problems().isEmpty()) {
+            CheckCommand.print(forecast, output, output.err());
+            return 1;
+        }
+        CheckCommand.lines(forecast).forEach(output.err()::println);
+        if (output.isJson()) {
+            output.json(
+                    new KubernetesListBuilder().withItems(forecast.objects()).build());
+        } else {
+            forecast.objects().forEach(object -> output.out().print("---\n" + PlainYaml.of(object)));
+            output.out().flush();
+        }
+        return 0;
+    }
+}

@@ -1,0 +1,130 @@
+package io.numaresources.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.cfg.CoercionAction;
+import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
+import com.fasterxml.jackson.databind.cfg.MapperConfig;
+import com.fasterxml.jackson.databind.exc.MismatchedInputException;
+import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
+import com.fasterxml.jackson.databind.introspect.Annotated;
+import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.type.LogicalType;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.numaresources.api.NUMAResourcesScheduler;
+import io.numaresources.api.SchedulerSpec;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the NUMAResourcesScheduler in a file, and is as strict about its fields as kubectl apply would be. */
+final class SchedulerFile {
+    private static final int MAX_BYTES = 4 << 20;
+    private static final String KIND = HasMetadata.getKind(NUMAResourcesScheduler.class);
+    private static final String GROUP = HasMetadata.getGroup(NUMAResourcesScheduler.class);
+
+    private static final ObjectMapper STRICT = JsonMapper.builder()
+            .annotationIntrospector(new NoUnknownFields())
+            .disable(MapperFeature.ALLOW_COERCION_OF_SCALARS)
+            .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+            .withCoercionConfig(
+                    LogicalType.Textual,
+                    config -> config.setCoercion(CoercionInputShape.Integer, CoercionAction.Fail)
+                            .setCoercion(CoercionInputShape.Float, CoercionAction.Fail)
+                            .setCoercion(CoercionInputShape.Boolean, CoercionAction.Fail))
+            .build();
+
+    /** The API types are lenient for the operator's sake; here a misspelt field must not pass. */
+    private static final class NoUnknownFields extends JacksonAnnotationIntrospector {
+        private static final long serialVersionUID = 1L;
+
+        @Override
+        public JsonIgnoreProperties.Value findPropertyIgnoralByName(MapperConfig<?> config, Annotated annotated) {
+            return JsonIgnoreProperties.Value.empty();
+        }
+
+        @Override
+        public Boolean hasAnySetter(Annotated annotated) {
+            return false;
+        }
+    }
+
+    private record Document(
+            @Nullable String apiVersion,
+            String kind,
+            @Nullable ObjectMeta metadata,
+            @Nullable SchedulerSpec spec,
+            @Nullable JsonNode status) {}
+
+    private SchedulerFile() {}
+
+    static NUMAResourcesScheduler read(String file) {
+        List<ObjectNode> found = Manifests.read(file, MAX_BYTES).stream()
+                .filter(object -> object.get("kind").asText().equals(KIND))
+                .toList();
+        if (found.size() != 1) {
+            throw new BadInput(
+                    "%s: it holds %d objects of kind %s, and must hold one".formatted(file, found.size(), KIND));
+        }
+        Document document = parse(file, found.getFirst());
+        if (!List.of(GROUP + "/v1", GROUP + "/v1alpha1").contains(requireNonNullElse(document.apiVersion(), ""))) {
+            throw new BadInput("%s: apiVersion is %s, and must be %s/v1"
+                    .formatted(file, requireNonNullElse(document.apiVersion(), "missing"), GROUP));
+        }
+        NUMAResourcesScheduler resource = new NUMAResourcesScheduler();
+        resource.setMetadata(requireNonNullElse(document.metadata(), new ObjectMeta()));
+        resource.setSpec(requireNonNullElse(document.spec(), SchedulerSpec.empty()));
+        return resource;
+    }
+
+    private static Document parse(String file, ObjectNode object) {
+        try {
+            return STRICT.treeToValue(object, Document.class);
+        } catch (UnrecognizedPropertyException e) {
+            throw new BadInput(
+                    "%s: unknown field %s; the fields there are %s"
+                            .formatted(
+                                    file,
+                                    path(e),
+                                    e.getKnownPropertyIds().stream()
+                                            .map(Object::toString)
+                                            .sorted()
+                                            .collect(Collectors.joining(", "))),
+                    e);
+        } catch (MismatchedInputException e) {
+            throw new BadInput("%s: %s must be %s".formatted(file, path(e), describe(e.getTargetType())), e);
+        } catch (JsonMappingException e) {
+            throw new BadInput("%s: %s: %s".formatted(file, path(e), e.getOriginalMessage()), e);
+        } catch (JsonProcessingException e) {
+            throw new BadInput(file + ": " + e.getOriginalMessage(), e);
+        }
+    }
+
+    private static String path(JsonMappingException e) {
+        return e.getPath().stream()
+                .map(step -> step.getFieldName() == null ? "[" + step.getIndex() + "]" : "." + step.getFieldName())
+                .collect(Collectors.joining())
+                .replaceFirst("^\\.", "");
+    }
+
+    private static String describe(@Nullable Class<?> type) {
+        if (type == String.class) {
+            return "a string; put it in quotes";
+        }
+        if (type != null && Number.class.isAssignableFrom(type)) {
+            return "a whole number, without quotes";
+        }
+        return type != null && Collection.class.isAssignableFrom(type) ? "a list" : "a map of fields";
+    }
+}
