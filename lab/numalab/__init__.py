@@ -1,0 +1,1 @@
+"""The lab: a real Kubernetes cluster on synthetic NUMA hardware."""

@@ -1,0 +1,65 @@
+"""The configuration of a node's kubelet and container runtime."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from numalab.image import BUSYBOX
+from numalab.system import write
+
+# The synthetic CPUs, memory nodes and huge pages do not exist, so runc must not hear of them.
+RUNC_WRAPPER = """#!/bin/sh
+for arg; do
+  [ "$arg" = update ] && exec cat >/dev/null
+  if [ "$previous" = --bundle ]; then
+    jq 'del(.linux.resources | .cpu.cpus, .cpu.mems, .hugepageLimits)' "$arg/config.json" \\
+      >"$arg/config.new" && mv "$arg/config.new" "$arg/config.json"
+  fi
+  previous=$arg
+done
+exec runc "$@"
+"""
+
+
+def write_kubelet(home: Path, settings: dict[str, Any]) -> None:
+    config = {
+        "apiVersion": "kubelet.config.k8s.io/v1beta1",
+        "kind": "KubeletConfiguration",
+        "authentication": {"x509": {"clientCAFile": f"{home.parent}/pki/ca.crt"}},
+        "containerRuntimeEndpoint": "unix:///run/containerd/containerd.sock",
+        "staticPodPath": f"{home}/manifests",
+        "volumePluginDir": "/var/lib/kubelet/volume-plugins",
+        # With QoS cgroups the kubelet itself would write synthetic CPU ids to a real cpuset.
+        "cgroupsPerQOS": False,
+        "enforceNodeAllocatable": [],
+        "failCgroupV1": False,
+        "protectKernelDefaults": True,
+        "makeIPTablesUtilChains": False,
+        "failSwapOn": False,
+        "oomScoreAdj": int(Path("/proc/self/oom_score_adj").read_text()),
+        "resolvConf": "",
+        "imageGCHighThresholdPercent": 100,  # a collected image could never be pulled again
+    }
+    write(home / "kubelet.json", config | settings)
+
+
+def write_runtime(home: Path, pod_subnet: str) -> None:
+    write(home / "runc", RUNC_WRAPPER)
+    (home / "runc").chmod(0o755)
+    ipam = {"type": "host-local", "subnet": pod_subnet, "routes": [{"dst": "0.0.0.0/0"}]}
+    network = {"cniVersion": "0.4.0", "name": "lab", "plugins": [{"type": "ptp", "ipam": ipam}]}
+    write(home / "cni/10-lab.conflist", network)
+    plugins = os.environ.get("CNI_BIN", "/usr/lib/cni")
+    write(
+        home / "containerd.toml",
+        f"""version = 2
+disabled_plugins = ["io.containerd.internal.v1.opt", "io.containerd.snapshotter.v1.aufs"]
+[plugins."io.containerd.grpc.v1.cri"]
+sandbox_image = "{BUSYBOX}"
+restrict_oom_score_adj = true  # lowering the score needs CAP_SYS_RESOURCE
+disable_apparmor = true
+cni = {{ bin_dir = "{plugins}", conf_dir = "{home}/cni" }}
+[plugins."io.containerd.grpc.v1.cri".containerd.runtimes.runc]
+runtime_type = "io.containerd.runc.v2"
+options = {{ BinaryName = "{home}/runc" }}""",
+    )
