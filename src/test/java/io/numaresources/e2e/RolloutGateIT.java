@@ -1,0 +1,113 @@
+package io.numaresources.e2e;
+
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+/** What cannot work never touches the scheduler that runs. */
+class RolloutGateIT {
+    private static final Lab LAB = Lab.get();
+    private static final SchedulerUser USER = new SchedulerUser(LAB);
+
+    private static List<String> containers;
+    private static String revision;
+    private static String configuration;
+
+    @BeforeAll
+    static void runAWorkingScheduler() {
+        Stack.install(LAB);
+        USER.setSingle("");
+        revision = USER.awaitSettled().currentRevision().name();
+        containers = USER.containers();
+        configuration = USER.shownConfiguration();
+    }
+
+    @AfterAll
+    static void restore() {
+        USER.setSpec("");
+        USER.awaitSettled();
+    }
+
+    @AfterEach
+    void theSchedulerWasUntouchedAndCorrectingTheSpecRecovers() {
+        try {
+            assertThat(USER.containers()).hasSize(2).isEqualTo(containers);
+            assertThat(USER.shownConfiguration()).isEqualTo(configuration);
+            assertThat(USER.condition("Available").getStatus()).isEqualTo("True");
+            PodTraffic.assertBinds(LAB);
+        } finally {
+            USER.setSingle("");
+        }
+        assertThat(USER.awaitSettled().currentRevision().name()).isEqualTo(revision);
+        assertThat(USER.condition("Compatible").getStatus()).isEqualTo("True");
+        assertThat(USER.containers()).isEqualTo(containers);
+        USER.awaitNoProbeLeft();
+    }
+
+    @Test
+    void aMissingImageFailsToPull() {
+        assertThat(refusal("imageSpec: 'localhost/absent:1'", "ImagePullFailed")).contains("localhost/absent:1", "spec.imagePullSecrets");
+        assertThat(USER.status().rollout().retryAt()).isNotNull();
+    }
+
+    @Test
+    void busyboxIsNoScheduler() {
+        assertThat(refusal("imageSpec: '" + Lab.BUSYBOX + "'", "NotAScheduler")).contains("/bin/kube-scheduler");
+    }
+
+    @Test
+    void anImageThatHangsTimesOut() {
+        String image = StandIns.broken(LAB, "hangs", "exec sleep 3600");
+
+        assertThat(refusal("probeDeadline: 3s, imageSpec: '" + image + "'", "ProbeTimedOut")).contains("within 3s");
+    }
+
+    @Test
+    void aRefusalIsFoundAboveItsUsageText() {
+        String image = StandIns.broken(LAB, "refuses", "refuse");
+
+        assertThat(refusal("imageSpec: '" + image + "'", "ConfigurationRefused"))
+                .contains("unknown field \"cache.informerMode\"", "OpenShift 4.14")
+                .doesNotContain("Usage text");
+        assertThat(USER.status().rollout().retryAt()).isNull();
+    }
+
+    @Test
+    void aSettingThatTheImageLacksIsRefused() {
+        assertThat(refusal("preemptionMode: Enabled", "UnsupportedSetting"))
+                .contains("spec.preemptionMode", "kube-scheduler 1.34.3", "scheduler-plugins master", "Remove spec.preemptionMode");
+    }
+
+    @Test
+    void theDefaultSchedulersNameIsRefused() {
+        assertThat(refusal("schedulerName: default-scheduler", "InvalidSpec")).contains("spec.schedulerName");
+    }
+
+    @Test
+    void anImageThatPassesTheProbeAndCrashesGetsNoFurtherThanItsTrial() {
+        String image = StandIns.broken(LAB, "crashes", "probing && exit; echo 'panic: index out of range' >&2; exit 2");
+
+        USER.setSingle("imageSpec: '" + image + "'");
+
+        assertThat(USER.await("Degraded", "True", "RolledBack").getMessage()).contains("trial", "panic: index out of range", revision);
+    }
+
+    @Test
+    void anImageThatNeverTakesItsLeaseMissesItsDeadline() {
+        String image = StandIns.broken(LAB, "stalls", "probing && exit; echo 'failed to list *v1.CSINode' >&2; exec sleep 3600");
+
+        USER.setSingle("rolloutDeadline: 10s, imageSpec: '" + image + "'");
+
+        assertThat(USER.await("Degraded", "True", "RolledBack").getMessage()).contains("after 10s", "failed to list *v1.CSINode");
+    }
+
+    private static String refusal(String fields, String reason) {
+        USER.setSingle(fields);
+        String message = USER.await("Compatible", "False", reason).getMessage();
+        assertThat(USER.condition("Degraded").getReason()).isEqualTo(reason);
+        LAB.await("an Event " + reason, () -> USER.events().contains(reason));
+        return message;
+    }
+}

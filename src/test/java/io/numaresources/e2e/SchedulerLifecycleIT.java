@@ -1,0 +1,178 @@
+package io.numaresources.e2e;
+
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeEach;
+import java.util.List;
+import java.util.regex.Matcher;
+import io.numaresources.api.NUMAResourcesScheduler;
+import java.util.regex.Pattern;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.numaresources.api.SchedulerStatus;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import org.awaitility.Awaitility;
+
+/** A scheduler that is rolled out: its availability, its repair, its end, and the one it takes over from. */
+class SchedulerLifecycleIT {
+    private static final Lab LAB = Lab.get();
+    private static final SchedulerUser USER = new SchedulerUser(LAB);
+    private static final String NAMESPACE = "--namespace=" + Stack.NAMESPACE;
+    private static final String KINDS = "deployments,configmaps,serviceaccounts,roles,rolebindings,clusterroles,clusterrolebindings,networkpolicies,poddisruptionbudgets";
+
+    /** As numaresources-operator leaves it: no leader election, no probes, and a configuration that can change. */
+    private static final String INHERITED = """
+            apiVersion: v1
+            kind: ConfigMap
+            metadata: {name: topo-aware-scheduler-config, namespace: numaresources}
+            data:
+              config.yaml: |
+                apiVersion: kubescheduler.config.k8s.io/v1
+                kind: KubeSchedulerConfiguration
+                leaderElection: {leaderElect: false}
+                profiles: [{schedulerName: topo-aware-scheduler}]
+            ---
+            apiVersion: v1
+            kind: ServiceAccount
+            metadata: {name: secondary-scheduler, namespace: numaresources}
+            ---
+            apiVersion: apps/v1
+            kind: Deployment
+            metadata: {name: secondary-scheduler, namespace: numaresources}
+            spec:
+              selector: {matchLabels: {app: secondary-scheduler}}
+              template:
+                metadata: {labels: {app: secondary-scheduler}}
+                spec:
+                  serviceAccountName: secondary-scheduler
+                  securityContext: {runAsNonRoot: true, runAsUser: 1000, seccompProfile: {type: RuntimeDefault}}
+                  volumes: [{name: etckubernetes, configMap: {name: topo-aware-scheduler-config}}]
+                  containers:
+                    - name: secondary-scheduler
+                      image: registry.k8s.io/kube-scheduler:v1.34.3
+                      command: [/usr/local/bin/kube-scheduler, --config=/etc/kubernetes/config.yaml]
+                      securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
+                      volumeMounts: [{name: etckubernetes, mountPath: /etc/kubernetes}]
+            """;
+
+    @BeforeEach
+    void install() {
+        Stack.install(LAB);
+        USER.awaitSettled();
+    }
+
+    @AfterAll
+    static void restore() {
+        Stack.install(LAB);
+        USER.setSpec("");
+        USER.awaitSettled();
+    }
+
+    @Test
+    void availableIsTrueOnlyWhileASchedulerCanBind() {
+        LAB.kubectl("cordon", "node-0", "node-1");
+        try {
+            LAB.kubectl("delete", "pods", NAMESPACE, "-l", "app=secondary-scheduler", "--wait=false");
+
+            assertThat(USER.await("Degraded", "True", "SchedulerUnavailable").getMessage()).contains("unschedulable");
+            assertThat(USER.condition("Available").getStatus()).isEqualTo("False");
+            USER.setSpec("replicas: 0");
+            USER.await("Available", "False", "Stopped");
+            LAB.await("the pods to go", () -> USER.pods().isEmpty());
+            assertThat(USER.condition("Degraded").getStatus()).isEqualTo("False");
+        } finally {
+            LAB.kubectl("uncordon", "node-0", "node-1");
+            USER.setSpec("");
+        }
+        USER.awaitSettled();
+        PodTraffic.assertBinds(LAB);
+    }
+
+    @Test
+    void driftIsRepairedButNotWhilePaused() {
+        String before = contents();
+        List<String> containers = USER.containers();
+        USER.annotate(NUMAResourcesScheduler.PAUSE_ANNOTATION + "=enabled");
+        try {
+            USER.await("Progressing", "False", "Paused");
+            LAB.kubectl("delete", "configmaps,networkpolicies,poddisruptionbudgets", NAMESPACE, "-l", "app=secondary-scheduler");
+            LAB.kubectl("patch", "clusterrole", "topology-aware-scheduler", "--type=json", "-p", "[{op: add, path: /rules/0/resources/-, value: secrets}]");
+            LAB.kubectl("patch", "deployment", "secondary-scheduler", NAMESPACE, "-p", "{spec: {minReadySeconds: 99, paused: true}}");
+            LAB.kubectl("set", "env", "deployment/secondary-scheduler", NAMESPACE, "EXTRA=1");
+            // The answer to a new generation shows that a whole pass has run since.
+            USER.setSpec("probeDeadline: 31s");
+            USER.await("Progressing", "False", "Paused");
+
+            assertThat(USER.deployment().getSpec().getMinReadySeconds()).isEqualTo(99);
+        } finally {
+            USER.setSpec("");
+            USER.annotate(NUMAResourcesScheduler.PAUSE_ANNOTATION + "-");
+        }
+        LAB.await("the objects to be as they were", () -> contents().equals(before));
+        assertThat(USER.containers()).isEqualTo(containers);
+    }
+
+    @Test
+    void passesThatFindNothingChangedWriteNothing() {
+        USER.awaitNoProbeLeft();
+        LAB.kubectl("rollout", "status", "deployment/secondary-scheduler", NAMESPACE);
+        String versions = versions();
+        SchedulerStatus status = USER.status();
+        long writes = requests("PUT|POST|PATCH|APPLY|DELETE", "clusterroles|clusterrolebindings|rolebindings|networkpolicies|poddisruptionbudgets|deployments|jobs");
+        long reads = requests("GET", "poddisruptionbudgets");
+
+        // Only the scheduler's reconciler reads this kind by name, once in every pass.
+        for (int pass = 1; pass <= 3; pass++) {
+            long seen = reads + pass;
+            LAB.kubectl("annotate", "--overwrite", "pods", NAMESPACE, "-l", "app=secondary-scheduler", "poke=" + pass);
+            LAB.await("a pass", () -> requests("GET", "poddisruptionbudgets") >= seen);
+        }
+
+        assertThat(versions()).isEqualTo(versions);
+        assertThat(USER.status().conditions()).containsAll(status.conditions().stream().filter(condition -> !condition.getType().matches("TopologyReady|RestartSafe")).toList());
+        assertThat(requests("PUT|POST|PATCH|APPLY|DELETE", "clusterroles|clusterrolebindings|rolebindings|networkpolicies|poddisruptionbudgets|deployments|jobs")).isEqualTo(writes);
+    }
+
+    @Test
+    void deletionLeavesOnlyWorkloadsAndAnInheritedSchedulerIsReplacedWithoutOverlap() {
+        try (PodTraffic traffic = new PodTraffic(LAB)) {
+            Pod workload = traffic.add();
+            LAB.await("the workload", () -> LAB.client().resource(workload).isReady());
+
+            LAB.kubectl("delete", "numaressched", SchedulerUser.NAME);
+            LAB.await("its objects to go", () -> LAB.kubectl("get", KINDS + ",leases,pods", NAMESPACE, "-l", "app=secondary-scheduler", "-o", "name").isBlank());
+            assertThat(LAB.client().resource(workload).isReady()).isTrue();
+
+            LAB.apply(INHERITED);
+            LAB.kubectl("rollout", "status", "deployment/secondary-scheduler", NAMESPACE);
+            LAB.kubectl("apply", "-f", "manifests/quickstart.yaml");
+            LAB.await("our scheduler to take over", () -> {
+                assertThat(Stack.pods(LAB, Stack.NAMESPACE, "app=secondary-scheduler").stream()
+                                .filter(pod -> "Running".equals(pod.getStatus().getPhase()))
+                                .map(pod -> pod.getSpec().getContainers().size())
+                                .distinct())
+                        .as("kinds of scheduler that run at once")
+                        .hasSizeLessThan(2);
+                return USER.events().getLast().equals("RolledOut") && USER.status() != null && USER.status().rollout() == null
+                        && USER.pods().stream().anyMatch(pod -> pod.getSpec().getContainers().size() == 2);
+            });
+
+            USER.awaitSettled();
+            assertThat(USER.shownConfiguration()).contains("leaderElect: true");
+            assertThat(traffic.awaitAllBound()).isEqualTo(2);
+        }
+    }
+
+    private static String contents() {
+        return LAB.kubectl("get", KINDS, NAMESPACE, "-l", "app=secondary-scheduler", "-o", "jsonpath={range .items[*]}{.metadata.name}{.spec}{.data}{.rules}{end}");
+    }
+
+    private static String versions() {
+        return LAB.kubectl("get", KINDS, NAMESPACE, "-l", "app=secondary-scheduler", "-o", "jsonpath={.items[*].metadata.resourceVersion}");
+    }
+
+    /** The API server's own count, which includes writes that change nothing. */
+    private static long requests(String verbs, String resources) {
+        Pattern series = Pattern.compile("apiserver_request_total\\{.*dry_run=\"\".*resource=\"(?:%s)\".*subresource=\"\",verb=\"(?:%s)\".*} (\\d+)".formatted(resources, verbs));
+        return LAB.client().raw("/metrics").lines().map(series::matcher).filter(Matcher::matches).mapToLong(line -> Long.parseLong(line.group(1))).sum();
+    }
+}

@@ -1,0 +1,49 @@
+package io.numaresources.e2e;
+
+import java.util.List;
+import java.nio.file.Path;
+/** Scheduler images that imitate OpenShift's 4.14, each with a fault of its own. */
+final class StandIns {
+    private static final Path ROOT = Path.of("target/stand-ins");
+    private static final String BUILD = """
+            set -e
+            mkdir -p "$1/shell/bin" "$1/own/bin" && cd "$1"
+            cp "$(command -v busybox)" shell/bin/
+            for program in sh grep sed yes head sleep; do ln -sf busybox "shell/bin/$program"; done
+            install "$OLDPWD/src/test/resources/stand-ins/openshift-4.14.sh" own/bin/kube-scheduler
+            cat >own/fault
+            layers=shell:own
+            if [ -n "$3" ]; then
+              install -D "$3" stock/stock
+              loader=$(ldd /bin/sh | grep -o '/[^ ]*/ld-linux[^ ]*' | head -n 1)
+              install -D "$loader" "stock$loader"
+              layers=stock:$layers
+            fi
+            "$OLDPWD/.ci/pack-image" image.tar "$2" "$layers" '{"Env":["PATH=/bin"]}'
+            rm -rf stock
+            """;
+
+    private StandIns() {}
+
+    /** Loads an image that never gets as far as scheduling, and returns its name. */
+    static String broken(Lab lab, String name, String fault) {
+        return load(lab, name, fault, "");
+    }
+
+    /** Loads an image that schedules with Kubernetes 1.29, which has no /readyz either, unless the fault strikes. */
+    static String working(Lab lab, String name, String fault) {
+        return load(lab, name, fault, Lab.variable("TOOLS") + "/kubernetes-1.29/bin/kube-scheduler");
+    }
+
+    /** The tag says nothing true, as the operator must not go by it. */
+    static String tag(String name) {
+        return "localhost/" + name + ":v4.20";
+    }
+
+    private static String load(Lab lab, String name, String fault, String stock) {
+        Path directory = ROOT.resolve(name);
+        Command.run(List.of("bash", "-c", BUILD, "-", directory.toString(), tag(name), stock), fault + "\n").orFail();
+        lab.numaCluster("load-image", directory.resolve("image.tar").toString());
+        return tag(name);
+    }
+}
