@@ -1,8 +1,8 @@
 package io.numaresources.compat;
 
-import java.util.List;
-import io.numaresources.api.NUMAResourcesScheduler;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.numaresources.api.NUMAResourcesScheduler;
+import java.util.List;
 
 /** Resources and images for tests. */
 public final class Schedulers {
@@ -26,7 +26,8 @@ public final class Schedulers {
 
     /** The verdict on an image of some version, such as 4.14, and a server of some version, such as v1.29.4. */
     public static Checked<Fit> judge(String spec, String image, String server) {
-        return Compatibility.judge(parse(spec).accepted().orElseThrow(), capabilities(image), OfflinePlatform.of(server, false));
+        return Compatibility.judge(
+                parse(spec).accepted().orElseThrow(), capabilities(image), OfflinePlatform.of(server, false));
     }
 
     public static Capabilities capabilities(String version) {

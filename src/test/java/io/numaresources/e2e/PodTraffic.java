@@ -1,12 +1,12 @@
 package io.numaresources.e2e;
 
-import java.util.List;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
-import java.util.concurrent.TimeUnit;
+import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 
 /** Small pods for our scheduler, which show that it binds. Closing deletes them. */
 final class PodTraffic implements AutoCloseable {
@@ -32,13 +32,21 @@ final class PodTraffic implements AutoCloseable {
     }
 
     Pod add() {
-        Pod pod = lab.client().resource(new PodBuilder()
-                        .withNewMetadata().withNamespace("default").withGenerateName(LABEL + "-").addToLabels("app", LABEL).endMetadata()
+        Pod pod = lab.client()
+                .resource(new PodBuilder()
+                        .withNewMetadata()
+                        .withNamespace("default")
+                        .withGenerateName(LABEL + "-")
+                        .addToLabels("app", LABEL)
+                        .endMetadata()
                         .withNewSpec()
                         .withSchedulerName("topo-aware-scheduler")
                         .withAutomountServiceAccountToken(false)
                         .withTerminationGracePeriodSeconds(0L)
-                        .addNewContainer().withName("idle").withImage(Lab.BUSYBOX).endContainer()
+                        .addNewContainer()
+                        .withName("idle")
+                        .withImage(Lab.BUSYBOX)
+                        .endContainer()
                         .endSpec()
                         .build())
                 .create();
@@ -50,11 +58,15 @@ final class PodTraffic implements AutoCloseable {
     int awaitAllBound() {
         timer.close();
         add();
-        lab.await("every pod to be bound", () -> Stack.pods(lab, "default", "app=" + LABEL).stream()
+        lab.await(
+                "every pod to be bound",
+                () -> Stack.pods(lab, "default", "app=" + LABEL).stream()
                         .filter(pod -> pod.getSpec().getNodeName() != null)
                         .map(pod -> pod.getMetadata().getName())
                         .toList()
-                        .containsAll(created.stream().map(pod -> pod.getMetadata().getName()).toList()));
+                        .containsAll(created.stream()
+                                .map(pod -> pod.getMetadata().getName())
+                                .toList()));
         return created.size();
     }
 

@@ -1,11 +1,13 @@
 package io.numaresources.e2e;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
-import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** What cannot work never touches the scheduler that runs. */
 class RolloutGateIT {
     private static final Lab LAB = Lab.get();
@@ -48,7 +50,8 @@ class RolloutGateIT {
 
     @Test
     void aMissingImageFailsToPull() {
-        assertThat(refusal("imageSpec: 'localhost/absent:1'", "ImagePullFailed")).contains("localhost/absent:1", "spec.imagePullSecrets");
+        assertThat(refusal("imageSpec: 'localhost/absent:1'", "ImagePullFailed"))
+                .contains("localhost/absent:1", "spec.imagePullSecrets");
         assertThat(USER.status().rollout().retryAt()).isNotNull();
     }
 
@@ -61,7 +64,8 @@ class RolloutGateIT {
     void anImageThatHangsTimesOut() {
         String image = StandIns.broken(LAB, "hangs", "exec sleep 3600");
 
-        assertThat(refusal("probeDeadline: 3s, imageSpec: '" + image + "'", "ProbeTimedOut")).contains("within 3s");
+        assertThat(refusal("probeDeadline: 3s, imageSpec: '" + image + "'", "ProbeTimedOut"))
+                .contains("within 3s");
     }
 
     @Test
@@ -77,7 +81,11 @@ class RolloutGateIT {
     @Test
     void aSettingThatTheImageLacksIsRefused() {
         assertThat(refusal("preemptionMode: Enabled", "UnsupportedSetting"))
-                .contains("spec.preemptionMode", "kube-scheduler 1.34.3", "scheduler-plugins master", "Remove spec.preemptionMode");
+                .contains(
+                        "spec.preemptionMode",
+                        "kube-scheduler 1.34.3",
+                        "scheduler-plugins master",
+                        "Remove spec.preemptionMode");
     }
 
     @Test
@@ -91,16 +99,19 @@ class RolloutGateIT {
 
         USER.setSingle("imageSpec: '" + image + "'");
 
-        assertThat(USER.await("Degraded", "True", "RolledBack").getMessage()).contains("trial", "panic: index out of range", revision);
+        assertThat(USER.await("Degraded", "True", "RolledBack").getMessage())
+                .contains("trial", "panic: index out of range", revision);
     }
 
     @Test
     void anImageThatNeverTakesItsLeaseMissesItsDeadline() {
-        String image = StandIns.broken(LAB, "stalls", "probing && exit; echo 'failed to list *v1.CSINode' >&2; exec sleep 3600");
+        String image = StandIns.broken(
+                LAB, "stalls", "probing && exit; echo 'failed to list *v1.CSINode' >&2; exec sleep 3600");
 
         USER.setSingle("rolloutDeadline: 10s, imageSpec: '" + image + "'");
 
-        assertThat(USER.await("Degraded", "True", "RolledBack").getMessage()).contains("after 10s", "failed to list *v1.CSINode");
+        assertThat(USER.await("Degraded", "True", "RolledBack").getMessage())
+                .contains("after 10s", "failed to list *v1.CSINode");
     }
 
     private static String refusal(String fields, String reason) {

@@ -1,16 +1,18 @@
 package io.numaresources.e2e;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.fabric8.kubernetes.api.model.EnvVar;
-import java.util.List;
-import io.numaresources.api.NUMAResourcesScheduler;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.api.SchedulerRollout;
 import io.numaresources.api.SchedulerStatus;
-import org.junit.jupiter.api.Test;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
 /** Revisions that get past the probe. */
 class RolloutIT {
     private static final Lab LAB = Lab.get();
@@ -40,17 +42,22 @@ class RolloutIT {
         assertThat(status.currentRevision()).isEqualTo(status.lastGoodRevision());
         assertThat(status.currentRevision().image().version()).isEqualTo("OpenShift 4.14");
         assertThat(status.currentRevision().image().binary()).isEqualTo("/bin/kube-scheduler");
-        assertThat(USER.shownConfiguration()).contains("NodeResourceTopologyMatch").doesNotContain("informerMode");
-        assertThat(USER.pods().getFirst().getSpec().getContainers().getFirst().getEnv()).contains(new EnvVar("NRT_ENABLE_INFORMER", "true", null));
+        assertThat(USER.shownConfiguration())
+                .contains("NodeResourceTopologyMatch")
+                .doesNotContain("informerMode");
+        assertThat(USER.pods().getFirst().getSpec().getContainers().getFirst().getEnv())
+                .contains(new EnvVar("NRT_ENABLE_INFORMER", "true", null));
         assertThat(USER.condition("DedicatedInformerActive").getStatus()).isEqualTo("True");
         assertThat(USER.condition("Upgradeable").getReason()).isEqualTo("VersionSkew");
-        assertThat(USER.events()).containsSubsequence("ImagePullFailed", "Identifying", "Probing", "Trial", "RollingOut", "RolledOut");
+        assertThat(USER.events())
+                .containsSubsequence("ImagePullFailed", "Identifying", "Probing", "Trial", "RollingOut", "RolledOut");
         PodTraffic.assertBinds(LAB);
     }
 
     @Test
     void aRevisionThatCrashesOnlyForRealIsRolledBackWhilePodsAreBound() {
-        String image = StandIns.working(LAB, "crashes-live", "if live; then echo 'panic: only in production' >&2; exit 2; fi");
+        String image =
+                StandIns.working(LAB, "crashes-live", "if live; then echo 'panic: only in production' >&2; exit 2; fi");
         USER.setSingle("");
         String good = USER.awaitSettled().currentRevision().name();
         List<String> containers = USER.containers();
@@ -58,19 +65,23 @@ class RolloutIT {
         try (PodTraffic traffic = new PodTraffic(LAB).steadily()) {
             USER.setSingle("imageSpec: '" + image + "'");
 
-            assertThat(USER.await("Degraded", "True", "RolledBack").getMessage()).contains("crashed", "panic: only in production");
+            assertThat(USER.await("Degraded", "True", "RolledBack").getMessage())
+                    .contains("crashed", "panic: only in production");
             LAB.await("only the old pod to be left", () -> USER.containers().equals(containers));
             assertThat(traffic.awaitAllBound()).isGreaterThan(2);
         }
         assertThat(USER.status().currentRevision().name()).isEqualTo(good);
-        assertThat(USER.status().rollout()).extracting(SchedulerRollout::stage, SchedulerRollout::retryAt).containsExactly("Failed", null);
+        assertThat(USER.status().rollout())
+                .extracting(SchedulerRollout::stage, SchedulerRollout::retryAt)
+                .containsExactly("Failed", null);
         assertThat(USER.condition("Available").getStatus()).isEqualTo("True");
     }
 
     @Test
     void killingTheOperatorAtEveryStageLeadsToTheSameEndEvenOnOneNode() {
         try (PodTraffic traffic = new PodTraffic(LAB)) {
-            USER.setSpec("logLevel: Debug, scoringStrategy: {type: MostAllocated}, nodeSelector: {kubernetes.io/hostname: node-1}");
+            USER.setSpec(
+                    "logLevel: Debug, scoringStrategy: {type: MostAllocated}, nodeSelector: {kubernetes.io/hostname: node-1}");
             for (String stage : List.of("Identifying", "Probing", "Trial", "RollingOut")) {
                 killOperatorAt(stage);
                 assertThat(USER.status().rollout().stage()).isEqualTo(stage);
@@ -81,7 +92,10 @@ class RolloutIT {
 
             assertThat(USER.pods()).singleElement().satisfies(pod -> {
                 assertThat(pod.getSpec().getNodeName()).isEqualTo("node-1");
-                assertThat(pod.getMetadata().getLabels()).containsEntry("numaresources.io/revision", status.lastGoodRevision().name());
+                assertThat(pod.getMetadata().getLabels())
+                        .containsEntry(
+                                "numaresources.io/revision",
+                                status.lastGoodRevision().name());
                 assertThat(pod.getSpec().getContainers().getFirst().getArgs()).contains("-v=4");
             });
             assertThat(USER.shownConfiguration()).contains("type: MostAllocated");
@@ -92,13 +106,35 @@ class RolloutIT {
 
     /** Stages last only seconds, so the operator is held at each by its pause annotation until it is killed. */
     private static void killOperatorAt(String stage) {
-        LAB.client().resources(NUMAResourcesScheduler.class).withName(SchedulerUser.NAME)
-                .waitUntilCondition(resource -> resource.getStatus().rollout() != null && stage.equals(resource.getStatus().rollout().stage()),
-                        Lab.PATIENCE.toSeconds(), TimeUnit.SECONDS);
+        LAB.client()
+                .resources(NUMAResourcesScheduler.class)
+                .withName(SchedulerUser.NAME)
+                .waitUntilCondition(
+                        resource -> resource.getStatus().rollout() != null
+                                && stage.equals(resource.getStatus().rollout().stage()),
+                        Lab.PATIENCE.toSeconds(),
+                        TimeUnit.SECONDS);
         USER.annotate(NUMAResourcesScheduler.PAUSE_ANNOTATION + "=enabled");
-        Pod operator = LAB.awaitValue("a running operator", RolloutIT::operator, pod -> LAB.client().resource(pod).isReady());
-        String container = operator.getStatus().getContainerStatuses().getFirst().getContainerID().replace("containerd://", "");
-        LAB.numaCluster("node-exec", operator.getSpec().getNodeName(), "ctr", "-n", "k8s.io", "tasks", "kill", "-s", "KILL", container);
+        Pod operator = LAB.awaitValue(
+                "a running operator",
+                RolloutIT::operator,
+                pod -> LAB.client().resource(pod).isReady());
+        String container = operator.getStatus()
+                .getContainerStatuses()
+                .getFirst()
+                .getContainerID()
+                .replace("containerd://", "");
+        LAB.numaCluster(
+                "node-exec",
+                operator.getSpec().getNodeName(),
+                "ctr",
+                "-n",
+                "k8s.io",
+                "tasks",
+                "kill",
+                "-s",
+                "KILL",
+                container);
     }
 
     /** Spares the test the kubelet's back-off and the wait for the dead operator's lease. */
@@ -106,12 +142,15 @@ class RolloutIT {
         Pod dead = operator();
         LAB.client().resource(dead).withGracePeriod(0).delete();
         LAB.client().leases().inNamespace(Stack.NAMESPACE).list().getItems().stream()
-                .filter(lease -> dead.getMetadata().getName().equals(lease.getSpec().getHolderIdentity()))
+                .filter(lease ->
+                        dead.getMetadata().getName().equals(lease.getSpec().getHolderIdentity()))
                 .forEach(lease -> LAB.client().resource(lease).delete());
         USER.annotate(NUMAResourcesScheduler.PAUSE_ANNOTATION + "-");
     }
 
     private static Pod operator() {
-        return Stack.pods(LAB, Stack.NAMESPACE, "app=numaresources-operator").stream().findFirst().orElse(null);
+        return Stack.pods(LAB, Stack.NAMESPACE, "app=numaresources-operator").stream()
+                .findFirst()
+                .orElse(null);
     }
 }

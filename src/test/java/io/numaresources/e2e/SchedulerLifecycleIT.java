@@ -1,23 +1,24 @@
 package io.numaresources.e2e;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeEach;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.api.model.Pod;
+import io.numaresources.api.NUMAResourcesScheduler;
+import io.numaresources.api.SchedulerStatus;
 import java.util.List;
 import java.util.regex.Matcher;
-import io.numaresources.api.NUMAResourcesScheduler;
 import java.util.regex.Pattern;
-import io.fabric8.kubernetes.api.model.Pod;
-import io.numaresources.api.SchedulerStatus;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.awaitility.Awaitility;
 
 /** A scheduler that is rolled out: its availability, its repair, its end, and the one it takes over from. */
 class SchedulerLifecycleIT {
     private static final Lab LAB = Lab.get();
     private static final SchedulerUser USER = new SchedulerUser(LAB);
     private static final String NAMESPACE = "--namespace=" + Stack.NAMESPACE;
-    private static final String KINDS = "deployments,configmaps,serviceaccounts,roles,rolebindings,clusterroles,clusterrolebindings,networkpolicies,poddisruptionbudgets";
+    private static final String KINDS =
+            "deployments,configmaps,serviceaccounts,roles,rolebindings,clusterroles,clusterrolebindings,networkpolicies,poddisruptionbudgets";
 
     /** As numaresources-operator leaves it: no leader election, no probes, and a configuration that can change. */
     private static final String INHERITED = """
@@ -73,7 +74,8 @@ class SchedulerLifecycleIT {
         try {
             LAB.kubectl("delete", "pods", NAMESPACE, "-l", "app=secondary-scheduler", "--wait=false");
 
-            assertThat(USER.await("Degraded", "True", "SchedulerUnavailable").getMessage()).contains("unschedulable");
+            assertThat(USER.await("Degraded", "True", "SchedulerUnavailable").getMessage())
+                    .contains("unschedulable");
             assertThat(USER.condition("Available").getStatus()).isEqualTo("False");
             USER.setSpec("replicas: 0");
             USER.await("Available", "False", "Stopped");
@@ -94,9 +96,26 @@ class SchedulerLifecycleIT {
         USER.annotate(NUMAResourcesScheduler.PAUSE_ANNOTATION + "=enabled");
         try {
             USER.await("Progressing", "False", "Paused");
-            LAB.kubectl("delete", "configmaps,networkpolicies,poddisruptionbudgets", NAMESPACE, "-l", "app=secondary-scheduler");
-            LAB.kubectl("patch", "clusterrole", "topology-aware-scheduler", "--type=json", "-p", "[{op: add, path: /rules/0/resources/-, value: secrets}]");
-            LAB.kubectl("patch", "deployment", "secondary-scheduler", NAMESPACE, "-p", "{spec: {minReadySeconds: 99, paused: true}}");
+            LAB.kubectl(
+                    "delete",
+                    "configmaps,networkpolicies,poddisruptionbudgets",
+                    NAMESPACE,
+                    "-l",
+                    "app=secondary-scheduler");
+            LAB.kubectl(
+                    "patch",
+                    "clusterrole",
+                    "topology-aware-scheduler",
+                    "--type=json",
+                    "-p",
+                    "[{op: add, path: /rules/0/resources/-, value: secrets}]");
+            LAB.kubectl(
+                    "patch",
+                    "deployment",
+                    "secondary-scheduler",
+                    NAMESPACE,
+                    "-p",
+                    "{spec: {minReadySeconds: 99, paused: true}}");
             LAB.kubectl("set", "env", "deployment/secondary-scheduler", NAMESPACE, "EXTRA=1");
             // The answer to a new generation shows that a whole pass has run since.
             USER.setSpec("probeDeadline: 31s");
@@ -117,7 +136,9 @@ class SchedulerLifecycleIT {
         LAB.kubectl("rollout", "status", "deployment/secondary-scheduler", NAMESPACE);
         String versions = versions();
         SchedulerStatus status = USER.status();
-        long writes = requests("PUT|POST|PATCH|APPLY|DELETE", "clusterroles|clusterrolebindings|rolebindings|networkpolicies|poddisruptionbudgets|deployments|jobs");
+        long writes = requests(
+                "PUT|POST|PATCH|APPLY|DELETE",
+                "clusterroles|clusterrolebindings|rolebindings|networkpolicies|poddisruptionbudgets|deployments|jobs");
         long reads = requests("GET", "poddisruptionbudgets");
 
         // Only the scheduler's reconciler reads this kind by name, once in every pass.
@@ -128,8 +149,15 @@ class SchedulerLifecycleIT {
         }
 
         assertThat(versions()).isEqualTo(versions);
-        assertThat(USER.status().conditions()).containsAll(status.conditions().stream().filter(condition -> !condition.getType().matches("TopologyReady|RestartSafe")).toList());
-        assertThat(requests("PUT|POST|PATCH|APPLY|DELETE", "clusterroles|clusterrolebindings|rolebindings|networkpolicies|poddisruptionbudgets|deployments|jobs")).isEqualTo(writes);
+        assertThat(USER.status().conditions())
+                .containsAll(status.conditions().stream()
+                        .filter(condition -> !condition.getType().matches("TopologyReady|RestartSafe"))
+                        .toList());
+        assertThat(
+                        requests(
+                                "PUT|POST|PATCH|APPLY|DELETE",
+                                "clusterroles|clusterrolebindings|rolebindings|networkpolicies|poddisruptionbudgets|deployments|jobs"))
+                .isEqualTo(writes);
     }
 
     @Test
@@ -139,7 +167,17 @@ class SchedulerLifecycleIT {
             LAB.await("the workload", () -> LAB.client().resource(workload).isReady());
 
             LAB.kubectl("delete", "numaressched", SchedulerUser.NAME);
-            LAB.await("its objects to go", () -> LAB.kubectl("get", KINDS + ",leases,pods", NAMESPACE, "-l", "app=secondary-scheduler", "-o", "name").isBlank());
+            LAB.await(
+                    "its objects to go",
+                    () -> LAB.kubectl(
+                                    "get",
+                                    KINDS + ",leases,pods",
+                                    NAMESPACE,
+                                    "-l",
+                                    "app=secondary-scheduler",
+                                    "-o",
+                                    "name")
+                            .isBlank());
             assertThat(LAB.client().resource(workload).isReady()).isTrue();
 
             LAB.apply(INHERITED);
@@ -152,8 +190,11 @@ class SchedulerLifecycleIT {
                                 .distinct())
                         .as("kinds of scheduler that run at once")
                         .hasSizeLessThan(2);
-                return USER.events().getLast().equals("RolledOut") && USER.status() != null && USER.status().rollout() == null
-                        && USER.pods().stream().anyMatch(pod -> pod.getSpec().getContainers().size() == 2);
+                return USER.events().getLast().equals("RolledOut")
+                        && USER.status() != null
+                        && USER.status().rollout() == null
+                        && USER.pods().stream()
+                                .anyMatch(pod -> pod.getSpec().getContainers().size() == 2);
             });
 
             USER.awaitSettled();
@@ -163,16 +204,38 @@ class SchedulerLifecycleIT {
     }
 
     private static String contents() {
-        return LAB.kubectl("get", KINDS, NAMESPACE, "-l", "app=secondary-scheduler", "-o", "jsonpath={range .items[*]}{.metadata.name}{.spec}{.data}{.rules}{end}");
+        return LAB.kubectl(
+                "get",
+                KINDS,
+                NAMESPACE,
+                "-l",
+                "app=secondary-scheduler",
+                "-o",
+                "jsonpath={range .items[*]}{.metadata.name}{.spec}{.data}{.rules}{end}");
     }
 
     private static String versions() {
-        return LAB.kubectl("get", KINDS, NAMESPACE, "-l", "app=secondary-scheduler", "-o", "jsonpath={.items[*].metadata.resourceVersion}");
+        return LAB.kubectl(
+                "get",
+                KINDS,
+                NAMESPACE,
+                "-l",
+                "app=secondary-scheduler",
+                "-o",
+                "jsonpath={.items[*].metadata.resourceVersion}");
     }
 
     /** The API server's own count, which includes writes that change nothing. */
     private static long requests(String verbs, String resources) {
-        Pattern series = Pattern.compile("apiserver_request_total\\{.*dry_run=\"\".*resource=\"(?:%s)\".*subresource=\"\",verb=\"(?:%s)\".*} (\\d+)".formatted(resources, verbs));
-        return LAB.client().raw("/metrics").lines().map(series::matcher).filter(Matcher::matches).mapToLong(line -> Long.parseLong(line.group(1))).sum();
+        Pattern series = Pattern.compile(
+                "apiserver_request_total\\{.*dry_run=\"\".*resource=\"(?:%s)\".*subresource=\"\",verb=\"(?:%s)\".*} (\\d+)"
+                        .formatted(resources, verbs));
+        return LAB.client()
+                .raw("/metrics")
+                .lines()
+                .map(series::matcher)
+                .filter(Matcher::matches)
+                .mapToLong(line -> Long.parseLong(line.group(1)))
+                .sum();
     }
 }

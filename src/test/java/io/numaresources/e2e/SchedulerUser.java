@@ -1,15 +1,16 @@
 package io.numaresources.e2e;
 
-import java.util.Comparator;
 import io.fabric8.kubernetes.api.model.Condition;
-import io.numaresources.health.Conditions;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
-import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.Event;
-import java.util.List;
-import io.numaresources.api.NUMAResourcesScheduler;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.api.SchedulerStatus;
+import io.numaresources.health.Conditions;
+import java.util.Comparator;
+import java.util.List;
+
 /** What a user does to the NUMAResourcesScheduler, and sees of it. */
 final class SchedulerUser {
     static final String NAME = NUMAResourcesScheduler.NAME;
@@ -22,7 +23,13 @@ final class SchedulerUser {
 
     /** Replaces the whole spec, given as the inside of a YAML flow mapping. */
     void setSpec(String fields) {
-        lab.kubectl("patch", "numaressched", NAME, "--type=json", "-p", "[{op: add, path: /spec, value: {%s}}]".formatted(fields));
+        lab.kubectl(
+                "patch",
+                "numaressched",
+                NAME,
+                "--type=json",
+                "-p",
+                "[{op: add, path: /spec, value: {%s}}]".formatted(fields));
     }
 
     /** One replica keeps the tests quick. */
@@ -35,7 +42,11 @@ final class SchedulerUser {
     }
 
     SchedulerStatus status() {
-        return lab.client().resources(NUMAResourcesScheduler.class).withName(NAME).get().getStatus();
+        return lab.client()
+                .resources(NUMAResourcesScheduler.class)
+                .withName(NAME)
+                .get()
+                .getStatus();
     }
 
     Condition await(String type, String status, String reason) {
@@ -50,9 +61,14 @@ final class SchedulerUser {
     SchedulerStatus awaitSettled() {
         return lab.awaitValue(
                         "the scheduler to settle",
-                        () -> lab.client().resources(NUMAResourcesScheduler.class).withName(NAME).get(),
+                        () -> lab.client()
+                                .resources(NUMAResourcesScheduler.class)
+                                .withName(NAME)
+                                .get(),
                         resource -> resource.getStatus() != null
-                                && resource.getMetadata().getGeneration().equals(resource.getStatus().observedGeneration())
+                                && resource.getMetadata()
+                                        .getGeneration()
+                                        .equals(resource.getStatus().observedGeneration())
                                 && resource.getStatus().rollout() == null
                                 && is(resource, "Available")
                                 && !is(resource, "Progressing")
@@ -61,36 +77,73 @@ final class SchedulerUser {
     }
 
     private static boolean is(NUMAResourcesScheduler resource, String type) {
-        return Conditions.find(resource.getStatus().conditions(), type).filter(Conditions::isTrue).isPresent();
+        return Conditions.find(resource.getStatus().conditions(), type)
+                .filter(Conditions::isTrue)
+                .isPresent();
     }
 
     List<Pod> pods() {
-        return Stack.pods(lab, Stack.NAMESPACE, "app=secondary-scheduler").stream().filter(pod -> !pod.isMarkedForDeletion()).toList();
+        return Stack.pods(lab, Stack.NAMESPACE, "app=secondary-scheduler").stream()
+                .filter(pod -> !pod.isMarkedForDeletion())
+                .toList();
     }
 
     /** Changes if a scheduler pod is replaced or one of its containers restarts. */
     List<String> containers() {
-        return pods().stream().flatMap(pod -> pod.getStatus().getContainerStatuses().stream()).map(ContainerStatus::getContainerID).toList();
+        return pods().stream()
+                .flatMap(pod -> pod.getStatus().getContainerStatuses().stream())
+                .map(ContainerStatus::getContainerID)
+                .toList();
     }
 
     Deployment deployment() {
-        return lab.client().apps().deployments().inNamespace(Stack.NAMESPACE).withName("secondary-scheduler").get();
+        return lab.client()
+                .apps()
+                .deployments()
+                .inNamespace(Stack.NAMESPACE)
+                .withName("secondary-scheduler")
+                .get();
     }
 
     String shownConfiguration() {
-        return lab.client().configMaps().inNamespace(Stack.NAMESPACE).withName("topo-aware-scheduler-config").get().getData().get("config.yaml");
+        return lab.client()
+                .configMaps()
+                .inNamespace(Stack.NAMESPACE)
+                .withName("topo-aware-scheduler-config")
+                .get()
+                .getData()
+                .get("config.yaml");
     }
 
     /** The reasons of the resource's Events, oldest first. */
     List<String> events() {
-        return lab.client().v1().events().inNamespace("default").withField("involvedObject.name", NAME).list().getItems().stream()
-                .sorted(Comparator.comparing(event -> Long.parseLong(event.getMetadata().getResourceVersion())))
+        return lab
+                .client()
+                .v1()
+                .events()
+                .inNamespace("default")
+                .withField("involvedObject.name", NAME)
+                .list()
+                .getItems()
+                .stream()
+                .sorted(Comparator.comparing(
+                        event -> Long.parseLong(event.getMetadata().getResourceVersion())))
                 .map(Event::getReason)
                 .toList();
     }
 
     void awaitNoProbeLeft() {
-        lab.await("the probe and the trial to be cleaned up", () -> lab.kubectl("get", "jobs,pods,configmaps,leases", "-n", Stack.NAMESPACE,
-                        "-l", "app in (secondary-scheduler-probe,secondary-scheduler-trial)", "-o", "name").isBlank());
+        lab.await(
+                "the probe and the trial to be cleaned up",
+                () -> lab.kubectl(
+                                "get",
+                                "jobs,pods,configmaps,leases",
+                                "-n",
+                                Stack.NAMESPACE,
+                                "-l",
+                                "app in (secondary-scheduler-probe,secondary-scheduler-trial)",
+                                "-o",
+                                "name")
+                        .isBlank());
     }
 }

@@ -1,7 +1,8 @@
 package io.numaresources.e2e;
 
-import java.util.List;
 import java.nio.file.Path;
+import java.util.List;
+
 /** Scheduler images that imitate OpenShift's 4.14, each with a fault of its own. */
 final class StandIns {
     private static final Path ROOT = Path.of("target/stand-ins");
@@ -42,7 +43,8 @@ final class StandIns {
 
     private static String load(Lab lab, String name, String fault, String stock) {
         Path directory = ROOT.resolve(name);
-        Command.run(List.of("bash", "-c", BUILD, "-", directory.toString(), tag(name), stock), fault + "\n").orFail();
+        Command.run(List.of("bash", "-c", BUILD, "-", directory.toString(), tag(name), stock), fault + "\n")
+                .orFail();
         lab.numaCluster("load-image", directory.resolve("image.tar").toString());
         return tag(name);
     }
