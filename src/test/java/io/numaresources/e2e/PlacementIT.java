@@ -1,0 +1,113 @@
+package io.numaresources.e2e;
+
+import static io.numaresources.e2e.Workloads.boundTo;
+import static io.numaresources.e2e.Workloads.on;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.api.model.AffinityBuilder;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** Placement on the two default nodes, whose zones have 14 and 16 CPUs. */
+class PlacementIT {
+    private static final Lab LAB = Lab.get();
+
+    @RegisterExtension
+    final Workloads pods = new Workloads();
+
+    @BeforeAll
+    static void install() {
+        Stack.install(LAB);
+    }
+
+    @Test
+    void aDeploymentThatFitsNoZoneHasOnePendingPodUntilANeighbourGoes() {
+        pods.place("eight", "8", boundTo("node-0"));
+        pods.place("ten", "10", boundTo("node-0"));
+
+        pods.deploy("big", "8", on("node-0"));
+
+        pods.awaitWaiting("big", "needs 8 CPUs in one zone; zones have 6 and 6 free");
+        pods.place("small", "2", on("node-0"));
+        assertThat(pods.of("big"))
+                .singleElement()
+                .satisfies(pod -> assertThat(pod.getSpec().getNodeName()).isNull());
+
+        pods.delete("ten");
+        pods.awaitPhase("big", "Running");
+        assertThat(pods.of("big")).hasSize(1);
+    }
+
+    @Test
+    void fourteenPodsAtOnceFillBothNodes() {
+        IntStream.range(0, 14).parallel().forEach(i -> pods.create("p" + i, "4"));
+
+        IntStream.range(0, 14).forEach(i -> pods.awaitPhase("p" + i, "Running"));
+        pods.create("one-more", "4");
+        pods.awaitWaiting("one-more", "0/2 nodes are available");
+    }
+
+    @Test
+    void preferredAntiAffinityOutweighsAnEmptyNode() {
+        pods.place("filler-0", "12 memory=24Gi", boundTo("node-1"));
+        pods.place("filler-1", "12 memory=24Gi", boundTo("node-1"));
+        pods.place("rival", "100m burstable", boundTo("node-0"));
+        assertThat(pods.place("indifferent", "2", _ -> {})).isEqualTo("node-0");
+
+        String node = pods.place(
+                "shy",
+                "2",
+                spec -> spec.setAffinity(new AffinityBuilder()
+                        .withNewPodAntiAffinity()
+                        .addNewPreferredDuringSchedulingIgnoredDuringExecution()
+                        .withWeight(1)
+                        .withNewPodAffinityTerm()
+                        .withTopologyKey(Workloads.HOSTNAME)
+                        .withNewLabelSelector()
+                        .addToMatchLabels("app", "rival")
+                        .endLabelSelector()
+                        .endPodAffinityTerm()
+                        .endPreferredDuringSchedulingIgnoredDuringExecution()
+                        .endPodAntiAffinity()
+                        .build()));
+
+        assertThat(node).isEqualTo("node-1");
+    }
+
+    @Test
+    void preemptionEvictsOnlyWhenThatGetsThePodAdmitted() {
+        String classes = """
+                ---
+                {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: medium}, value: 100}
+                ---
+                {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: high}, value: 200}
+                """;
+        LAB.apply(classes);
+        try {
+            pods.place("low", "12", boundTo("node-0"));
+            pods.place("high", "8", boundTo("node-0").andThen(priority("high")));
+
+            // Evicting the low pod would free 22 CPUs in all, but only 14 in a zone.
+            pods.create("too-wide", "16", on("node-0").andThen(priority("medium")));
+            pods.awaitWaiting("too-wide", "Insufficient cpu");
+            pods.place("witness", "100m burstable", on("node-1"));
+            assertThat(pods.of("low"))
+                    .singleElement()
+                    .satisfies(pod -> assertThat(pod.isMarkedForDeletion()).isFalse());
+
+            pods.place("fits-then", "12", on("node-0").andThen(priority("medium")));
+            LAB.await("the victim to go", () -> pods.of("low").isEmpty());
+            assertThat(pods.of("high")).hasSize(1);
+        } finally {
+            LAB.delete(classes);
+        }
+    }
+
+    private static Consumer<PodSpec> priority(String name) {
+        return spec -> spec.setPriorityClassName(name);
+    }
+}

@@ -1,0 +1,242 @@
+package io.numaresources.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.api.model.PodCondition;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.apps.DeploymentBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
+import io.numaresources.api.NodeResourceTopology;
+import io.numaresources.placement.PodFacts;
+import io.numaresources.placement.PodShapes;
+import io.numaresources.serving.Feed;
+import io.numaresources.topology.NrtReader;
+import io.numaresources.topology.Report;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/** A test's pods, in a namespace of their own. The test fails if a kubelet refuses one that our scheduler bound. */
+final class Workloads implements BeforeEachCallback, AfterEachCallback {
+    static final String HOSTNAME = "kubernetes.io/hostname";
+
+    private static final AtomicInteger COUNT = new AtomicInteger();
+
+    private final Lab lab = Lab.get();
+    private final KubernetesClient client = lab.client();
+    private final Map<String, Pod> pods = new ConcurrentHashMap<>();
+    private final Map<String, String> refused = new ConcurrentHashMap<>();
+    private String namespace;
+    private SharedIndexInformer<Pod> informer;
+
+    @Override
+    public void beforeEach(ExtensionContext context) {
+        open();
+    }
+
+    void open() {
+        namespace = "workloads-" + COUNT.incrementAndGet();
+        // The account is made here, as its controller would be a moment late.
+        lab.apply("""
+                ---
+                {apiVersion: v1, kind: List, items: [
+                  {apiVersion: v1, kind: Namespace, metadata: {name: %1$s}},
+                  {apiVersion: v1, kind: ServiceAccount, metadata: {name: default, namespace: %1$s}}]}
+                """.formatted(namespace));
+        informer = Feed.start(
+                client.pods().inNamespace(namespace), Pod::new, this::see, gone -> pods.remove(gone.getName()));
+    }
+
+    private void see(Pod pod) {
+        pods.put(pod.getMetadata().getName(), pod);
+        PodFacts facts = PodFacts.of(pod);
+        if (facts.refusal() != null && !facts.scheduler().equals("default-scheduler")) {
+            refused.put(
+                    facts.name().name(), facts.node() + ": " + pod.getStatus().getMessage());
+        }
+    }
+
+    @Override
+    public void afterEach(ExtensionContext context) {
+        close();
+    }
+
+    void close() {
+        client.apps()
+                .deployments()
+                .inNamespace(namespace)
+                .withTimeoutInMillis(30_000)
+                .delete();
+        client.apps().replicaSets().inNamespace(namespace).delete();
+        clear();
+        informer.stop();
+        client.namespaces().withName(namespace).delete();
+        assertThat(refused).as("pods that we bound and a kubelet refused").isEmpty();
+    }
+
+    /** Removes every pod, and waits until no report shows one. */
+    void clear() {
+        lab.await("the test's pods to go", () -> {
+            client.pods().inNamespace(namespace).withGracePeriod(0).delete();
+            return pods.isEmpty();
+        });
+        lab.await(
+                "the reports to drop them",
+                () -> client.resources(NodeResourceTopology.class).list().getItems().stream()
+                        .noneMatch(nrt -> NrtReader.read(nrt) instanceof Report report
+                                && report.problems().isEmpty()
+                                && report.pods().stream()
+                                        .anyMatch(pod -> pod.name().namespace().equals(namespace))));
+    }
+
+    String namespace() {
+        return namespace;
+    }
+
+    /** For the one test that provokes refusals. */
+    Map<String, String> takeRefusals() {
+        var taken = Map.copyOf(refused);
+        refused.clear();
+        return taken;
+    }
+
+    static Consumer<PodSpec> on(String node) {
+        return spec -> spec.setNodeSelector(Map.of(HOSTNAME, node));
+    }
+
+    /** Past every scheduler. */
+    static Consumer<PodSpec> boundTo(String node) {
+        return spec -> {
+            spec.setNodeName(node);
+            spec.setSchedulerName("default-scheduler");
+        };
+    }
+
+    static Consumer<PodSpec> running(String script) {
+        return spec -> spec.getContainers().getFirst().setCommand(List.of("sh", "-c", script));
+    }
+
+    void create(String name, String shape) {
+        create(name, shape, _ -> {});
+    }
+
+    /** The shape is in the words of {@link PodShapes}; the pod is labelled {@code app=<name>}. */
+    void create(String name, String shape, Consumer<PodSpec> edit) {
+        PodSpec spec = PodShapes.spec(shape);
+        edit.accept(spec);
+        client.pods()
+                .inNamespace(namespace)
+                .resource(new PodBuilder()
+                        .withNewMetadata()
+                        .withName(name)
+                        .addToLabels("app", name)
+                        .endMetadata()
+                        .withSpec(spec)
+                        .build())
+                .create();
+    }
+
+    /** Creates the pod, and returns its node once the kubelet has admitted it. */
+    String place(String name, String shape, Consumer<PodSpec> edit) {
+        create(name, shape, edit);
+        return awaitAdmitted(name);
+    }
+
+    void deploy(String name, String shape, Consumer<PodSpec> edit) {
+        PodSpec spec = PodShapes.spec(shape);
+        edit.accept(spec);
+        client.apps()
+                .deployments()
+                .inNamespace(namespace)
+                .resource(new DeploymentBuilder()
+                        .withNewMetadata()
+                        .withName(name)
+                        .endMetadata()
+                        .withNewSpec()
+                        .withNewSelector()
+                        .addToMatchLabels("app", name)
+                        .endSelector()
+                        .withNewTemplate()
+                        .withNewMetadata()
+                        .addToLabels("app", name)
+                        .endMetadata()
+                        .withSpec(spec)
+                        .endTemplate()
+                        .endSpec()
+                        .build())
+                .create();
+    }
+
+    void delete(String name) {
+        client.pods().inNamespace(namespace).withName(name).delete();
+    }
+
+    void forceDelete(String name) {
+        client.pods().inNamespace(namespace).withName(name).withGracePeriod(0).delete();
+        lab.await(name + " to go", () -> !pods.containsKey(name));
+    }
+
+    List<Pod> all() {
+        return List.copyOf(pods.values());
+    }
+
+    /** The pods labelled with this name, which those of a Deployment are too. */
+    List<Pod> of(String app) {
+        return pods.values().stream()
+                .filter(pod -> app.equals(pod.getMetadata().getLabels().get("app")))
+                .toList();
+    }
+
+    String awaitAdmitted(String app) {
+        Pod pod = lab.awaitValue(
+                        app + " to be admitted",
+                        () -> of(app),
+                        found -> found.stream()
+                                .map(PodFacts::of)
+                                .anyMatch(facts -> facts.stage().compareTo(PodFacts.Stage.BOUND) > 0))
+                .getFirst();
+        assertThat(PodFacts.of(pod).refusal()).as(pod.getStatus().getMessage()).isNull();
+        return pod.getSpec().getNodeName();
+    }
+
+    void awaitPhase(String app, String phase) {
+        lab.await(
+                app + " to be " + phase,
+                () -> of(app).stream()
+                        .anyMatch(pod -> phase.equals(pod.getStatus().getPhase())));
+    }
+
+    /** Only a live scheduler writes the reason, so this proves that one turned the pod away. */
+    void awaitWaiting(String app, String reason) {
+        try {
+            lab.await(
+                    app + " to wait with: " + reason,
+                    () -> of(app).stream()
+                            .filter(pod -> pod.getSpec().getNodeName() == null)
+                            .anyMatch(pod -> whyWaiting(pod).orElse("").contains(reason)));
+        } catch (AssertionError e) {
+            throw new AssertionError(
+                    of(app).stream()
+                                    .map(pod -> pod.getSpec().getNodeName() + " " + whyWaiting(pod))
+                                    .toList()
+                            + " " + e.getMessage(),
+                    e);
+        }
+    }
+
+    static Optional<String> whyWaiting(Pod pod) {
+        return pod.getStatus().getConditions().stream()
+                .filter(condition -> condition.getType().equals("PodScheduled"))
+                .findAny()
+                .map(PodCondition::getMessage);
+    }
+}
