@@ -31,7 +31,9 @@ def options(seed: int, rng: Random) -> list[str]:
         "cpu-policy": "none" if rng.random() < 0.12 else "static",
         "memory-policy": rng.choice(["Static", "Static", "Static", "None"]),
     }
-    if rng.random() < 0.5:
+    # The kubelet tries every combination of every resource's hints, which on six zones allows only a few resources.
+    many_resources = zones <= 4
+    if many_resources and rng.random() < 0.5:
         chosen["hugepages-1g"] = _joined(per_zone(0, 2, 4))
     reserved = {0: "512Mi", 1: "512Mi"} if zones > 1 and rng.random() < 0.5 else {0: "1Gi"}
     config: Json = {"reservedMemory": [{"numaNode": n, "limits": {"memory": size}} for n, size in reserved.items()]}
@@ -41,7 +43,8 @@ def options(seed: int, rng: Random) -> list[str]:
         chosen["distances"] = _joined(apart.get((max(a, b), min(a, b)), 10) for a in range(zones) for b in range(zones))
     chosen["kubelet-config"] = json.dumps(config)
     whole_cores = ["--full-pcpus-only"] if chosen["cpu-policy"] == "static" and rng.random() < 0.4 else []
-    return [f"--{name}={value}" for name, value in chosen.items()] + whole_cores + _devices(rng, zones)
+    devices = _devices(rng, zones) if many_resources else []
+    return [f"--{name}={value}" for name, value in chosen.items()] + whole_cores + devices
 
 
 def _reserved_cpus(rng: Random, cores: int, threads: int) -> list[int]:
