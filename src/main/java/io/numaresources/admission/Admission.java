@@ -7,10 +7,13 @@ import io.numaresources.topology.Devices;
 import io.numaresources.topology.KubeletPolicy;
 import io.numaresources.topology.KubeletPolicy.Alignment;
 import io.numaresources.topology.KubeletPolicy.Scope;
+import io.numaresources.topology.Machine;
+import io.numaresources.topology.Zone;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** The verdict of a kubelet's topology, device, CPU and memory managers. {@link NodeFit} is the check that follows. */
@@ -19,18 +22,23 @@ public final class Admission {
     public static final String SEVERAL_PLACEMENTS = "the kubelet may place the pod in several ways";
 
     private static final int MOST_OUTCOMES = 512;
-    private static final Rules STRICTEST = new Rules(Alignment.SINGLE_NUMA_NODE, Scope.POD);
+    private static final Rules STRICTEST = new Rules(Alignment.SINGLE_NUMA_NODE, Scope.POD, false);
 
     private Admission() {}
 
     /** Admits only what the kubelet is sure to admit, whatever is left to chance or not modelled. */
     public static Verdict admit(NodeState node, PodDemand pod) {
-        List<Verdict> outcomes = outcomes(node, pod, Map.of());
+        Refused crash = crash(node.machine(), pod);
+        if (crash != null) {
+            return crash;
+        }
+        List<Verdict> outcomes = outcomes(node, pod, rules(node, false), Map.of());
         List<String> unmodelled = unmodelled(node, pod);
         Refused refused = firstRefusal(outcomes);
         if (refused != null) {
             boolean certain = outcomes.size() == 1 || outcomes.stream().allMatch(Refused.class::isInstance);
-            return noting(refused, certain ? unmodelled : List.of(SEVERAL_PLACEMENTS + ", and one of them fails"));
+            return noting(
+                    certain ? refused : noting(refused, List.of(SEVERAL_PLACEMENTS + ", and this is one")), unmodelled);
         }
         var admitted = (Admitted) outcomes.getFirst();
         if (unmodelled.isEmpty() && outcomes.size() == 1) {
@@ -51,16 +59,21 @@ public final class Admission {
     }
 
     /**
-     * The ways that the admission can go, without the caution of {@link #admit}. Picks of devices that cannot change the
+     * The ways that the admission can go on a node whose whole history is known, without the caution of {@link #admit}.
+     * Picks of devices that cannot change the
      * verdict are not told apart.
      *
      * @param knownPicks devices by container name, taken wherever the kubelet has a free hand
      */
     public static List<Verdict> outcomes(NodeState node, PodDemand pod, Map<String, List<Devices>> knownPicks) {
+        return outcomes(node, pod, rules(node, true), knownPicks);
+    }
+
+    private static Rules rules(NodeState node, boolean exactState) {
         KubeletPolicy policy = node.machine().policy();
-        Rules rules =
-                policy.alignment() == Alignment.UNKNOWN ? STRICTEST : new Rules(policy.alignment(), policy.scope());
-        return outcomes(node, pod, rules, knownPicks);
+        return policy.alignment() == Alignment.UNKNOWN
+                ? STRICTEST
+                : new Rules(policy.alignment(), policy.scope(), exactState);
     }
 
     private static List<Verdict> outcomes(
@@ -79,6 +92,23 @@ public final class Admission {
         } catch (ZoneSearch.Exhausted _) {
             return List.of(Refusals.tooManyPossibilities());
         }
+    }
+
+    /** The memory manager looks a page size up in every zone, and the kubelet dies if one has no entry for it. */
+    private static @Nullable Refused crash(Machine machine, PodDemand pod) {
+        for (ContainerDemand container : pod.containers()) {
+            if (machine.policy().staticMemory() && container.pinnedMemory().size() > 1) {
+                for (String resource : new TreeSet<>(container.pinnedMemory().keySet())) {
+                    for (Zone zone : machine.zones()) {
+                        if (Quantities.isHugePages(resource)
+                                && !zone.memoryCapacity().containsKey(resource)) {
+                            return Refusals.unsupportedPageSize(resource, zone.id());
+                        }
+                    }
+                }
+            }
+        }
+        return null;
     }
 
     private static List<String> unmodelled(NodeState node, PodDemand pod) {
@@ -100,11 +130,12 @@ public final class Admission {
         ContainerDemand budget = pod.podLevelBudget();
         if (budget != null) {
             var asOneContainer = new PodDemand(List.of(budget), budget, pod.requests(), true, null, List.of());
-            outcomes.addAll(outcomes(node, asOneContainer, Map.of()));
+            outcomes.addAll(outcomes(node, asOneContainer, rules(node, false), Map.of()));
         }
         if (alignment == Alignment.UNKNOWN) {
             // At container scope a small init container can tie the pod to a zone that is too small for the rest.
-            outcomes.addAll(outcomes(node, pod, new Rules(Alignment.SINGLE_NUMA_NODE, Scope.CONTAINER), Map.of()));
+            outcomes.addAll(
+                    outcomes(node, pod, new Rules(Alignment.SINGLE_NUMA_NODE, Scope.CONTAINER, false), Map.of()));
         }
         boolean laterHintsDependOnCpus = scope == Scope.CONTAINER
                 && alignment != Alignment.SINGLE_NUMA_NODE

@@ -23,8 +23,12 @@ final class Attempt {
     private final DeviceManager devices;
     private final List<ResourceManager> managers;
 
-    /** The policy to judge by, which is not always the node's own. */
-    record Rules(Alignment alignment, Scope scope) {
+    /**
+     * The policy to judge by, which is not always the node's own.
+     *
+     * @param exactState the node's state follows from its whole history, and not just from what its pods hold
+     */
+    record Rules(Alignment alignment, Scope scope, boolean exactState) {
         boolean alignsEachContainer() {
             return alignment != Alignment.NONE && scope == Scope.CONTAINER;
         }
@@ -44,7 +48,10 @@ final class Attempt {
         this.topology = new TopologyManager(layout, search, choices);
         List<ContainerDemand> oneByOne = rules.alignsEachContainer() ? pod.containers() : List.of();
         this.devices = new DeviceManager(node, search, choices, oneByOne, knownPicks);
-        this.managers = List.of(devices, new CpuManager(node, search), new MemoryManager(node, search));
+        this.managers = List.of(
+                devices,
+                new CpuManager(node, search),
+                new MemoryManager(node, search, rules.exactState() ? null : choices));
     }
 
     Verdict run() {

@@ -11,6 +11,7 @@ public enum Cause {
     MEMORY_GROUP("memory is already pinned to other sets of NUMA zones"),
     WHOLE_CORES("the node hands out only whole cores"),
     FRACTIONAL_BYTES("the memory request is not a whole number of bytes"),
+    PAGE_SIZE("a NUMA zone does not support the pod's huge page size"),
     NODE_FULL("the node has too little left in total"),
     UNMODELLED("the kubelet's verdict cannot be predicted");
 

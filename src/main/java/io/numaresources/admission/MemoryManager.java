@@ -2,6 +2,7 @@ package io.numaresources.admission;
 
 import io.numaresources.admission.Verdict.Refused;
 import io.numaresources.topology.Holding.MemoryBlock;
+import io.numaresources.topology.KubeletPolicy.Alignment;
 import io.numaresources.topology.ZoneSet;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -12,17 +13,50 @@ import org.jspecify.annotations.Nullable;
 final class MemoryManager implements ResourceManager {
     private final long allZones;
     private final boolean active;
+    private final boolean bestEffort;
     private final ZoneSearch search;
+    private final @Nullable Choices hiddenSplits;
+    private final MemoryTable initial;
     /** Their blocks shrink as later containers reuse them. */
     private final List<Grant> initContainers = new ArrayList<>();
 
     private MemoryTable table;
 
-    MemoryManager(NodeState node, ZoneSearch search) {
+    /** @param hiddenSplits if given, the split of a group's free memory over its zones is not trusted */
+    MemoryManager(NodeState node, ZoneSearch search, @Nullable Choices hiddenSplits) {
         this.allZones = node.layout().zones;
         this.active = node.machine().policy().staticMemory();
+        this.bestEffort = node.machine().policy().alignment() == Alignment.BEST_EFFORT;
         this.search = search;
-        this.table = node.memory();
+        this.hiddenSplits = hiddenSplits;
+        this.initial = node.memory();
+        this.table = initial;
+        long usedAlone = 0;
+        for (long rest = allZones; rest != 0; rest &= rest - 1) {
+            if (initial.group(Long.numberOfTrailingZeros(rest)) == Long.lowestOneBit(rest)) {
+                usedAlone |= Long.lowestOneBit(rest);
+            }
+        }
+        doubtSplits(usedAlone);
+    }
+
+    /**
+     * The pod-resources API shows only a group's total, and the split depends on the order of past releases. It matters
+     * once a part of the group is used on its own, so both extremes are tried then.
+     */
+    private void doubtSplits(long part) {
+        for (long rest = allZones & ~part; hiddenSplits != null && rest != 0; rest &= rest - 1) {
+            long group = initial.group(Long.numberOfTrailingZeros(rest));
+            if ((group & part) != 0) {
+                long others = group & ~part;
+                table = switch (hiddenSplits.among(3)) {
+                    case 0 -> table;
+                    case 1 -> table.shifted(others, group & part);
+                    default -> table.shifted(group & part, others);
+                };
+                rest = (rest & ~others) | Long.lowestOneBit(rest);
+            }
+        }
     }
 
     /** Unlike the other managers it stays silent when it has no room, and refuses only when asked to allocate. */
@@ -44,13 +78,15 @@ final class MemoryManager implements ResourceManager {
         if (container.fractionalBytes()) {
             return Refusals.fractionalBytes();
         }
+        doubtSplits(affinity.zones());
         List<Need> needs = needs(container);
         long zones = affinity.zones();
         if (zones == 0 || !fits(needs, zones)) {
             Hints hints = hints(needs);
             zones = hints.narrowest(zones, search);
             if (zones == 0 || (affinity.preferred() && Long.bitCount(zones) != hints.preferredWidth())) {
-                return Refusals.noRoomForMemory(hints, affinity, allZones);
+                boolean mayWiden = !affinity.preferred() || (bestEffort && hints.isEmpty());
+                return Refusals.noRoomForMemory(hints, affinity.zones(), mayWiden, allZones);
             }
         }
         if (Long.bitCount(zones) > 1 && !mayGroup(zones)) {

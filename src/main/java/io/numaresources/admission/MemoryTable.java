@@ -104,6 +104,24 @@ final class MemoryTable {
         return next;
     }
 
+    /** The same totals, with as much as possible of what is free in some zones being free in others instead. */
+    MemoryTable shifted(long from, long to) {
+        MemoryTable next = copy();
+        for (int resource = 0; resource < free.length; resource++) {
+            long[] bytes = next.free[resource];
+            for (long sources = from; sources != 0; sources &= sources - 1) {
+                for (long targets = to; targets != 0; targets &= targets - 1) {
+                    int source = Long.numberOfTrailingZeros(sources);
+                    int target = Long.numberOfTrailingZeros(targets);
+                    long moved = Math.min(bytes[source], allocatable[resource][target] - bytes[target]);
+                    bytes[source] -= moved;
+                    bytes[target] += moved;
+                }
+            }
+        }
+        return next;
+    }
+
     private long known(MemoryBlock block) {
         return groups.length == Long.SIZE ? block.zones().bits() : block.zones().bits() & ((1L << groups.length) - 1);
     }

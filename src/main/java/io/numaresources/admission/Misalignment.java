@@ -33,8 +33,8 @@ final class Misalignment {
                     "needs " + Phrases.list(widths) + ", but the restricted policy wants the same zones for all";
             return new Refused(Cause.UNEQUAL_WIDTHS, message, 1, TOPOLOGY_AFFINITY);
         }
-        return scattered(
-                offers.stream().flatMap(hints -> hints.needs().stream()).toList(), width);
+        return Refusals.scattered(
+                offers.stream().flatMap(hints -> hints.needs().stream()).toList(), width, TOPOLOGY_AFFINITY);
     }
 
     private static int width(Alignment policy, Hints hints) {
@@ -47,7 +47,7 @@ final class Misalignment {
         if (Quantities.isMemory(first.resource())) {
             var untied = new Region(first.capacity().zones(), false, hints.needs(), List.of());
             return search.lowest(untied.zones(), width, untied::mayAccept) == 0
-                    ? scattered(hints.needs(), width)
+                    ? Refusals.scattered(hints.needs(), width, TOPOLOGY_AFFINITY)
                     : Refusals.memoryGroup(hints.needs(), width, TOPOLOGY_AFFINITY);
         }
         boolean anchored =
@@ -55,11 +55,5 @@ final class Misalignment {
         String message = "needs " + Phrases.amounts(hints.needs()) + " in " + Phrases.zoneCount(width)
                 + (anchored ? ", where the pod's init containers ran; " : "; ") + Phrases.free(first);
         return new Refused(Cause.lackOf(first.resource()), message, 0, TOPOLOGY_AFFINITY);
-    }
-
-    private static Refused scattered(List<Need> needs, int width) {
-        String message = "needs " + Phrases.amounts(needs) + " in the same " + (width == 1 ? "zone" : width + " zones")
-                + "; " + Phrases.free(needs);
-        return new Refused(Cause.SCATTERED, message, 0, TOPOLOGY_AFFINITY);
     }
 }

@@ -17,8 +17,8 @@ public final class Quantities {
     static final String PODS = "pods";
     static final String EPHEMERAL_STORAGE = "ephemeral-storage";
 
-    /** Larger amounts are cut to this (8 PiB), so that a node's worth of them can be added up. */
-    static final long LARGEST = 1L << 53;
+    /** Larger amounts are cut to this (a whole number of CPUs too), so that a node's worth can be added up. */
+    static final long LARGEST = 8000L << 40;
 
     private static final Pattern QUANTITY = Pattern.compile(
             "\\+?(\\d{1,40}(?:\\.\\d{0,40})?|\\.\\d{1,40})(?:([KMGTPE])i|([numkMGTPE])|([eE][+-]?\\d{1,2}))?");

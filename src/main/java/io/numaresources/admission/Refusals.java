@@ -36,27 +36,47 @@ final class Refusals {
         return new Refused(Cause.FRACTIONAL_BYTES, message, 1, UNEXPECTED);
     }
 
+    static Refused unsupportedPageSize(String resource, int zone) {
+        String message = "needs " + resource + ", a page size that zone " + zone
+                + " does not support; the kubelet's Static memory manager would crash on this pod";
+        return new Refused(Cause.PAGE_SIZE, message, 1, UNEXPECTED);
+    }
+
     static Refused tooManyPossibilities() {
         return new Refused(
                 Cause.UNMODELLED, "the kubelet could place it in too many ways to check them all", 1, UNEXPECTED);
     }
 
-    /** The memory manager found no zones that include the affinity, or none as few as the affinity promised. */
-    static Refused noRoomForMemory(Hints hints, Affinity affinity, long allZones) {
-        int width = affinity.preferred()
-                ? Math.max(hints.preferredWidth(), Long.bitCount(affinity.zones()))
-                : Long.bitCount(allZones);
+    /**
+     * The memory manager found no zones that include the chosen ones, or none as few as the affinity promised.
+     *
+     * @param mayWiden the policy would have accepted any number of zones
+     */
+    static Refused noRoomForMemory(Hints hints, long chosen, boolean mayWiden, long allZones) {
+        int widest = mayWiden ? Long.bitCount(allZones) : Math.max(hints.preferredWidth(), Long.bitCount(chosen));
+        int width = 1;
         for (Need need : hints.needs()) {
-            if (need.available().atMost(0, allZones, width) < need.amount()) {
-                return tooLittle(need, width, allZones, UNEXPECTED);
+            if (need.available().atMost(0, allZones, widest) < need.amount()) {
+                return tooLittle(need, widest, allZones, UNEXPECTED);
+            }
+            while (need.available().atMost(0, allZones, width) < need.amount()) {
+                width++;
             }
         }
-        if (affinity.zones() == 0 || hints.isEmpty()) {
-            return memoryGroup(hints.needs(), hints.preferredWidth());
+        if (chosen != 0 && !hints.isEmpty()) {
+            String message = "needs " + Phrases.amounts(hints.needs()) + " in zone " + new ZoneSet(chosen)
+                    + ", which the kubelet chooses for it; " + Phrases.free(hints.needs());
+            return new Refused(Cause.SCATTERED, message, 0, UNEXPECTED);
         }
-        String message = "needs " + Phrases.amounts(hints.needs()) + " in zone " + new ZoneSet(affinity.zones())
-                + ", which the kubelet chooses for it; " + Phrases.free(hints.needs());
-        return new Refused(Cause.SCATTERED, message, 0, UNEXPECTED);
+        return mayWiden || width > 1 || hints.needs().size() == 1
+                ? memoryGroup(hints.needs(), width)
+                : scattered(hints.needs(), width, UNEXPECTED);
+    }
+
+    static Refused scattered(List<Need> needs, int width, String kubeletReason) {
+        String message = "needs " + Phrases.amounts(needs) + " in the same " + (width == 1 ? "zone" : width + " zones")
+                + "; " + Phrases.free(needs);
+        return new Refused(Cause.SCATTERED, message, 0, kubeletReason);
     }
 
     static Refused memoryGroup(List<Need> needs, int width) {

@@ -1,0 +1,121 @@
+package io.numaresources.admission;
+
+import static io.numaresources.admission.TestNode.GI;
+import static io.numaresources.admission.TestNode.node;
+import static io.numaresources.admission.TestPods.admitted;
+import static io.numaresources.admission.TestPods.manifest;
+import static io.numaresources.admission.TestPods.pod;
+import static io.numaresources.admission.TestPods.refused;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.numaresources.admission.Verdict.Admitted;
+import io.numaresources.admission.Verdict.Refused;
+import io.numaresources.topology.Holding;
+import io.numaresources.topology.KubeletPolicy.Alignment;
+import java.util.Collections;
+import org.junit.jupiter.api.Test;
+
+/** What the model does not follow is judged harshly, and named. */
+class UnmodelledTest {
+
+    @Test
+    void anUnknownTopologyOptionMayChooseAnyZone() {
+        TestNode node = node().topologyOption("spread");
+
+        assertThat(admitted(node.empty(), pod("cpu=4")).caveats())
+                .containsExactly("the policy option spread is not modelled", Admission.SEVERAL_PLACEMENTS);
+        assertThat(admitted(node().withFreeCpus(16, 2), pod("init cpu=2", "cpu=8"))
+                        .caveats())
+                .isEmpty();
+        assertThat(refused(node.withFreeCpus(16, 2), pod("init cpu=2", "cpu=8")).message())
+                .contains("the policy option spread is not modelled");
+    }
+
+    @Test
+    void underAnUnknownOptionAPodMustFitOneZone() {
+        Refused refused = refused(
+                node().policy(Alignment.BEST_EFFORT)
+                        .cpuOption("align-by-socket")
+                        .withFreeCpus(6, 6),
+                pod("cpu=8"));
+
+        assertThat(refused.cause()).isEqualTo(Cause.UNMODELLED);
+        assertThat(refused.message())
+                .isEqualTo("needs 8 CPUs in one zone; zones have 6 and 6 free"
+                        + " (the policy option align-by-socket is not modelled)");
+    }
+
+    @Test
+    void anOptionThatOnlyPicksOtherCpusLeavesTheVerdict() {
+        NodeState node = node().policy(Alignment.RESTRICTED)
+                .cpuOption("prefer-align-cpus-by-uncorecache")
+                .empty();
+
+        assertThat(admitted(node, pod("cpu=20 memory=100Gi")).caveats())
+                .containsExactly("the policy option prefer-align-cpus-by-uncorecache is not modelled");
+    }
+
+    @Test
+    void optionsWithNoBearingOnAdmissionAreNotNamed() {
+        NodeState node = node().cpuOption("strict-cpu-reservation")
+                .topologyOption("max-allowable-numa-nodes")
+                .empty();
+
+        assertThat(admitted(node, pod("cpu=4")).caveats()).isEmpty();
+    }
+
+    @Test
+    void anUnknownPolicyIsJudgedAsSingleNumaNodeAtBothScopes() {
+        TestNode node = node().policy(Alignment.UNKNOWN);
+
+        assertThat(admitted(node.empty(), pod("cpu=4")).caveats()).containsExactly("the topology policy is unknown");
+        assertThat(refused(node.withFreeCpus(8, 8), pod("cpu=6", "cpu=6")).message())
+                .endsWith("(the topology policy is unknown)");
+        assertThat(refused(node.withFreeCpus(2, 16), pod("init cpu=2", "cpu=8")).cause())
+                .isEqualTo(Cause.UNMODELLED);
+    }
+
+    @Test
+    void aPodLevelBudgetHoldsNothingButMustFitAsIfItDid() {
+        PodDemand pod = manifest("spec: {resources: {limits: {cpu: 8, memory: 1Gi}}, containers: [{name: a}]}");
+
+        Admitted admitted = admitted(node().empty(), pod);
+
+        assertThat(admitted.running()).isEqualTo(Holding.NOTHING);
+        assertThat(admitted.caveats()).containsExactly(PodDemand.POD_LEVEL_RESOURCES);
+        assertThat(refused(node().withFreeCpus(6, 6), pod).message()).contains("8 CPUs", PodDemand.POD_LEVEL_RESOURCES);
+    }
+
+    @Test
+    void claimsAreNamed() {
+        PodDemand pod = manifest("""
+                spec:
+                  resourceClaims: [{name: gpu, resourceClaimName: gpu}]
+                  containers: [{name: a, resources: {limits: {cpu: 8, memory: 1Gi}}}]
+                """);
+
+        assertThat(admitted(node().empty(), pod).caveats()).containsExactly(PodDemand.DRA_CLAIMS);
+        assertThat(refused(node().withFreeCpus(6, 6), pod).message()).contains(PodDemand.DRA_CLAIMS);
+    }
+
+    @Test
+    void aResizeCountsAtItsLargerSize() {
+        PodDemand pod = manifest("""
+                spec: {containers: [{name: a, resources: {requests: {cpu: 1, memory: 4Gi}}}]}
+                status: {containerStatuses: [{name: a, allocatedResources: {cpu: 3, memory: 1Gi}}]}
+                """);
+
+        assertThat(pod.requests()).containsEntry("cpu", 3000L).containsEntry("memory", 4 * GI);
+        assertThat(pod.unmodelled()).containsExactly(PodDemand.RESIZE);
+    }
+
+    @Test
+    void givesUpOnMoreOutcomesThanItCanCheck() {
+        NodeState node = node().topologyOption("spread").cores(8, 8, 8, 8).empty();
+
+        Refused refused = refused(node, pod(Collections.nCopies(8, "cpu=1").toArray(String[]::new)));
+
+        assertThat(refused.cause()).isEqualTo(Cause.UNMODELLED);
+        assertThat(refused.message()).contains("too many ways");
+    }
+}
