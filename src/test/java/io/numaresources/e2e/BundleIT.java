@@ -1,0 +1,201 @@
+package io.numaresources.e2e;
+
+import static io.numaresources.health.Conditions.AVAILABLE;
+import static io.numaresources.health.Conditions.DEGRADED;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.api.model.Pod;
+import io.numaresources.api.NUMAResourcesOperator;
+import io.numaresources.api.Names;
+import io.numaresources.operator.cluster.TopologyDefinition;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+
+/** One story, since installing takes a while: leave one installation, move in on OpenShift from the bundle, leave. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class BundleIT {
+    private static final Lab LAB = Lab.get();
+    private static final String NAMESPACE = "openshift-numaresources";
+    private static final String FILES = "src/test/resources/install/";
+    private static final String TOPOLOGY_CRD = "crd/" + TopologyDefinition.NAME;
+    private static final String ENFORCE = "pod-security.kubernetes.io/enforce=";
+    private static final BundleInstall BUNDLE = new BundleInstall(NAMESPACE);
+
+    private static String topologyCrd;
+    private static String workload;
+
+    @Test
+    @Order(1)
+    void removingTheOperatorBeforeItsResourcesLeavesWorkloadsAndGetsStuckOnNothing() {
+        Stack.install(LAB);
+        LAB.kubectl("apply", "-f", FILES + "guide-workload.yaml");
+        workload = runningWorkload().getMetadata().getUid();
+        // From here on the CRD is somebody else's, and differs from ours.
+        LAB.kubectl(
+                "patch", TOPOLOGY_CRD, "--type=merge", "-p", "{\"spec\": {\"names\": {\"categories\": [\"theirs\"]}}}");
+
+        LAB.kubectl("delete", "-n", Stack.NAMESPACE, "deployment/" + Stack.OPERATOR, "--cascade=foreground");
+        topologyCrd = topologyCrdVersion();
+        LAB.kubectl("delete", "-f", "manifests/quickstart.yaml", "--timeout=60s");
+        awaitNothingOfOurs(Stack.NAMESPACE);
+        LAB.kubectl("delete", "-k", "operator", "--ignore-not-found", "--timeout=120s");
+
+        assertThat(topologyCrdVersion()).isEqualTo(topologyCrd);
+        assertThat(runningWorkload().getMetadata().getUid()).isEqualTo(workload);
+    }
+
+    @Test
+    @Order(2)
+    void wherePodSecurityRefusesTheExporterStatusGivesTheLabel() {
+        LAB.kubectl("apply", "-f", FILES + "openshift-apis.yaml");
+        LAB.kubectl("label", "nodes", "--all", "node-role.kubernetes.io/worker=");
+        LAB.kubectl("create", "namespace", NAMESPACE);
+        LAB.kubectl("apply", "-f", FILES + "earlier-operator.yaml");
+        LAB.await(
+                "the earlier operator's pods",
+                () -> pods().stream()
+                                .filter(pod -> LAB.client().resource(pod).isReady())
+                                .count()
+                        == 4);
+        LAB.kubectl("label", "namespace", NAMESPACE, ENFORCE + "restricted");
+
+        LAB.apply(BUNDLE.definitions());
+        LAB.apply(BUNDLE.operator());
+        Stack.awaitOperator(LAB, NAMESPACE);
+        LAB.kubectl("apply", "-f", FILES + "openshift-guide.yaml");
+
+        assertThat(LAB.awaitCondition(NUMAResourcesOperator.class, DEGRADED, "True", "PodSecurityViolation")
+                        .getMessage())
+                .contains("kubectl label namespace " + NAMESPACE + " " + ENFORCE + "privileged");
+    }
+
+    @Test
+    @Order(3)
+    void theGuidesResourcesGiveTheGuidesNamesAndReplaceWhatTheEarlierOperatorLeft() {
+        LAB.kubectl("label", "namespace", NAMESPACE, ENFORCE + "privileged", "--overwrite");
+        LAB.awaitCondition(NUMAResourcesOperator.class, AVAILABLE, "True");
+        LAB.awaitCondition(NUMAResourcesOperator.class, DEGRADED, "False", DEGRADED);
+        Stack.awaitScheduler(LAB);
+        LAB.await(
+                "the earlier operator's pods to go",
+                () -> pods().stream()
+                        .noneMatch(pod -> pod.getSpec()
+                                .getContainers()
+                                .getFirst()
+                                .getImage()
+                                .equals(Lab.BUSYBOX)));
+
+        assertThat(field("numaressched/numaresourcesscheduler", "{.status.schedulerName} {.status.deployment.name}"))
+                .isEqualTo("topo-aware-scheduler secondary-scheduler");
+        assertThat(
+                        field(
+                                "numaresop/numaresourcesoperator",
+                                "{.status.daemonsets[*].name} {.status.nodeGroups[*].selector} {.status.machineconfigpools[*].config.podsFingerprinting} {.status.machineconfigpools[*].conditions[*].type}"))
+                .isEqualTo("numaresourcesoperator-worker worker Enabled Updated");
+        assertThat(Stack.pods(LAB, NAMESPACE, "name=resource-topology"))
+                .hasSize(2)
+                .allSatisfy(pod -> {
+                    assertThat(pod.getSpec().getContainers()).singleElement().satisfies(container -> {
+                        assertThat(container.getName()).isEqualTo(Names.EXPORTER_CONTAINER);
+                        assertThat(container
+                                        .getSecurityContext()
+                                        .getSeLinuxOptions()
+                                        .getType())
+                                .isEqualTo("container_device_plugin_t");
+                    });
+                });
+        assertThat(field("securitycontextconstraints/resource-topology-exporter-v2", "{.users[*]}"))
+                .isEqualTo("system:serviceaccount:" + NAMESPACE + ":rte");
+        assertThat(field("servicemonitor/numaresources", "{.spec.endpoints[0].scheme}"))
+                .isEqualTo("https");
+        assertThat(runningWorkload().getMetadata().getUid()).isEqualTo(workload);
+    }
+
+    @Test
+    @Order(4)
+    void theGuidesWorkloadIsPlaced() {
+        LAB.kubectl("delete", "pods", "-n", "default", "-l", "app=numa-deployment-1");
+
+        Pod pod = runningWorkload();
+
+        assertThat(pod.getMetadata().getUid()).isNotEqualTo(workload);
+        assertThat(pod.getStatus().getQosClass()).isEqualTo("Guaranteed");
+        workload = pod.getMetadata().getUid();
+    }
+
+    @Test
+    @Order(5)
+    void aPausedPoolIsReported() {
+        LAB.kubectl("patch", "machineconfigpool/worker", "--type=merge", "-p", "{\"spec\": {\"paused\": true}}");
+
+        assertThat(LAB.awaitCondition(NUMAResourcesOperator.class, "MachineConfigPoolPaused", "True")
+                        .getMessage())
+                .contains("worker");
+    }
+
+    @Test
+    @Order(6)
+    void removingTheResourcesBeforeTheOperatorLeavesWorkloadsAndTheTopologyCrd() {
+        LAB.kubectl("delete", "-f", FILES + "openshift-guide.yaml", "--timeout=60s");
+        awaitNothingOfOurs(NAMESPACE);
+        LAB.delete(BUNDLE.operator());
+        LAB.delete(BUNDLE.definitions());
+
+        assertThat(topologyCrdVersion()).isEqualTo(topologyCrd);
+        assertThat(runningWorkload().getMetadata().getUid()).isEqualTo(workload);
+    }
+
+    @AfterAll
+    static void leaveNothing() {
+        LAB.kubectl("delete", "-f", FILES + "guide-workload.yaml", "--ignore-not-found");
+        LAB.delete(BUNDLE.operator());
+        LAB.delete(BUNDLE.definitions());
+        LAB.kubectl("delete", "namespace", NAMESPACE, "--ignore-not-found");
+        LAB.kubectl("delete", "-f", FILES + "openshift-apis.yaml", "--ignore-not-found");
+        LAB.kubectl("label", "nodes", "--all", "node-role.kubernetes.io/worker-");
+        LAB.kubectl("patch", TOPOLOGY_CRD, "--type=merge", "-p", "{\"spec\": {\"names\": {\"categories\": null}}}");
+    }
+
+    private static void awaitNothingOfOurs(String namespace) {
+        String kinds =
+                "daemonsets,deployments,jobs,configmaps,services,serviceaccounts,networkpolicies,poddisruptionbudgets,roles,rolebindings,"
+                        + "clusterroles,clusterrolebindings,validatingadmissionpolicies,validatingadmissionpolicybindings";
+        LAB.await(
+                "the operator's objects to go",
+                () -> LAB.kubectl(
+                                "get",
+                                kinds,
+                                "-n",
+                                namespace,
+                                "-l",
+                                "app.kubernetes.io/managed-by=numaresources-operator",
+                                "-o",
+                                "name")
+                        .isEmpty());
+    }
+
+    private static Pod runningWorkload() {
+        return LAB.awaitValue(
+                        "the workload",
+                        () -> Stack.pods(LAB, "default", "app=numa-deployment-1"),
+                        pods -> pods.size() == 1
+                                && LAB.client().resource(pods.getFirst()).isReady())
+                .getFirst();
+    }
+
+    private static String topologyCrdVersion() {
+        return field(TOPOLOGY_CRD, "{.metadata.uid} {.metadata.resourceVersion} {.spec.names.categories}");
+    }
+
+    private static List<Pod> pods() {
+        return LAB.client().pods().inNamespace(NAMESPACE).list().getItems();
+    }
+
+    private static String field(String object, String jsonPath) {
+        return LAB.kubectl("get", "-n", NAMESPACE, object, "-o", "jsonpath=" + jsonPath);
+    }
+}

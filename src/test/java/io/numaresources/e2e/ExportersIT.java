@@ -1,0 +1,231 @@
+package io.numaresources.e2e;
+
+import static io.numaresources.e2e.Stack.NAMESPACE;
+import static io.numaresources.health.Conditions.AVAILABLE;
+import static io.numaresources.health.Conditions.DEGRADED;
+import static io.numaresources.health.Conditions.PROGRESSING;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.apps.DaemonSet;
+import io.fabric8.kubernetes.client.dsl.Resource;
+import io.numaresources.api.NUMAResourcesOperator;
+import io.numaresources.api.ObjectName;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The reconciler of NUMAResourcesOperator. */
+class ExportersIT {
+    private static final Lab LAB = Lab.get();
+    private static final String RESOURCE = "numaresop/numaresourcesoperator";
+    private static final String DEFAULT_GROUP = "numaresourcesoperator-all";
+    private static final String PAUSE = "config.numa-operator.openshift.io/pause-reconciliation";
+
+    @BeforeEach
+    void install() {
+        Stack.install(LAB);
+        restore();
+    }
+
+    @AfterAll
+    static void restore() {
+        LAB.kubectl("annotate", RESOURCE, PAUSE + "-");
+        setSpec("{}");
+        Stack.awaitExporters(LAB);
+    }
+
+    @Test
+    void anEmptySpecRunsAnExporterOnEveryNodeAndSaysSo() {
+        NUMAResourcesOperator resource = LAB.client()
+                .resources(NUMAResourcesOperator.class)
+                .withName(NUMAResourcesOperator.NAME)
+                .get();
+
+        assertThat(exportersByNode())
+                .isEqualTo(Map.of("node-0", List.of(DEFAULT_GROUP), "node-1", List.of(DEFAULT_GROUP)));
+        assertThat(resource.getStatus().daemonsets()).containsExactly(new ObjectName(NAMESPACE, DEFAULT_GROUP));
+        assertThat(resource.getMetadata().getFinalizers()).isEmpty();
+        assertThat(await("Upgradeable", "True", "Upgradeable").getObservedGeneration())
+                .isEqualTo(resource.getMetadata().getGeneration());
+        assertThat(await(PROGRESSING, "False", PROGRESSING).getMessage()).isEmpty();
+        assertThat(await(DEGRADED, "False", DEGRADED).getMessage()).isEmpty();
+    }
+
+    @Test
+    void driftIsRepairedWhetherItChangesAddsOrDeletesButNotWhilePaused() {
+        LAB.kubectl("annotate", RESOURCE, PAUSE + "=enabled");
+        await(PROGRESSING, "False", "ReconciliationPaused");
+        int rules = LAB.client()
+                .rbac()
+                .clusterRoles()
+                .withName("rte")
+                .get()
+                .getRules()
+                .size();
+        LAB.kubectl("patch", "clusterrole/rte", "--type=json", "-p", """
+                [{"op": "add", "path": "/rules/-", "value": {"apiGroups": [""], "resources": ["configmaps"], "verbs": ["get"]}}]""");
+        LAB.kubectl("delete", "-n", NAMESPACE, "networkpolicy/rte-default-deny-all");
+        LAB.kubectl("label", "-n", NAMESPACE, "daemonset/" + DEFAULT_GROUP, "team=ours");
+        LAB.kubectl("patch", "-n", NAMESPACE, "daemonset/" + DEFAULT_GROUP, "-p", """
+                {"spec": {"template": {"spec": {"nodeSelector": {"matches": "nothing"}}}}}""");
+
+        await(AVAILABLE, "False", null);
+        assertThat(daemonSet(DEFAULT_GROUP)
+                        .get()
+                        .getSpec()
+                        .getTemplate()
+                        .getSpec()
+                        .getNodeSelector())
+                .containsKey("matches");
+
+        LAB.kubectl("annotate", RESOURCE, PAUSE + "-");
+        await(AVAILABLE, "True", AVAILABLE);
+        assertThat(exportersByNode()).containsOnlyKeys("node-0", "node-1");
+        assertThat(LAB.client().rbac().clusterRoles().withName("rte").get().getRules())
+                .hasSize(rules);
+        assertThat(LAB.kubectl("get", "-n", NAMESPACE, "networkpolicies")).contains("rte-default-deny-all");
+        assertThat(daemonSet(DEFAULT_GROUP).get().getMetadata().getLabels()).containsEntry("team", "ours");
+    }
+
+    @Test
+    void aNewOperatorGetsTheLeaseFreedAndWritesNothing() {
+        Pod old = Stack.pods(LAB, NAMESPACE, "app=numaresources-operator").getFirst();
+        LAB.kubectl("scale", "-n", NAMESPACE, "deployment/" + Stack.OPERATOR, "--replicas=0");
+        List<String> before;
+        try {
+            LAB.await("the operator to end", () -> LAB.client().resource(old).get() == null);
+            assertThat(LAB.client()
+                            .leases()
+                            .inNamespace(NAMESPACE)
+                            .withName("0e2a6bd3.openshift-kni.io")
+                            .get()
+                            .getSpec()
+                            .getHolderIdentity())
+                    .isEmpty();
+            before = writesByTheOperator();
+        } finally {
+            LAB.kubectl("scale", "-n", NAMESPACE, "deployment/" + Stack.OPERATOR, "--replicas=1");
+            Stack.awaitOperator(LAB, NAMESPACE);
+        }
+
+        Pod successor = Stack.pods(LAB, NAMESPACE, "app=numaresources-operator").getFirst();
+        try (var metrics = new Metrics(LAB)) {
+            for (String controller : List.of("exporters", "scheduler")) {
+                LAB.await(
+                        "a pass of " + controller,
+                        () -> metrics.scrape(successor)
+                                .body()
+                                .lines()
+                                .anyMatch(line -> line.matches(
+                                        "numa_operator_reconciliations_success_total.*" + controller + ".* [1-9].*")));
+            }
+        }
+        assertThat(writesByTheOperator()).isNotEmpty().isEqualTo(before);
+    }
+
+    @Test
+    void groupsShareOutTheNodesAndMistakesTakeNoExporterAway() {
+        String one = "{\"name\": \"one\", \"nodeSelector\": {\"kubernetes.io/hostname\": \"node-1\"}}";
+        String rest = "{\"name\": \"rest\", \"nodeSelector\": {\"kubernetes.io/os\": \"linux\"}%s}";
+        var shared =
+                Map.of("node-0", List.of("numaresourcesoperator-rest"), "node-1", List.of("numaresourcesoperator-one"));
+
+        setSpec("{\"nodeGroups\": [%s, %s]}".formatted(one, rest.formatted("")));
+        assertThat(await(DEGRADED, "True", "OverlappingNodeGroups").getMessage())
+                .contains("\"one\" and \"rest\" both choose node-1");
+        await(AVAILABLE, "True", AVAILABLE);
+        LAB.await("one exporter on each node", () -> exportersByNode().equals(shared));
+        assertThat(daemonSet(DEFAULT_GROUP).get()).isNull();
+
+        setSpec("{\"nodeGroups\": [%s, %s]}"
+                .formatted(one, rest.formatted(", \"config\": {\"infoRefreshPeriod\": \"soon\"}")));
+        assertThat(await(DEGRADED, "True", "ValidationErrorUnderNodeGroups").getMessage())
+                .contains("spec.nodeGroups[1]", "\"soon\"");
+        assertThat(exportersByNode()).isEqualTo(shared);
+
+        String refusedByServer =
+                "{\"name\": \"renamed\", \"nodeSelector\": {\"kubernetes.io/hostname\": \"node-0\"}, \"config\": {\"tolerations\": [{\"operator\": \"Near\"}]}}";
+        setSpec("{\"nodeGroups\": [%s, %s]}".formatted(one, refusedByServer));
+        assertThat(await(DEGRADED, "True", "ValidationErrorUnderNodeGroups").getMessage())
+                .contains("\"renamed\"", "Near");
+        assertThat(exportersByNode()).isEqualTo(shared);
+        assertThat(LAB.kubectl("events", "--for", RESOURCE)).contains("OverlappingNodeGroups");
+    }
+
+    @Test
+    void theServerTakesOpenShiftsResourcesAndOurSamples() {
+        for (String files : List.of(
+                "src/test/resources/install/every-openshift-field.yaml",
+                "manifests/samples",
+                "manifests/workload.yaml")) {
+            assertThat(LAB.kubectl(
+                            "apply",
+                            "--server-side",
+                            "--force-conflicts",
+                            "--dry-run=server",
+                            "--validate=strict",
+                            "-f",
+                            files))
+                    .contains("server dry run");
+        }
+    }
+
+    @Test
+    void aSecondObjectIsRefusedWithTheNameToUse() {
+        Command create = LAB.tryKubectl(
+                "{\"apiVersion\": \"nodetopology.openshift.io/v1\", \"kind\": \"NUMAResourcesOperator\", \"metadata\": {\"name\": \"other\"}}",
+                "create",
+                "-f",
+                "-");
+
+        assertThat(create.err()).contains("its name must be numaresourcesoperator");
+    }
+
+    /** The API server's own count, so that a write that changes nothing shows too. */
+    private static List<String> writesByTheOperator() {
+        return LAB.kubectl("get", "--raw", "/metrics")
+                .lines()
+                .filter(line -> line.startsWith("apiserver_request_total{") && line.contains("dry_run=\"\""))
+                .filter(line -> line.matches(".*verb=\"(POST|PUT|PATCH|APPLY|DELETE)\".*"))
+                .filter(
+                        line -> line.matches(".*resource=\"numaresources\\w+\".*")
+                                || line.matches(
+                                        ".*resource=\"(daemonsets|services|serviceaccounts|networkpolicies|clusterrole\\w+|validatingadmission\\w+|configmaps|jobs)\".*subresource=\"\".*"))
+                .toList();
+    }
+
+    private static Map<String, List<String>> exportersByNode() {
+        return Stack.pods(LAB, NAMESPACE, "name=resource-topology").stream()
+                .filter(pod -> pod.getSpec().getNodeName() != null && !pod.isMarkedForDeletion())
+                .collect(Collectors.groupingBy(
+                        pod -> pod.getSpec().getNodeName(),
+                        Collectors.mapping(
+                                pod -> pod.getMetadata()
+                                        .getOwnerReferences()
+                                        .getFirst()
+                                        .getName(),
+                                Collectors.toList())));
+    }
+
+    private static Resource<DaemonSet> daemonSet(String name) {
+        return LAB.client().apps().daemonSets().inNamespace(NAMESPACE).withName(name);
+    }
+
+    private static Condition await(String type, String status, String reason) {
+        return LAB.awaitCondition(NUMAResourcesOperator.class, type, status, reason);
+    }
+
+    private static void setSpec(String json) {
+        LAB.kubectl(
+                "patch",
+                RESOURCE,
+                "--type=json",
+                "-p",
+                "[{\"op\": \"replace\", \"path\": \"/spec\", \"value\": " + json + "}]");
+    }
+}
