@@ -130,8 +130,8 @@ spec:
                 type: string
               replicas:
                 description: "How many scheduler pods run; one of them schedules. Defaults to the number of nodes that they can run on, up to 3. 0 stops the scheduler."
-                maximum: 2.147483647E9
-                minimum: 0.0
+                maximum: 2147483647
+                minimum: 0
                 type: integer
               resources:
                 description: Requests and limits of the kube-scheduler container. Defaults to requests of 150m and 500Mi.
@@ -582,8 +582,8 @@ spec:
                 type: string
               replicas:
                 description: "How many scheduler pods run; one of them schedules. Defaults to the number of nodes that they can run on, up to 3. 0 stops the scheduler."
-                maximum: 2.147483647E9
-                minimum: 0.0
+                maximum: 2147483647
+                minimum: 0
                 type: integer
               resources:
                 description: Requests and limits of the kube-scheduler container. Defaults to requests of 150m and 500Mi.

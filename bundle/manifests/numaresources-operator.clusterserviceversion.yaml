@@ -364,6 +364,7 @@ spec:
           - pods
           verbs:
           - delete
+          - patch
         - apiGroups:
           - ""
           resources:

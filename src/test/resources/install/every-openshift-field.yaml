@@ -33,7 +33,7 @@ spec:
   cacheResyncDetection: Aggressive
   cacheResyncPeriod: soon
   preemptionMode: Disabled
-  replicas: -1
+  replicas: 2147483647
   schedulerInformer: Shared
   scoringStrategy:
     type: BalancedAllocation

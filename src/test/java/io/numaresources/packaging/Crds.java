@@ -61,6 +61,12 @@ public final class Crds {
             schema.remove("pattern");
             Pattern.compile("\\|").splitAsStream(choice.group(1)).forEach(schema.putArray("enum")::add);
         }
+        for (String bound : new String[] {"minimum", "maximum"}) {
+            // The generator writes 2.147483647E9, which YAML 1.1 parsers take for a string.
+            if (schema.has(bound) && schema.get("type").asText().equals("integer")) {
+                schema.put(bound, schema.get(bound).asLong());
+            }
+        }
         if (QUANTITIES.contains(field) && schema.has("x-kubernetes-int-or-string")) {
             schema.put("pattern", QUANTITY);
         }
