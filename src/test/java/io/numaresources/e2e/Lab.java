@@ -62,10 +62,7 @@ public final class Lab {
     }
 
     public Command tryKubectl(String input, String... args) {
-        return Command.run(
-                Stream.concat(Stream.of(variable("K8S_BIN") + "/kubectl"), Stream.of(args))
-                        .toList(),
-                input);
+        return Command.run(Stream.concat(Stream.of("kubectl"), Stream.of(args)).toList(), input);
     }
 
     public void apply(String yaml) {
