@@ -122,6 +122,7 @@ public record SchedulerSpec(
                 "How long each pod of a rollout may take to start and work, pulling included. Defaults to 2m.")
         @Nullable
         String rolloutDeadline) {
+    public static final SchedulerSpec EMPTY = new ObjectMapper().convertValue(Map.of(), SchedulerSpec.class);
 
     @JsonIgnoreProperties(ignoreUnknown = true)
     @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -152,8 +153,4 @@ public record SchedulerSpec(
 
             @JsonPropertyDescription("What the container may use at most.") @Nullable
             Map<String, Quantity> limits) {}
-
-    public static SchedulerSpec empty() {
-        return new ObjectMapper().convertValue(Map.of(), SchedulerSpec.class);
-    }
 }

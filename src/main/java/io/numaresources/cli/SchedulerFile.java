@@ -84,7 +84,7 @@ final class SchedulerFile {
         }
         NUMAResourcesScheduler resource = new NUMAResourcesScheduler();
         resource.setMetadata(requireNonNullElse(document.metadata(), new ObjectMeta()));
-        resource.setSpec(requireNonNullElse(document.spec(), SchedulerSpec.empty()));
+        resource.setSpec(requireNonNullElse(document.spec(), SchedulerSpec.EMPTY));
         return resource;
     }
 

@@ -35,8 +35,7 @@ public final class SpecParser {
     public static Checked<Settings> parse(NUMAResourcesScheduler resource, Platform platform) {
         boolean guaranteed =
                 resource.annotation(NUMAResourcesScheduler.QOS_ANNOTATION).equals("guaranteed");
-        return new SpecParser(requireNonNullElse(resource.getSpec(), SchedulerSpec.empty()))
-                .parse(platform, guaranteed);
+        return new SpecParser(requireNonNullElse(resource.getSpec(), SchedulerSpec.EMPTY)).parse(platform, guaranteed);
     }
 
     private Checked<Settings> parse(Platform platform, boolean guaranteed) {

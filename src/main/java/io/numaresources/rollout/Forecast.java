@@ -49,7 +49,7 @@ public record Forecast(
             String operatorImage) {}
 
     public static Forecast of(NUMAResourcesScheduler resource, Assumptions assumed) {
-        SchedulerSpec spec = requireNonNullElse(resource.getSpec(), SchedulerSpec.empty());
+        SchedulerSpec spec = requireNonNullElse(resource.getSpec(), SchedulerSpec.EMPTY);
         String asked = requireNonNullElse(spec.imageSpec(), "");
         Optional<SchedulerVersion> claimed =
                 assumed.imageVersion().or(() -> ImageReference.parse(asked).flatMap(ImageReference::claimedVersion));

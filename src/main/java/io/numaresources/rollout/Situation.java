@@ -114,7 +114,7 @@ final class Situation {
     String inputs(Settings accepted) {
         NUMAResourcesScheduler resource = observed.resource();
         Platform platform = observed.site().platform();
-        ObjectNode spec = Digest.tree(requireNonNullElse(resource.getSpec(), SchedulerSpec.empty()));
+        ObjectNode spec = Digest.tree(requireNonNullElse(resource.getSpec(), SchedulerSpec.EMPTY));
         return Digest.of(List.of(
                 spec.without("replicas"),
                 resource.annotation(NUMAResourcesScheduler.QOS_ANNOTATION),

@@ -1,0 +1,91 @@
+package io.numaresources.compat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Generates docs/compatibility.md from the release table. UPDATE_GOLDEN=1 rewrites it. */
+class CompatibilityPageTest {
+    private static final String PAGE = """
+            <!-- Generated from releases.yaml by `UPDATE_GOLDEN=1 .ci/mvn test -Dtest=CompatibilityPageTest`. Do not edit. -->
+            # Scheduler releases
+
+            The images that `spec.imageSpec` may name, and what the operator knows of each. It goes by the version that the
+            binary prints, never by the tag. An image newer than its table is rendered like the last row and judged by the
+            [probe](scheduler.md#the-gate); an older one is refused.
+
+            - **Servers** are the Kubernetes versions within the skew policy. On others the image runs with
+              `Upgradeable=False`, unless the last column says otherwise.
+            - Every release with NodeResourceTopologyMatch takes %s. **Further arguments** are those beyond that.
+            - Without `/readyz` a stuck scheduler looks healthy, so the operator goes by its lease.
+            %s
+            ## Evidence
+
+            The rows come from each release's source; OpenShift's describe the tip of the release branch. Builds of OpenShift
+            4.14, 4.16 and 4.21 and Kubernetes 1.29.4 and 1.34.3 were run to confirm them
+            (`src/test/resources/compat/verdicts.jsonl`). The tests give real Kubernetes 1.29 to 1.34 schedulers their rendered
+            configuration. No published OpenShift or scheduler-plugins image has been run.
+            """;
+
+    @Test
+    void thePageShowsTheTable() throws IOException {
+        String tables =
+                Stream.of(Family.values()).map(CompatibilityPageTest::table).collect(Collectors.joining());
+
+        Golden.check(Path.of("docs/compatibility.md"), PAGE.formatted(code(common()), tables));
+    }
+
+    private static List<String> common() {
+        return Releases.of(Family.OPENSHIFT).getFirst().arguments();
+    }
+
+    private static String table(Family family) {
+        return """
+
+                ## %s
+
+                | Release | Kubernetes | Servers | Configuration | Binary | Health | Plugins | Further arguments | Notes |
+                |---|---|---|---|---|---|---|---|---|
+                """.formatted(family.label())
+                + Releases.of(family).stream().map(CompatibilityPageTest::row).collect(Collectors.joining());
+    }
+
+    private static String row(Release release) {
+        return Stream.of(
+                        release.version(),
+                        "1." + release.kubernetes(),
+                        "1.%d, 1.%d".formatted(release.kubernetes(), release.kubernetes() + 1),
+                        String.join(", ", release.configVersions()),
+                        code(List.of(release.binary())),
+                        code(List.of(release.has(Release.Trait.readyz) ? "/readyz" : "/healthz")),
+                        String.join(", ", release.plugins()),
+                        code(release.arguments().stream()
+                                .filter(argument -> !common().contains(argument))
+                                .toList()),
+                        notes(release))
+                .collect(Collectors.joining(" | ", "| ", " |\n"));
+    }
+
+    private static String notes(Release release) {
+        List<String> notes = new ArrayList<>();
+        if (release.has(Release.Trait.informerVariable)) {
+            notes.add("`schedulerInformer` becomes `NRT_ENABLE_INFORMER`");
+        }
+        if (release.apis().contains("storage.k8s.io/v1/volumeattachments")) {
+            notes.add("reads VolumeAttachments");
+        }
+        if (release.apis().contains("resource.k8s.io/v1/resourceclaims")) {
+            notes.add("without `resource.k8s.io/v1` it "
+                    + (release.has(Release.Trait.draLocked) ? "is refused" : "runs with DRA off"));
+        }
+        return String.join("; ", notes);
+    }
+
+    private static String code(List<String> words) {
+        return words.stream().map(word -> "`" + word + "`").collect(Collectors.joining(", "));
+    }
+}

@@ -1,0 +1,119 @@
+package io.numaresources.render.scheduler;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.rbac.ClusterRole;
+import io.fabric8.kubernetes.api.model.rbac.PolicyRule;
+import io.numaresources.compat.Release;
+import io.numaresources.compat.Schedulers;
+import io.numaresources.packaging.Yaml;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SchedulerRenderingTest {
+    @ParameterizedTest
+    @ValueSource(strings = {"1e3", "0x1F", "no", "null", "1.0", "2024-01-01", "Off"})
+    void aNameThatLooksLikeAnotherTypeStaysText(String name) {
+        String config = Renderings.candidate("schedulerName: '" + name + "'", "1.34.3", "v1.34.3")
+                .revision()
+                .content()
+                .config();
+
+        assertThat(config).contains("schedulerName: \"" + name + "\"");
+    }
+
+    @Test
+    void onePointOfAPreferenceBeatsEveryOtherScoreAndOneExtenderStepBeatsThePlugins() {
+        // Fit or balance, image locality, volumes, the topology plugin and, at weight 2, dynamic resources.
+        int plugins = 100 * (1 + 1 + 1 + 1 + 2);
+        int step = 10 * SchedulerConfig.EXTENDER_WEIGHT;
+
+        assertThat(step).isGreaterThan(plugins);
+        assertThat(SchedulerConfig.PREFERENCE_WEIGHT).isGreaterThan(10 * step + plugins);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "LeastAllocated, NodeResourcesBalancedAllocation, LeastAllocated",
+        "MostAllocated, NodeResourcesBalancedAllocation, MostAllocated",
+        "LeastNUMANodes, NodeResourcesBalancedAllocation, LeastAllocated",
+        "BalancedAllocation, NodeResourcesFit, ''"
+    })
+    void inTreeScoringFollowsTheStrategy(String strategy, String silenced, String fit) throws IOException {
+        JsonNode profile = profile(SchedulerConfig.live(
+                Renderings.candidate("scoringStrategy: {type: " + strategy + "}", "4.16", "v1.29.4")));
+
+        assertThat(profile.at("/plugins/score/disabled/0/name").asText()).isEqualTo(silenced);
+        assertThat(profile.at("/pluginConfig/1/args/scoringStrategy/type").asText())
+                .isEqualTo(fit);
+        assertThat(profile.at("/pluginConfig/2/args/scoringStrategy/type").asText())
+                .isEqualTo(strategy);
+    }
+
+    @Test
+    void theProbesConfigurationDiffersOnlyInTheCachesPeriod() {
+        Candidate candidate = Renderings.candidate("", "4.16", "v1.29.4");
+
+        assertThat(SchedulerConfig.probe(candidate))
+                .isEqualTo(SchedulerConfig.live(candidate)
+                        .replace("cacheResyncPeriodSeconds: 5", "cacheResyncPeriodSeconds: 0"))
+                .contains("cacheResyncPeriodSeconds: 0");
+    }
+
+    @Test
+    void aPluginThatWaitsForTheServerIsDecodedButNotConstructedByTheProbe() throws IOException {
+        JsonNode profile = profile(SchedulerConfig.probe(Renderings.candidate("", "4.12", "v1.25.0")));
+
+        assertThat(profile.get("plugins").toString()).doesNotContain(Release.TOPOLOGY_PLUGIN);
+        assertThat(profile.get("pluginConfig").toString()).contains(Release.TOPOLOGY_PLUGIN);
+    }
+
+    @Test
+    void aStoredRevisionReadsBackAsTheSameAndAnEditedOneAsAnother() {
+        Candidate candidate = Renderings.candidate("", "4.16", "v1.29.4");
+        ConfigMap stored = SchedulerObjects.stored(candidate.site(), candidate.revision());
+        assertThat(Revision.storedIn(stored)).containsExactly(candidate.revision());
+
+        stored.getData().compute(Revision.KEY, (_, text) -> text.replace("\"nodes\"", "\"secrets\""));
+
+        assertThat(Revision.storedIn(stored))
+                .singleElement()
+                .extracting(Revision::name)
+                .isNotEqualTo(candidate.revision().name());
+    }
+
+    @Test
+    void theOperatorHoldsEveryRightThatItGrants() {
+        Set<String> held = Stream.of("operator/rbac.yaml", "operator/rbac-scheduler.yaml")
+                .flatMap(file -> Yaml.read(Path.of(file)).stream())
+                .filter(object -> object.get("kind").asText().equals("ClusterRole"))
+                .flatMap(role -> Schedulers.YAML.convertValue(role, ClusterRole.class).getRules().stream())
+                .filter(rule -> rule.getResourceNames().isEmpty())
+                .flatMap(SchedulerRenderingTest::rights)
+                .collect(Collectors.toSet());
+
+        assertThat(SchedulerRights.all().stream().flatMap(SchedulerRenderingTest::rights))
+                .isSubsetOf(held)
+                .noneMatch(right -> right.matches(".*(\\*|secrets|escalate).*"));
+    }
+
+    private static Stream<String> rights(PolicyRule rule) {
+        return rule.getApiGroups().stream()
+                .flatMap(group -> rule.getResources().stream().map(resource -> group + "/" + resource))
+                .flatMap(resource -> rule.getVerbs().stream().map(verb -> verb + " " + resource));
+    }
+
+    private static JsonNode profile(String config) throws IOException {
+        return new YAMLMapper().readTree(config).at("/profiles/0");
+    }
+}
