@@ -2,7 +2,6 @@ package io.numaresources.admission;
 
 import io.numaresources.topology.CpuSet;
 import io.numaresources.topology.Machine;
-import io.numaresources.topology.Zone;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -62,18 +61,20 @@ final class CpuLayout {
         }
     }
 
-    private record PlacedCore(int zone, int socket, int[] threads) {}
+    private record PlacedCore(int zone, int socket, CpuSet threads) {}
 
     CpuLayout(Machine machine, int zoneSlots) {
         List<PlacedCore> all = machine.zones().stream()
-                .flatMap(zone -> zone.cores().stream().map(core -> place(zone, core)))
-                .filter(core -> core.threads().length > 0)
-                .sorted(Comparator.comparingInt(core -> core.threads()[0]))
+                .flatMap(zone ->
+                        zone.cores().stream().map(core -> new PlacedCore(zone.id(), core.socket(), core.threads())))
+                .filter(core -> !core.threads().isEmpty())
+                .sorted(Comparator.comparingInt(
+                        core -> core.threads().toBitSet().nextSetBit(0)))
                 .toList();
         int[] socketIds =
                 all.stream().mapToInt(PlacedCore::socket).distinct().sorted().toArray();
         CpuSet present = CpuSet.of(
-                all.stream().flatMapToInt(core -> Arrays.stream(core.threads())).toArray());
+                all.stream().flatMapToInt(core -> core.threads().stream()).toArray());
         int[] coreOf = new int[present.toBitSet().length()];
         Arrays.fill(coreOf, -1);
         int[] zoneOf = coreOf.clone();
@@ -82,8 +83,8 @@ final class CpuLayout {
         var sharingWithReserved = new BitSet();
         for (int index = 0; index < all.size(); index++) {
             PlacedCore core = all.get(index);
-            boolean reserved = !Arrays.stream(core.threads()).allMatch(machine.allocatableCpus()::contains);
-            for (int cpu : core.threads()) {
+            boolean reserved = !machine.allocatableCpus().containsAll(core.threads());
+            for (int cpu : core.threads().stream().toArray()) {
                 coreOf[cpu] = index;
                 zoneOf[cpu] = core.zone();
                 socketOf[cpu] = Arrays.binarySearch(socketIds, core.socket());
@@ -105,10 +106,6 @@ final class CpuLayout {
         this.outer = zonesOutside ? byZone : bySocket;
         this.inner = zonesOutside ? bySocket : byZone;
         this.cores = new Level(coreOf, all.size(), _ -> perCore, new int[0]);
-    }
-
-    private static PlacedCore place(Zone zone, Zone.Core core) {
-        return new PlacedCore(zone.id(), core.socket(), core.threads().stream().toArray());
     }
 
     /** The CPUs must be the machine's. */

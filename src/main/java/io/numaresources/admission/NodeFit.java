@@ -17,7 +17,7 @@ public final class NodeFit {
 
     private NodeFit() {}
 
-    /** @param requested the sum of {@link PodDemand#requests()} over the node's pods */
+    /** Empty if the pod fits beside {@code requested}, the sum of {@link PodDemand#requests()} over the node's pods. */
     public static Optional<Refused> check(Map<String, Long> allocatable, Map<String, Long> requested, PodDemand pod) {
         List<Refused> refusals = refusals(allocatable, requested, pod);
         return refusals.isEmpty() ? Optional.empty() : Optional.of(refusals.getFirst());

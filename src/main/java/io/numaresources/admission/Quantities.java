@@ -28,7 +28,7 @@ public final class Quantities {
 
     private Quantities() {}
 
-    /** @throws IllegalArgumentException if a quantity is malformed or negative */
+    /** Throws {@link IllegalArgumentException} if a quantity is malformed or negative. */
     public static Map<String, Long> amounts(@Nullable Map<String, Quantity> quantities) {
         if (quantities == null) {
             return Map.of();

@@ -8,6 +8,8 @@ import java.util.List;
 public sealed interface Verdict {
 
     /**
+     * The pod passes the resource managers.
+     *
      * @param zones where the running pod's resources are
      * @param starting what it holds until its init containers are done
      * @param running what it holds afterwards, which includes the CPUs and devices of finished init containers
@@ -38,6 +40,8 @@ public sealed interface Verdict {
     }
 
     /**
+     * The pod would fail, or might.
+     *
      * @param shortfall from 0 to 1: the share of the request that is missing
      * @param kubeletReason the reason that the failed pod's status would show
      */

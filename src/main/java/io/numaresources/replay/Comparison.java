@@ -1,5 +1,7 @@
 package io.numaresources.replay;
 
+import io.numaresources.admission.ContainerDemand;
+import io.numaresources.admission.ContainerDemand.Kind;
 import io.numaresources.admission.Quantities;
 import io.numaresources.admission.Verdict;
 import io.numaresources.admission.Verdict.Admitted;
@@ -40,15 +42,25 @@ final class Comparison {
 
     private static Optional<String> placement(Create step, Admitted admitted) {
         List<Holding> assigned = step.assigned();
-        for (int i = 0; assigned != null && i < assigned.size(); i++) {
-            String recorded = describe(assigned.get(i));
-            String modelled = describe(admitted.containers().get(i));
-            if (!recorded.equals(modelled)) {
-                return Optional.of("the kubelet gave container "
-                        + step.pod().containers().get(i).name() + " " + recorded + ", the model " + modelled);
+        List<Holding> onceRunning = step.onceRunning();
+        for (int i = 0; i < admitted.containers().size(); i++) {
+            ContainerDemand container = step.pod().containers().get(i);
+            Holding given = admitted.containers().get(i);
+            Holding kept =
+                    container.kind() == Kind.INIT ? new Holding(given.cpus(), List.of(), given.devices()) : given;
+            if (assigned != null && !describe(assigned.get(i)).equals(describe(given))) {
+                return Optional.of(contrast("gave", container, assigned.get(i), given));
+            }
+            if (onceRunning != null && !describe(onceRunning.get(i)).equals(describe(kept))) {
+                return Optional.of(contrast("left", container, onceRunning.get(i), kept));
             }
         }
         return Optional.empty();
+    }
+
+    private static String contrast(String verb, ContainerDemand container, Holding recorded, Holding modelled) {
+        return "the kubelet " + verb + " container " + container.name() + " " + describe(recorded) + ", the model "
+                + describe(modelled);
     }
 
     /** Equal for equal holdings, in whatever order their parts are listed. */

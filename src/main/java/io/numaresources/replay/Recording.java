@@ -47,7 +47,7 @@ public final class Recording {
 
     private Recording() {}
 
-    /** @throws IllegalArgumentException with the line and the cause, if the recording is malformed */
+    /** Throws {@link IllegalArgumentException} with the line and the cause if the recording is malformed. */
     public static void read(InputStream input, Consumer<Sequence> reader) throws IOException {
         try (JsonParser parser = JSON.createParser(unzipped(input))) {
             int line = 0;

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Puts a sequence's pods to the model, in order, on a node that holds only what the model itself has handed out. */
+/** Puts a sequence's pods to the model, in order. The recording corrects the node's state only after a disagreement. */
 public final class Replayer {
     private record Resident(Map<String, Long> requests, Holding holding) {}
 

@@ -19,6 +19,8 @@ public record Sequence(String label, NodeState emptyNode, Map<String, Long> allo
     public record Delete(String name) implements Step {}
 
     /**
+     * A pod that was sent to the kubelet, and its answer.
+     *
      * @param reason empty if none was recorded
      * @param assigned by container, in the pod's order
      * @param onceRunning the same after the init containers have finished

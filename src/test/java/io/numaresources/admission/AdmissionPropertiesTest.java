@@ -163,7 +163,7 @@ class AdmissionPropertiesTest {
                 intersections.stream()
                         .filter(set -> set != 0)
                         .min(Comparator.<Long, Boolean>comparing(set -> Long.bitCount(set) > aim)
-                                .thenComparing(set -> Math.abs(Long.bitCount(set) - aim))
+                                .thenComparingInt(set -> Math.abs(Long.bitCount(set) - aim))
                                 .thenComparing(Comparator.naturalOrder()))
                         .orElse(all),
                 false);

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Decisions of real kubelets. */
 @ParameterizedClass(name = "{0}")
-@CsvSource({"even-zones, 1600, 0", "development, 325, 0"})
+@CsvSource({"even-zones, 1600, 0", "development, 325, 0", "fresh, 1050, 0"})
 class RecordingsTest {
     private final List<Decision> decisions = new ArrayList<>();
     private final int cautiousWaits;
