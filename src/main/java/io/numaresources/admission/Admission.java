@@ -21,8 +21,9 @@ public final class Admission {
     public static final String DEVICES_BY_CHANCE = "the kubelet may pick devices in other zones";
     public static final String SEVERAL_PLACEMENTS = "the kubelet may place the pod in several ways";
 
+    private static final int GROUPS_GUARDED_FROM = 32;
     private static final int MOST_OUTCOMES = 512;
-    private static final Rules STRICTEST = new Rules(Alignment.SINGLE_NUMA_NODE, Scope.POD, false);
+    private static final Rules STRICTEST = new Rules(Alignment.SINGLE_NUMA_NODE, Scope.POD, false, true);
 
     private Admission() {}
 
@@ -32,7 +33,7 @@ public final class Admission {
         if (crash != null) {
             return crash;
         }
-        List<Verdict> outcomes = outcomes(node, pod, rules(node, false), Map.of());
+        List<Verdict> outcomes = outcomes(node, pod, rules(node, false, true), Map.of());
         List<String> unmodelled = unmodelled(node, pod);
         Refused refused = firstRefusal(outcomes);
         if (refused != null) {
@@ -65,15 +66,17 @@ public final class Admission {
      *
      * @param knownPicks devices by container name, taken wherever the kubelet has a free hand
      */
-    public static List<Verdict> outcomes(NodeState node, PodDemand pod, Map<String, List<Devices>> knownPicks) {
-        return outcomes(node, pod, rules(node, true), knownPicks);
+    public static List<Verdict> outcomes(
+            NodeState node, PodDemand pod, String kubeletVersion, Map<String, List<Devices>> knownPicks) {
+        boolean guardsGroups = KubeletVersion.minor(kubeletVersion).orElse(GROUPS_GUARDED_FROM) >= GROUPS_GUARDED_FROM;
+        return outcomes(node, pod, rules(node, true, guardsGroups), knownPicks);
     }
 
-    private static Rules rules(NodeState node, boolean exactState) {
+    private static Rules rules(NodeState node, boolean exactState, boolean guardsGroups) {
         KubeletPolicy policy = node.machine().policy();
         return policy.alignment() == Alignment.UNKNOWN
                 ? STRICTEST
-                : new Rules(policy.alignment(), policy.scope(), exactState);
+                : new Rules(policy.alignment(), policy.scope(), exactState, guardsGroups);
     }
 
     private static List<Verdict> outcomes(
@@ -130,12 +133,12 @@ public final class Admission {
         ContainerDemand budget = pod.podLevelBudget();
         if (budget != null) {
             var asOneContainer = new PodDemand(List.of(budget), budget, pod.requests(), true, null, List.of());
-            outcomes.addAll(outcomes(node, asOneContainer, rules(node, false), Map.of()));
+            outcomes.addAll(outcomes(node, asOneContainer, rules(node, false, true), Map.of()));
         }
         if (alignment == Alignment.UNKNOWN) {
             // At container scope a small init container can tie the pod to a zone that is too small for the rest.
             outcomes.addAll(
-                    outcomes(node, pod, new Rules(Alignment.SINGLE_NUMA_NODE, Scope.CONTAINER, false), Map.of()));
+                    outcomes(node, pod, new Rules(Alignment.SINGLE_NUMA_NODE, Scope.CONTAINER, false, true), Map.of()));
         }
         boolean laterHintsDependOnCpus = scope == Scope.CONTAINER
                 && alignment != Alignment.SINGLE_NUMA_NODE

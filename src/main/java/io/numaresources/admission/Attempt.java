@@ -27,8 +27,9 @@ final class Attempt {
      * The policy to judge by, which is not always the node's own.
      *
      * @param exactState the node's state follows from its whole history, and not just from what its pods hold
+     * @param guardsGroups the memory manager checks the topology manager's choice against its groups, as from 1.32
      */
-    record Rules(Alignment alignment, Scope scope, boolean exactState) {
+    record Rules(Alignment alignment, Scope scope, boolean exactState, boolean guardsGroups) {
         boolean alignsEachContainer() {
             return alignment != Alignment.NONE && scope == Scope.CONTAINER;
         }
@@ -51,11 +52,19 @@ final class Attempt {
         this.managers = List.of(
                 devices,
                 new CpuManager(node, search),
-                new MemoryManager(node, search, rules.exactState() ? null : choices));
+                new MemoryManager(node, search, rules.guardsGroups(), rules.exactState() ? null : choices));
     }
 
     Verdict run() {
         var grants = new ArrayList<Grant>();
+        Verdict verdict = run(grants);
+        return verdict instanceof Refused refused && grants.stream().anyMatch(grant -> !grant.memory.isEmpty())
+                ? refused.abandoning(
+                        grants.stream().flatMap(grant -> grant.memory.stream()).toList())
+                : verdict;
+    }
+
+    private Verdict run(List<Grant> grants) {
         Affinity affinity = Affinity.UNMANAGED;
         boolean preferred = true;
         for (ContainerDemand container : pod.containers()) {

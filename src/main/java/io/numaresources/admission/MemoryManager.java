@@ -14,6 +14,7 @@ final class MemoryManager implements ResourceManager {
     private final long allZones;
     private final boolean active;
     private final boolean bestEffort;
+    private final boolean guardsGroups;
     private final ZoneSearch search;
     private final @Nullable Choices hiddenSplits;
     private final MemoryTable initial;
@@ -23,10 +24,11 @@ final class MemoryManager implements ResourceManager {
     private MemoryTable table;
 
     /** @param hiddenSplits if given, the split of a group's free memory over its zones is not trusted */
-    MemoryManager(NodeState node, ZoneSearch search, @Nullable Choices hiddenSplits) {
+    MemoryManager(NodeState node, ZoneSearch search, boolean guardsGroups, @Nullable Choices hiddenSplits) {
         this.allZones = node.layout().zones;
         this.active = node.machine().policy().staticMemory();
         this.bestEffort = node.machine().policy().alignment() == Alignment.BEST_EFFORT;
+        this.guardsGroups = guardsGroups;
         this.search = search;
         this.hiddenSplits = hiddenSplits;
         this.initial = node.memory();
@@ -89,7 +91,7 @@ final class MemoryManager implements ResourceManager {
                 return Refusals.noRoomForMemory(hints, affinity.zones(), mayWiden, allZones);
             }
         }
-        if (Long.bitCount(zones) > 1 && !mayGroup(zones)) {
+        if (guardsGroups && Long.bitCount(zones) > 1 && !mayGroup(zones)) {
             return Refusals.memoryGroup(needs, Long.bitCount(zones));
         }
         var newlyPinned = new ArrayList<MemoryBlock>();
@@ -98,7 +100,7 @@ final class MemoryManager implements ResourceManager {
             grant.memory.add(block);
             newlyPinned.add(new MemoryBlock(block.resource(), block.bytes() - reuse(block), block.zones()));
         }
-        table = table.pin(newlyPinned);
+        table = table.pinInOrder(newlyPinned);
         if (container.runsToCompletion()) {
             initContainers.add(grant);
         }

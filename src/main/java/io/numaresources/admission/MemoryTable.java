@@ -2,6 +2,7 @@ package io.numaresources.admission;
 
 import io.numaresources.topology.Holding.MemoryBlock;
 import io.numaresources.topology.Zone;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -56,21 +57,32 @@ final class MemoryTable {
         return zone < groups.length ? groups[zone] : 0;
     }
 
-    /** A block fills its zones from the lowest up. Narrow blocks go first, as they have nowhere else to go. */
+    /** For blocks whose order is not known. Narrow ones get their bytes first, as they have nowhere else to go. */
     MemoryTable pin(List<MemoryBlock> blocks) {
+        var ordered = new ArrayList<>(blocks);
+        ordered.sort(NARROWEST_FIRST);
+        return pin(ordered, false);
+    }
+
+    MemoryTable pinInOrder(List<MemoryBlock> blocks) {
+        return pin(blocks, true);
+    }
+
+    /** A block fills its zones from the lowest up. */
+    private MemoryTable pin(List<MemoryBlock> blocks, boolean inOrder) {
         if (blocks.isEmpty()) {
             return this;
         }
-        MemoryBlock[] ordered = blocks.toArray(MemoryBlock[]::new);
-        Arrays.sort(ordered, NARROWEST_FIRST);
         MemoryTable next = copy();
-        for (MemoryBlock block : ordered) {
+        for (MemoryBlock block : blocks) {
             int resource = resources.indexOf(block.resource());
             long left = block.bytes();
             for (long rest = known(block); rest != 0; rest &= rest - 1) {
                 int zone = Long.numberOfTrailingZeros(rest);
                 // A zone can go from a group to being used alone but never back, so the narrower block is the later.
-                if (next.blockCounts[zone]++ == 0 || block.zones().size() < Long.bitCount(next.groups[zone])) {
+                if (next.blockCounts[zone]++ == 0
+                        || inOrder
+                        || block.zones().size() < Long.bitCount(next.groups[zone])) {
                     next.groups[zone] = known(block);
                 }
                 if (resource >= 0) {

@@ -1,6 +1,7 @@
 package io.numaresources.admission;
 
 import io.numaresources.admission.Verdict.Admitted;
+import io.numaresources.admission.Verdict.Refused;
 import io.numaresources.topology.CpuSet;
 import io.numaresources.topology.Holding;
 import io.numaresources.topology.Holding.MemoryBlock;
@@ -64,7 +65,17 @@ public final class NodeState {
     public NodeState plusRunning(Admitted pod) {
         var initMemory = new ArrayList<>(pod.starting().memory());
         pod.running().memory().forEach(initMemory::remove);
-        return plus(pod.starting()).minus(new Holding(CpuSet.EMPTY, initMemory, List.of()));
+        return plus(pod.running())
+                .withMemory(memory.pinInOrder(pod.starting().memory()).release(initMemory));
+    }
+
+    /** A refused pod holds nothing, but memory that was pinned for it and released can leave zones tied differently. */
+    public NodeState after(Refused pod) {
+        return withMemory(memory.pinInOrder(pod.abandoned()).release(pod.abandoned()));
+    }
+
+    private NodeState withMemory(MemoryTable table) {
+        return new NodeState(layout, freeCpus, table, freeDevices);
     }
 
     /** Releases a holding that was added before, as the kubelet would. */

@@ -1,7 +1,6 @@
 package io.numaresources.admission;
 
 import io.numaresources.topology.KubeletPolicy;
-import java.util.regex.Pattern;
 
 /**
  * Under {@code full-pcpus-only} a restarted kubelet checks each running container against the free cores, as if it held
@@ -9,17 +8,12 @@ import java.util.regex.Pattern;
  */
 public final class RestartRisk {
     private static final int FIXED_IN_MINOR = 37;
-    private static final Pattern VERSION = Pattern.compile("v?1\\.(\\d{1,4})\\b");
 
     private RestartRisk() {}
 
     /** A version that cannot be read counts as affected. */
     public static boolean affected(KubeletPolicy policy, String kubeletVersion) {
-        if (!policy.fullPcpusOnly()) {
-            return false;
-        }
-        var version = VERSION.matcher(kubeletVersion);
-        return !version.lookingAt() || Integer.parseInt(version.group(1)) < FIXED_IN_MINOR;
+        return policy.fullPcpusOnly() && KubeletVersion.minor(kubeletVersion).orElse(0) < FIXED_IN_MINOR;
     }
 
     /** A running container with more exclusive CPUs than this does not survive a restart of an affected kubelet. */

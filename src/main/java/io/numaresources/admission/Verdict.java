@@ -1,6 +1,7 @@
 package io.numaresources.admission;
 
 import io.numaresources.topology.Holding;
+import io.numaresources.topology.Holding.MemoryBlock;
 import io.numaresources.topology.ZoneSet;
 import java.util.List;
 
@@ -44,18 +45,32 @@ public sealed interface Verdict {
      *
      * @param shortfall from 0 to 1: the share of the request that is missing
      * @param kubeletReason the reason that the failed pod's status would show
+     * @param abandoned memory that was pinned for the pod before it was refused
      */
-    record Refused(Cause cause, String message, double shortfall, String kubeletReason) implements Verdict {
+    record Refused(Cause cause, String message, double shortfall, String kubeletReason, List<MemoryBlock> abandoned)
+            implements Verdict {
         static final String TOPOLOGY_AFFINITY = "TopologyAffinityError";
         static final String SMT_ALIGNMENT = "SMTAlignmentError";
         static final String UNEXPECTED = "UnexpectedAdmissionError";
+
+        public Refused {
+            abandoned = List.copyOf(abandoned);
+        }
+
+        public Refused(Cause cause, String message, double shortfall, String kubeletReason) {
+            this(cause, message, shortfall, kubeletReason, List.of());
+        }
+
+        public Refused abandoning(List<MemoryBlock> memory) {
+            return new Refused(cause, message, shortfall, kubeletReason, memory);
+        }
 
         static double shortfall(long needed, long available) {
             return needed <= 0 ? 0 : Math.clamp(1 - (double) available / needed, 0, 1);
         }
 
         Refused reworded(String text) {
-            return new Refused(cause, text, shortfall, kubeletReason);
+            return new Refused(cause, text, shortfall, kubeletReason, abandoned);
         }
     }
 }

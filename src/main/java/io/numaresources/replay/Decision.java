@@ -14,4 +14,9 @@ import java.util.Optional;
  * @param byChance the verdict or its reason depends on a pick that the kubelet leaves to chance
  */
 public record Decision(
-        Create step, NodeState before, List<Holding> held, boolean byChance, Optional<String> disagreement) {}
+        Create step,
+        NodeState before,
+        List<Holding> held,
+        NodeState after,
+        boolean byChance,
+        Optional<String> disagreement) {}

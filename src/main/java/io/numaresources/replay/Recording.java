@@ -85,7 +85,8 @@ public final class Recording {
                     .toList();
             Field seed = line.get("seed");
             String label = "line " + number + (seed.isAbsent() ? "" : " (seed " + seed.json() + ")");
-            return new Sequence(label, node.empty(), node.allocatable(), steps);
+            return new Sequence(
+                    label, line.get("kubeletVersion").json().asText(), node.empty(), node.allocatable(), steps);
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("line " + number + ": " + e.getMessage(), e);
         }

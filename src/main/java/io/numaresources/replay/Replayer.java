@@ -52,22 +52,26 @@ public final class Replayer {
                 .map(outcome -> outcome instanceof Refused refused ? refused.kubeletReason() : "")
                 .distinct()
                 .count();
-        var decision = new Decision(
-                step,
-                node,
-                residents.values().stream().map(Resident::holding).toList(),
-                endings > 1,
-                Comparison.difference(step, agreeing.orElse(outcomes.getFirst())));
+        NodeState before = node;
+        List<Holding> held = residents.values().stream().map(Resident::holding).toList();
         if (agreeing.orElse(null) instanceof Admitted admitted) {
             node = node.plusRunning(admitted);
             residents.put(step.name(), new Resident(step.pod().requests(), admitted.running()));
+        } else if (agreeing.orElse(null) instanceof Refused refused) {
+            node = node.after(refused);
         } else if (step.admitted()) {
             // Follow the kubelet, so that one disagreement does not spoil the rest of the sequence.
             Holding holding = RecordedHolding.of(step);
             node = node.plus(holding);
             residents.put(step.name(), new Resident(step.pod().requests(), holding));
         }
-        return decision;
+        return new Decision(
+                step,
+                before,
+                held,
+                node,
+                endings > 1,
+                Comparison.difference(step, agreeing.orElse(outcomes.getFirst())));
     }
 
     private void delete(String name) {
@@ -82,8 +86,13 @@ public final class Replayer {
         residents.values().forEach(pod -> pod.requests().forEach((name, n) -> requested.merge(name, n, Long::sum)));
         List<Refused> tooFull = NodeFit.refusals(sequence.allocatable(), requested, step.pod());
         var outcomes = new ArrayList<Verdict>();
-        for (Verdict outcome : Admission.outcomes(node, step.pod(), picks)) {
-            outcomes.addAll(outcome instanceof Admitted && !tooFull.isEmpty() ? tooFull : List.of(outcome));
+        for (Verdict outcome : Admission.outcomes(node, step.pod(), sequence.kubeletVersion(), picks)) {
+            if (outcome instanceof Admitted admitted && !tooFull.isEmpty()) {
+                tooFull.forEach(refused ->
+                        outcomes.add(refused.abandoning(admitted.starting().memory())));
+            } else {
+                outcomes.add(outcome);
+            }
         }
         return outcomes;
     }

@@ -101,7 +101,7 @@ class AdmissionPropertiesTest {
         var node = new RandomNode(seed, Alignment.BEST_EFFORT);
         for (int i = 0; i < PODS; i++) {
             PodDemand pod = node.nextPod();
-            List<Verdict> real = Admission.outcomes(node.state, pod, Map.of());
+            List<Verdict> real = Admission.outcomes(node.state, pod, "v1.34.3", Map.of());
             if (Admission.admit(node.state.with(node.held), pod) instanceof Admitted) {
                 assertThat(real).hasOnlyElementsOfType(Admitted.class);
             }
@@ -128,7 +128,7 @@ class AdmissionPropertiesTest {
             var offers = new ArrayList<Hints>();
             new DeviceManager(node.state, search, new Choices(), List.of(), Map.of()).offer(pod.whole(), offers);
             new CpuManager(node.state, search).offer(pod.whole(), offers);
-            new MemoryManager(node.state, search, null).offer(pod.whole(), offers);
+            new MemoryManager(node.state, search, true, null).offer(pod.whole(), offers);
             Layout layout = node.state.layout();
 
             assertThat(new TopologyManager(layout, search, new Choices()).merge(Alignment.BEST_EFFORT, offers))

@@ -7,6 +7,7 @@ import static io.numaresources.admission.TestPods.admitted;
 import static io.numaresources.admission.TestPods.manifest;
 import static io.numaresources.admission.TestPods.pod;
 import static io.numaresources.admission.TestPods.refused;
+import static io.numaresources.admission.TestPods.running;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.numaresources.admission.Verdict.Admitted;
@@ -108,10 +109,25 @@ class AdmissionTest {
                 node().gpus(1, 0).devices(new Devices(GPU, ZoneSet.of(0, 1), 1)).withFreeCpus(2, 8);
         PodDemand pod = pod("cpu=2 " + GPU + "=1", "cpu=8 " + GPU + "=1");
 
-        assertThat(Admission.outcomes(node, pod, Map.of()))
+        assertThat(Admission.outcomes(node, pod, "v1.34.3", Map.of()))
                 .hasAtLeastOneElementOfType(Admitted.class)
                 .hasAtLeastOneElementOfType(Refused.class);
         assertThat(refused(node, pod).message()).contains(Admission.SEVERAL_PLACEMENTS);
+    }
+
+    @Test
+    void aRefusedPodCanLeaveAMemoryGroupSplit() {
+        NodeState grouped =
+                running(node().policy(Alignment.BEST_EFFORT).scope(Scope.POD).empty(), pod("cpu=1 memory=65Gi"));
+        NodeState withRoomInZoneOne = grouped.plus(new Holding(CpuSet.parse("0-15"), List.of(), List.of()));
+        var refused = (Refused) Admission.outcomes(withRoomInZoneOne, pod("cpu=1", "cpu=1 memory=99Gi"), "", Map.of())
+                .getFirst();
+
+        NodeState after = withRoomInZoneOne.after(refused);
+
+        assertThat(after.free("memory", 1)).isEqualTo(grouped.free("memory", 1));
+        assertThat(List.of(after.memoryGroup(0), after.memoryGroup(1)))
+                .containsExactly(ZoneSet.of(0, 1), ZoneSet.of(1));
     }
 
     @Test

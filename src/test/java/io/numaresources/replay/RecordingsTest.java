@@ -2,6 +2,8 @@ package io.numaresources.replay;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.numaresources.admission.Admission;
 import io.numaresources.admission.NodeState;
 import io.numaresources.admission.Verdict;
@@ -12,23 +14,41 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Decisions of real kubelets. */
 @ParameterizedClass(name = "{0}")
-@CsvSource({"even-zones, 1600, 0", "development, 325, 0", "fresh, 1050, 0"})
+@CsvSource({
+    "even-zones, 1600, 1600, 0",
+    "development, 325, 322, 0",
+    "fresh, 1050, 1050, 0",
+    "older-kubelets, 200, 185, 1"
+})
 class RecordingsTest {
     private final List<Decision> decisions = new ArrayList<>();
+    /** Those before a zone of a memory group was used on its own, after which the holdings no longer tell all. */
+    private final List<Decision> knowable = new ArrayList<>();
+
+    private final Path file;
     private final int cautiousWaits;
 
-    RecordingsTest(String name, int count, int cautiousWaits) throws IOException {
+    RecordingsTest(String name, int count, int knowableCount, int cautiousWaits) throws IOException {
         this.cautiousWaits = cautiousWaits;
-        try (InputStream input = Files.newInputStream(Path.of("src/test/resources/recordings", name + ".jsonl.gz"))) {
-            Recording.read(input, sequence -> decisions.addAll(Replayer.replay(sequence)));
+        this.file = Path.of("src/test/resources/recordings", name + ".jsonl.gz");
+        try (InputStream input = Files.newInputStream(file)) {
+            Recording.read(input, sequence -> {
+                List<Decision> replayed = Replayer.replay(sequence);
+                decisions.addAll(replayed);
+                replayed.stream()
+                        .takeWhile(decision -> groupsAreIntact(decision.before()))
+                        .forEach(knowable::add);
+            });
         }
         assertThat(decisions).hasSize(count);
+        assertThat(knowable).hasSize(knowableCount);
     }
 
     @Test
@@ -38,8 +58,37 @@ class RecordingsTest {
     }
 
     @Test
+    void theModelKeepsTheSameMemoryBooksAsTheKubelet() throws IOException {
+        var steps = new ArrayList<JsonNode>();
+        try (InputStream input = new GZIPInputStream(Files.newInputStream(file))) {
+            new ObjectMapper()
+                    .readerFor(JsonNode.class)
+                    .<JsonNode>readValues(input)
+                    .forEachRemaining(line -> line.get("steps").forEach(steps::add));
+        }
+        steps.removeIf(step -> !step.has("pod"));
+        for (int i = 0; i < steps.size(); i++) {
+            NodeState node = decisions.get(i).after();
+            for (JsonNode zone : steps.get(i).at("/after/memory")) {
+                int id = zone.get("id").asInt();
+                String group = zone.get("assignments").asInt() == 0
+                        ? "[]"
+                        : zone.get("cells").toString();
+                assertThat("[" + node.memoryGroup(id) + "]")
+                        .as("decision %d", i)
+                        .isEqualTo(group);
+                for (var free : zone.get("free").properties()) {
+                    assertThat(node.free(free.getKey(), id))
+                            .as("decision %d", i)
+                            .isEqualTo(free.getValue().asLong());
+                }
+            }
+        }
+    }
+
+    @Test
     void aStateRebuiltFromThePodsHoldingsGivesTheSameVerdicts() {
-        for (Decision decision : decisions) {
+        for (Decision decision : knowable) {
             assertThat(essence(fromHoldings(decision)))
                     .as(decision.step().name())
                     .isEqualTo(essence(
@@ -49,7 +98,7 @@ class RecordingsTest {
 
     @Test
     void fromTheHoldingsAloneNoPodIsAdmittedThatTheManagersRefused() {
-        assertThat(decisions)
+        assertThat(knowable)
                 .filteredOn(decision ->
                         !decision.step().admitted() && !decision.step().reason().startsWith("OutOf"))
                 .map(RecordingsTest::fromHoldings)
@@ -58,7 +107,7 @@ class RecordingsTest {
 
     @Test
     void fromTheHoldingsAloneAnAdmittedPodWaitsOnlyIfItsAdmissionWasUncertain() {
-        List<String> waits = decisions.stream()
+        List<String> waits = knowable.stream()
                 .filter(decision -> decision.step().admitted())
                 .map(RecordingsTest::fromHoldings)
                 .flatMap(verdict ->
@@ -66,6 +115,13 @@ class RecordingsTest {
                 .toList();
 
         assertThat(waits).hasSize(cautiousWaits).allMatch(message -> message.contains(Admission.SEVERAL_PLACEMENTS));
+    }
+
+    private static boolean groupsAreIntact(NodeState node) {
+        return node.machine().zones().stream()
+                .map(zone -> node.memoryGroup(zone.id()))
+                .allMatch(group ->
+                        group.stream().allMatch(zone -> node.memoryGroup(zone).equals(group)));
     }
 
     private static Verdict fromHoldings(Decision decision) {
