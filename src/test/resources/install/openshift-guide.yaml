@@ -32,4 +32,4 @@ kind: NUMAResourcesScheduler
 metadata:
   name: numaresourcesscheduler
 spec:
-  imageSpec: registry.k8s.io/kube-scheduler:v1.34.3
+  imageSpec: registry.example.com/scheduler:v1.34.3

@@ -1,5 +1,7 @@
 package io.numaresources.operator;
 
+import static io.numaresources.serving.Environment.required;
+
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
@@ -124,13 +126,5 @@ public final class OperatorMain {
                 return id.getName().startsWith("numa") ? id : id.withName("numa.operator." + id.getName());
             }
         };
-    }
-
-    private static String required(String variable) {
-        String value = System.getenv(variable);
-        if (value == null || value.isBlank()) {
-            throw new IllegalStateException("the environment variable " + variable + " is not set");
-        }
-        return value;
     }
 }

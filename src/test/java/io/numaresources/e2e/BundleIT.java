@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.numaresources.api.NUMAResourcesOperator;
 import io.numaresources.api.Names;
 import io.numaresources.operator.cluster.TopologyDefinition;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -52,6 +53,7 @@ class BundleIT {
     @Order(2)
     void wherePodSecurityRefusesTheExporterStatusGivesTheLabel() {
         LAB.kubectl("apply", "-f", FILES + "openshift-apis.yaml");
+        LAB.loadImage(schedulerWithAssignedUid());
         LAB.kubectl("label", "nodes", "--all", "node-role.kubernetes.io/worker=");
         LAB.kubectl("create", "namespace", NAMESPACE);
         LAB.kubectl("apply", "-f", FILES + "earlier-operator.yaml");
@@ -158,6 +160,17 @@ class BundleIT {
         LAB.kubectl("delete", "-f", FILES + "openshift-apis.yaml", "--ignore-not-found");
         LAB.kubectl("label", "nodes", "--all", "node-role.kubernetes.io/worker-");
         LAB.kubectl("patch", TOPOLOGY_CRD, "--type=merge", "-p", "{\"spec\": {\"names\": {\"categories\": null}}}");
+    }
+
+    /** OpenShift would assign the UID. Nothing here does, so the image carries one such as it gives. */
+    private static Path schedulerWithAssignedUid() {
+        Path archive = LAB.state().resolve("openshift-scheduler.tar");
+        String script = """
+                mkdir "$1.root" && tar -xOf target/kube-scheduler.tar 0.tar | tar -xC "$1.root" &&
+                .ci/pack-image "$1" registry.example.com/scheduler:v1.34.3 "$1.root" '{"User":"1000680000:0"}'
+                """;
+        Command.run(List.of("sh", "-c", script, "sh", archive.toString()), "").orFail();
+        return archive;
     }
 
     private static void awaitNothingOfOurs(String namespace) {
