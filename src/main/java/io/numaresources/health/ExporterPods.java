@@ -63,19 +63,24 @@ public final class ExporterPods {
                 .map(state -> state.getWaiting())
                 .map(state -> state.getReason())
                 .orElse("");
+        String since = ready.map(PodCondition::getLastTransitionTime)
+                .orElse(pod.getMetadata().getCreationTimestamp());
+        boolean overdue = Instant.parse(since).plus(START_DEADLINE).isBefore(now);
         if (PULL_FAILURES.contains(waiting)) {
             return Optional.of("cannot pull the image %s. Check that the node can reach it, and spec.imagePullSecrets."
                     .formatted(container.getImage()));
         }
-        if (waiting.equals("CrashLoopBackOff") || (!waiting.isEmpty() && waiting.endsWith("Error"))) {
+        if (waiting.equals("CrashLoopBackOff") || waiting.endsWith("Error") || (overdue && hasCrashed(container))) {
             return Optional.of(crash(container));
         }
-        String since = ready.map(PodCondition::getLastTransitionTime)
-                .orElse(pod.getMetadata().getCreationTimestamp());
-        if (Instant.parse(since).plus(START_DEADLINE).isAfter(now)) {
-            return Optional.empty();
-        }
-        return Optional.of(stall(pod, container, waiting));
+        return overdue ? Optional.of(stall(pod, container, waiting)) : Optional.empty();
+    }
+
+    /** Between back-offs a crashing container runs, and its cause should not change then. */
+    private static boolean hasCrashed(ContainerStatus container) {
+        return container.getLastState() != null
+                && container.getLastState().getTerminated() != null
+                && !Boolean.TRUE.equals(container.getReady());
     }
 
     private static String crash(ContainerStatus container) {

@@ -20,14 +20,14 @@ final class ClusterDump {
                 text.append(section(
                         lab,
                         "logs of " + pods,
-                        80,
+                        40,
                         "logs",
                         "-n",
                         namespace,
                         "-l",
                         pods,
                         "--all-containers",
-                        "--tail=25",
+                        "--tail=100",
                         "--ignore-errors"));
             }
         }
@@ -38,6 +38,7 @@ final class ClusterDump {
         Command command = lab.tryKubectl("", args);
         List<String> lines = (command.exitCode() == 0 ? command.out() : command.out() + command.err())
                 .lines()
+                .filter(line -> !line.contains("MissingClusterDNS") && !line.matches("\\s+at .*"))
                 .toList();
         return lines.isEmpty()
                 ? ""

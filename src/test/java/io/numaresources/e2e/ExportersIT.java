@@ -15,7 +15,7 @@ import io.numaresources.api.ObjectName;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -29,14 +29,12 @@ class ExportersIT {
     @BeforeEach
     void install() {
         Stack.install(LAB);
-        restore();
     }
 
-    @AfterAll
-    static void restore() {
+    @AfterEach
+    void restore() {
         LAB.kubectl("annotate", RESOURCE, PAUSE + "-");
         setSpec("{}");
-        Stack.awaitExporters(LAB);
     }
 
     @Test

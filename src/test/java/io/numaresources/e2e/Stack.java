@@ -12,14 +12,23 @@ public final class Stack {
     public static final String OPERATOR = "numaresources-controller-manager";
     private static final String SCHEDULER = "numaresourcesscheduler/numaresourcesscheduler";
 
+    // If it cannot come up at all, every later test would wait for it in vain.
+    private static boolean attempted;
+    private static boolean everInstalled;
+
     private Stack() {}
 
     /** The operator and manifests/quickstart.yaml, with every node reporting. Quick if they are there already. */
     public static void install(Lab lab) {
+        if (attempted && !everInstalled) {
+            throw new AssertionError("The stack has never come up on this cluster: see the first failure");
+        }
+        attempted = true;
         installOperator(lab);
         lab.kubectl("apply", "-f", "manifests/quickstart.yaml");
         awaitExporters(lab);
         awaitScheduler(lab);
+        everInstalled = true;
     }
 
     /** The CRDs and the operator, but no resources. */

@@ -62,6 +62,7 @@ class ExporterConditionsTest {
             0  | {state: {waiting: {reason: CrashLoopBackOff}}, lastState: {terminated: {exitCode: 1, message: "start\\nbad socket\\n\\tat X"}}} | code 1: bad socket
             0  | {state: {waiting: {reason: CreateContainerError, message: no label}}}                      | cannot start: no label
             61 | {state: {waiting: {reason: ContainerCreating}}}                                            | kubeletRootDir
+            61 | {state: {running: {}}, lastState: {terminated: {exitCode: 1}}}                             | keeps exiting
             61 | {state: {running: {}}}                                                                     | has published nothing
             """)
     void aTroubledPodIsNamedByItsNodeWithTheCause(int age, String container, String cause) {

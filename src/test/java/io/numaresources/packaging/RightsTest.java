@@ -32,7 +32,8 @@ class RightsTest {
                 .filter(ClusterRole.class::isInstance)
                 .flatMap(role -> ((ClusterRole) role).getRules().stream());
 
-        assertThat(rights(rulesOf("ClusterRole").filter(rule -> rule.getResourceNames().isEmpty())))
+        assertThat(rights(rulesOf("ClusterRole")
+                        .filter(rule -> rule.getResourceNames().isEmpty())))
                 .containsAll(rights(Stream.concat(exporter, SchedulerRights.all().stream())));
     }
 
@@ -56,7 +57,8 @@ class RightsTest {
     private static List<String> rights(Stream<PolicyRule> rules) {
         return rules.flatMap(rule -> rule.getApiGroups().stream()
                         .flatMap(group -> rule.getResources().stream()
-                                .flatMap(resource -> rule.getVerbs().stream().map(verb -> verb + " " + group + "/" + resource))))
+                                .flatMap(resource ->
+                                        rule.getVerbs().stream().map(verb -> verb + " " + group + "/" + resource))))
                 .toList();
     }
 }
