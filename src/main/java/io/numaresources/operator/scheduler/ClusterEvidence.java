@@ -37,7 +37,7 @@ final class ClusterEvidence implements Evidence {
 
     private Optional<String> read(Pod pod, String container, boolean previous) {
         // The client's own methods cannot limit the size of a previous run's log.
-        String path = "api/v1/namespaces/%s/pods/%s/log?container=%s&previous=%b&tailLines=%d&limitBytes=%d"
+        String path = "/api/v1/namespaces/%s/pods/%s/log?container=%s&previous=%b&tailLines=%d&limitBytes=%d"
                 .formatted(
                         pod.getMetadata().getNamespace(),
                         pod.getMetadata().getName(),
