@@ -111,6 +111,8 @@ final class VerbServer implements AutoCloseable {
         exchange.getResponseHeaders().set("Content-Type", type);
         exchange.sendResponseHeaders(status, body.length);
         exchange.getResponseBody().write(body);
+        // Closing the exchange would first read the rest of the request.
+        exchange.getResponseBody().flush();
     }
 
     /** Lets binds under way finish. */

@@ -1,0 +1,84 @@
+package io.numaresources.extender;
+
+import static io.numaresources.placement.TestPods.START;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.mockito.ArgumentMatchers.any;
+import static org.mockito.ArgumentMatchers.contains;
+import static org.mockito.Mockito.mock;
+import static org.mockito.Mockito.verifyNoInteractions;
+import static org.mockito.Mockito.when;
+
+import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
+import io.fabric8.kubernetes.api.model.coordination.v1.LeaseBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.numaresources.placement.Machines;
+import io.numaresources.placement.Placer;
+import io.numaresources.placement.TestNode;
+import io.numaresources.placement.TestPods;
+import io.numaresources.serving.LiveLedger;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Failures at the edge of a bind. The node has room for one more pod of ten CPUs. */
+class BinderTest {
+    private final KubernetesClient client = mock(KubernetesClient.class);
+    private final LiveLedger live = new LiveLedger(TestPods.NAMESPACE);
+    private boolean leading = true;
+    private final Binder binder = new Binder(
+            client,
+            live,
+            new Placer(live.ledger(), TestNode.SETTINGS),
+            () -> leading,
+            _ -> {},
+            InstantSource.fixed(START),
+            new SimpleMeterRegistry());
+
+    @BeforeEach
+    void fillOneZone() {
+        new TestNode(live.ledger(), "n", Machines.DEFAULT).run("resident", "10");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"403, true", "429, true", "409, false", "500, false", "504, false", "-1, false"})
+    void roomIsGivenBackOnlyWhenTheBindIsKnownToHaveFailed(int status, boolean givenBack) throws Exception {
+        when(client.raw(contains("/first/"), any(), any()))
+                .thenThrow(new KubernetesClientException("failed", status, null));
+
+        assertThat(bind("first")).contains("failed");
+        assertThat(bind("second").isEmpty()).isEqualTo(givenBack);
+    }
+
+    @Test
+    void aSchedulerThatHasLostItsLeaseBindsNothing() throws InterruptedException {
+        leading = false;
+
+        assertThat(bind("first")).contains("does not hold the lease");
+        verifyNoInteractions(client);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"pod_1234, 14, true", "pod_1234, 16, false", "pod-2_1234, 0, false"})
+    void aLeaseIsHeldByItsHolderUntilItRunsOut(String holder, int secondsLater, boolean held) {
+        Lease lease = new LeaseBuilder()
+                .withNewSpec()
+                .withHolderIdentity(holder)
+                .withRenewTime(START.atZone(ZoneOffset.UTC))
+                .withLeaseDurationSeconds(15)
+                .endSpec()
+                .build();
+
+        assertThat(SchedulerLease.isHeld(lease, "pod", InstantSource.fixed(START.plusSeconds(secondsLater))))
+                .isEqualTo(held);
+    }
+
+    private String bind(String pod) throws InterruptedException {
+        live.ledger().putPod(TestPods.pending(pod, "10"));
+        return binder.bind(new Wire.Bind(TestPods.NAMESPACE, pod, pod, "n")).error();
+    }
+}

@@ -1,0 +1,137 @@
+package io.numaresources.placement;
+
+import static io.numaresources.placement.TestPods.START;
+import static io.numaresources.placement.TestPods.pending;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.api.model.Taint;
+import io.fabric8.kubernetes.api.model.TaintBuilder;
+import io.numaresources.placement.PodFacts.Role;
+import io.numaresources.placement.PodFacts.Stage;
+import io.numaresources.topology.ExporterProblem;
+import io.numaresources.topology.Reading;
+import io.numaresources.topology.Report;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+
+/** When a node takes none of our pods, and when it opens again. */
+class ClosureTest {
+    private static final String PLAIN = "100m burstable";
+
+    private final TestNode node = TestNode.of(Machines.DEFAULT);
+
+    @Test
+    void aNodeThatShouldReportTakesNothingUntilItHas() {
+        node.ledger.putReading(node.name, Reading.MISSING);
+        assertThat(node.why(PLAIN)).isEqualTo("its exporter has not reported yet");
+
+        node.report();
+
+        assertThat(node.fits(PLAIN)).isTrue();
+    }
+
+    @Test
+    void aNodeOutsideEveryGroupTakesOnlyPodsThatNeedNoAlignment() {
+        node.ledger.putGroup("all", Optional.empty());
+        node.ledger.removePod(TestNode.exporter(node.name).name());
+
+        for (Reading reading : List.of(node.report(), Reading.MISSING)) {
+            node.ledger.putReading(node.name, reading);
+            assertThat(node.fits(PLAIN)).isTrue();
+            assertThat(node.why("2")).contains("no node group");
+        }
+    }
+
+    @Test
+    void kubernetesOwnTaintsLeaveANodeInItsGroup() {
+        assertThat(TestNode.EVERY_NODE.covers(tainted("node.kubernetes.io/not-ready")))
+                .isTrue();
+        assertThat(TestNode.EVERY_NODE.covers(tainted("dedicated"))).isFalse();
+    }
+
+    @Test
+    void aStaticPodClosesTheNodeUntilItsMirrorAppearsAndIsThenCountedOnce() {
+        PodFacts mirror = TestPods.as(Role.MIRROR, TestPods.pod("agent", "4", node.name, Stage.STARTED));
+        node.kubelet.admit(mirror);
+        node.report();
+        assertThat(node.why(PLAIN)).contains("static pod default/agent");
+
+        node.show(mirror);
+        node.report();
+        node.run("first", "16");
+        assertThat(node.why("16")).endsWith("zones have 12 and 0 free");
+
+        node.ledger.removePod(mirror.name());
+        assertThat(node.why(PLAIN)).contains("static pod default/agent");
+    }
+
+    @Test
+    void aReportFromBeforeARebootIsVoid() {
+        node.ledger.putNode(TestNode.facts(node.name, "next boot"));
+
+        assertThat(node.why(PLAIN)).contains("before it last booted");
+    }
+
+    @Test
+    void anExporterInAnotherNamespaceVouchesForNothing() {
+        var ledger = new ClusterLedger("numaresources");
+
+        assertThat(new TestNode(ledger, "n", Machines.DEFAULT).why(PLAIN)).isEqualTo("its exporter is not Ready");
+    }
+
+    @Test
+    void anExportersProblemIsThePodsReason() {
+        var problem = new ExporterProblem(ExporterProblem.Kind.SocketForbidden, "cause and fix");
+        node.ledger.putReading(node.name, ((Report) node.report()).with(List.of(problem)));
+
+        assertThat(node.why(PLAIN)).isEqualTo("cause and fix");
+    }
+
+    @Test
+    void aReportIsStaleForMissingAPodAndNeverForItsAge() {
+        Instant later = START.plus(NodeLedger.STALE_AFTER).plusSeconds(1);
+        assertThat(whyAt(later)).isEqualTo("fits");
+
+        node.bind("missed", "2");
+        assertThat(whyAt(START)).isEqualTo("fits");
+        assertThat(whyAt(later)).isEqualTo("its report does not show default/missed");
+
+        node.ledger.putGroup("all", Optional.of(new ExporterGroup("all", true, Map.of(), List.of(), List.of())));
+        assertThat(whyAt(later)).as("under infoRefreshPause").isEqualTo("fits");
+    }
+
+    @Test
+    void aMalformedReportClosesItsNodeAlone() {
+        var other = new TestNode(node.ledger, "other", Machines.DEFAULT);
+
+        node.ledger.putReading(node.name, new Reading.Malformed("it has no zone"));
+
+        assertThat(node.why("2")).endsWith("malformed: it has no zone");
+        assertThat(other.fits("2")).isTrue();
+    }
+
+    @Test
+    void eachRefusalDoublesTheBackOffForSuchPodsEvenOnceThePodIsDeleted() {
+        node.delete(node.show(TestPods.refused(node.bind("first", "2"))));
+        assertThat(whyAt(START.plusSeconds(29))).contains("refused default/first");
+        assertThat(node.fits("4")).isTrue();
+        assertThat(whyAt(START.plusSeconds(31))).isEqualTo("fits");
+
+        node.show(TestPods.since(START.plusSeconds(31), TestPods.refused(node.bind("second", "2"))));
+
+        assertThat(whyAt(START.plusSeconds(90))).endsWith("for 60 s");
+        assertThat(whyAt(START.plusSeconds(92))).isEqualTo("fits");
+    }
+
+    private String whyAt(Instant now) {
+        return TestNode.describe(new Placer(node.ledger, TestNode.SETTINGS).fit(pending("p", "2"), node.name, now));
+    }
+
+    private static NodeFacts tainted(String key) {
+        Taint taint = new TaintBuilder().withKey(key).withEffect("NoSchedule").build();
+        return new NodeFacts("n", "", "", "", Map.of(), List.of(taint), Map.of(), Map.of());
+    }
+}

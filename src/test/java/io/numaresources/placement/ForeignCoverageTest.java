@@ -1,0 +1,93 @@
+package io.numaresources.placement;
+
+import static io.numaresources.placement.TestPods.START;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.numaresources.api.NodeResourceTopology;
+import io.numaresources.placement.PodFacts.Stage;
+import io.numaresources.topology.NrtReader;
+import io.numaresources.topology.PodFingerprint;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Reports with only CPUs and a fingerprint, written a minute after the test's pods were bound. */
+class ForeignCoverageTest {
+    private final TestNode node = TestNode.of(Machines.DEFAULT);
+
+    @Test
+    void memoryThatIsInNoZoneHoldsNoPodBack() {
+        report(16, 16);
+
+        assertThat(node.fits("1 memory=100Mi")).isTrue();
+    }
+
+    @Test
+    void podsThatTheFingerprintLeavesOutAreInFlight() {
+        node.run("a", "10");
+        report(6, 16, "a");
+        assertThat(node.fits("10")).isTrue();
+
+        node.bind("b", "10");
+
+        assertThat(node.why("10"))
+                .isEqualTo("needs 10 CPUs in one zone; zones have 6 and 6 free"
+                        + " (judged conservatively, from another exporter's report)");
+    }
+
+    @Test
+    void aFingerprintOfUnknownPodsHoldsBackOnlyPodsThatNeedAlignment() {
+        report(6, 16, "stranger");
+
+        assertThat(node.why("2")).contains("matches no set of its pods");
+        assertThat(node.fits("2 burstable")).isTrue();
+    }
+
+    @Test
+    void finishedPodsMayOrMayNotBeInTheFingerprint() {
+        node.show(TestPods.at(Stage.FINISHED, node.run("job", "16")));
+
+        report(16, 16);
+        assertThat(node.fits("16 + 16")).isTrue();
+        report(0, 16, "job");
+        assertThat(node.fits("16")).isTrue();
+    }
+
+    @Test
+    void aNameReusedAfterTheReportIsCountedAgain() {
+        node.run("other", "10");
+        report(6, 14, "other", "db");
+
+        node.show(TestPods.since(START.plusSeconds(61), TestPods.pod("db~2", "10", node.name, Stage.STARTED)));
+
+        assertThat(node.fits("8")).isFalse();
+    }
+
+    @Test
+    void cpusThatAnInitContainerMayHideAreChargedToEveryZone() {
+        node.run("holder", "10 init + 2");
+
+        report(14, 16, "holder");
+
+        assertThat(node.why("10")).contains("zones have 6 and 8 free");
+    }
+
+    private void report(int first, int second, String... covered) {
+        String yaml = """
+                metadata: {name: n, creationTimestamp: "%s"}
+                topologyPolicies: [SingleNUMANodeContainerLevel]
+                attributes:
+                  - {name: nodeTopologyPodsFingerprintMethod, value: with-exclusive-resources}
+                  - {name: nodeTopologyPodsFingerprint, value: %s}
+                zones:
+                  - {name: node-0, type: Node, resources: [{name: cpu, capacity: 16, allocatable: 16, available: %d}]}
+                  - {name: node-1, type: Node, resources: [{name: cpu, capacity: 16, allocatable: 16, available: %d}]}
+                """.formatted(
+                        START.plusSeconds(60),
+                        PodFingerprint.of(Stream.of(covered).map(TestPods::name).toList()),
+                        first,
+                        second);
+        node.ledger.putReading(
+                node.name, NrtReader.read(new KubernetesSerialization().unmarshal(yaml, NodeResourceTopology.class)));
+    }
+}

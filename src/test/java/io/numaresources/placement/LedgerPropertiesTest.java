@@ -1,0 +1,203 @@
+package io.numaresources.placement;
+
+import static io.numaresources.placement.TestPods.START;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.numaresources.admission.Admission;
+import io.numaresources.admission.ContainerDemand;
+import io.numaresources.admission.Verdict;
+import io.numaresources.placement.PodFacts.Stage;
+import io.numaresources.topology.KubeletPolicy.Alignment;
+import io.numaresources.topology.KubeletPolicy.Scope;
+import io.numaresources.topology.Machine;
+import io.numaresources.topology.PodName;
+import io.numaresources.topology.Reading;
+import io.numaresources.topology.Report;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.function.Consumer;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.ShrinkingMode;
+
+class LedgerPropertiesTest {
+    private static final List<String> SHAPES = List.of(
+            "2",
+            "3",
+            "4",
+            "6",
+            "10",
+            "4 + 4",
+            "6 init + 2",
+            "1 init + 2",
+            "2 sidecar + 4",
+            "2 memory=40Gi",
+            "2 init memory=30Gi + 2",
+            "2 " + Machines.GPU + "=3",
+            "2 burstable");
+
+    /** Pods arrive in any order, leave at any time after they are deleted, and reports come when they please. */
+    @Property(tries = 400, seed = "1", shrinking = ShrinkingMode.OFF)
+    void noBoundPodIsRefusedAndOnceAllIsReportedNoPodThatFitsWaits(@ForAll long seed) {
+        var random = new Random(seed);
+        TestNode node = TestNode.of(machine(random));
+        var inFlight = new ArrayList<PodFacts>();
+        var running = new ArrayList<PodFacts>();
+        var leaving = new ArrayList<PodFacts>();
+        for (int step = 0; step < 60; step++) {
+            int action = random.nextInt(10);
+            String shape = pick(SHAPES, random);
+            if (action < 4 && node.fits(shape)) {
+                inFlight.add(node.bind("p" + step, shape));
+            } else if (action < 6 && !inFlight.isEmpty()) {
+                running.add(admit(node, take(inFlight, random)));
+            } else if (action == 6 && !running.isEmpty() && inFlight.isEmpty()) {
+                // A deletion after a bind is beyond any scheduler's sight.
+                PodFacts pod = take(running, random);
+                leaving.add(node.show(TestPods.terminating(pod)));
+            } else if (action == 7 && !leaving.isEmpty()) {
+                node.delete(take(leaving, random));
+            } else if (action == 8) {
+                node.report();
+            }
+        }
+        inFlight.forEach(pod -> admit(node, pod));
+        leaving.forEach(node::delete);
+        node.report();
+
+        boolean exact = ((Report) node.report())
+                .pods().stream().allMatch(pod -> pod.unlisted() != null || !hasInit(node, pod.name()));
+        for (String shape : SHAPES) {
+            var demand = TestPods.pending("p", shape).demand();
+            boolean admitted = Admission.admit(node.kubelet.state(), demand) instanceof Verdict.Admitted;
+            if (node.fits(shape)) {
+                assertThat(admitted).as("the kubelet admits %s", shape).isTrue();
+            } else if (exact && admitted) {
+                assertThat(((Fit.Waits) node.fit(shape)).reason()).as(shape).isEqualTo("NODE_FULL");
+            }
+        }
+    }
+
+    @Property(tries = 200, seed = "2", shrinking = ShrinkingMode.OFF)
+    void anyOrderOfEventsWithARestartAnywhereGivesTheSameLedger(@ForAll long seed) {
+        var random = new Random(seed);
+        List<List<Event>> watches = history(random);
+        var steady = new ClusterLedger(TestPods.NAMESPACE);
+        watches.forEach(watch -> watch.forEach(event -> event.apply().accept(steady)));
+
+        var restarted = new ClusterLedger(TestPods.NAMESPACE);
+        List<Deque<Event>> queues = new ArrayList<>();
+        watches.forEach(watch -> queues.add(new ArrayDeque<>(watch)));
+        Map<Object, Event> stored = new HashMap<>();
+        while (!queues.isEmpty()) {
+            Deque<Event> queue = pick(queues, random);
+            Event event = queue.pop();
+            stored.put(event.object(), event);
+            event.apply().accept(restarted);
+            queues.removeIf(Deque::isEmpty);
+            if (random.nextInt(15) == 0) {
+                // A restart lists only what exists, in no particular order.
+                restarted = new ClusterLedger(TestPods.NAMESPACE);
+                var listed = new ArrayList<>(stored.values());
+                Collections.shuffle(listed, random);
+                for (Event object : listed) {
+                    object.apply().accept(restarted);
+                }
+            }
+            verdicts(restarted);
+        }
+
+        assertThat(restarted.node("n").orElseThrow().inputs())
+                .isEqualTo(steady.node("n").orElseThrow().inputs());
+        assertThat(verdicts(restarted)).isEqualTo(verdicts(steady));
+    }
+
+    /** The latest event for an object is what a list would show of it. */
+    private record Event(Object object, Consumer<ClusterLedger> apply) {}
+
+    /** One list of events for each watch, which keeps its own order. */
+    private static List<List<Event>> history(Random random) {
+        TestNode source = TestNode.of(machine(random));
+        var pods = new ArrayList<>(List.of(put(TestNode.exporter("n"))));
+        var reports = new ArrayList<Event>();
+        var live = new HashMap<Integer, PodFacts>();
+        for (int step = 0; step < 25; step++) {
+            int slot = random.nextInt(6);
+            PodFacts present = live.remove(slot);
+            String shape = pick(SHAPES, random);
+            if (present != null) {
+                source.delete(present);
+                pods.add(put(TestPods.terminating(present)));
+                pods.add(put(TestPods.at(Stage.FINISHED, present)));
+                pods.add(new Event(present.name(), ledger -> ledger.removePod(present.name())));
+            } else if (source.fits(shape)) {
+                PodFacts pod = source.run("p" + slot + "~" + step, shape);
+                live.put(slot, pod);
+                pods.addAll(
+                        List.of(put(TestPods.pending(pod.uid(), shape)), put(TestPods.at(Stage.BOUND, pod)), put(pod)));
+            }
+            if (step < 22) {
+                Reading reading = source.report();
+                reports.add(new Event("report", ledger -> ledger.putReading("n", reading)));
+            }
+        }
+        List<Event> nodes = List.of(
+                new Event("node", ledger -> ledger.putNode(TestNode.facts("n", "old boot"))),
+                new Event("node", ledger -> ledger.removeNode("n")),
+                new Event("node", ledger -> ledger.putNode(TestNode.facts("n", "boot"))));
+        List<Event> groups =
+                List.of(new Event("group", ledger -> ledger.putGroup("all", Optional.of(TestNode.EVERY_NODE))));
+        return List.of(pods, reports, nodes, groups);
+    }
+
+    private static Event put(PodFacts pod) {
+        return new Event(pod.name(), ledger -> ledger.putPod(pod));
+    }
+
+    private static final List<PodFacts> CANDIDATES =
+            SHAPES.stream().limit(4).map(shape -> TestPods.pending("p", shape)).toList();
+
+    private static List<String> verdicts(ClusterLedger ledger) {
+        var placer = new Placer(ledger, TestNode.SETTINGS);
+        return CANDIDATES.stream()
+                .map(pod -> TestNode.describe(placer.fit(pod, "n", START)))
+                .toList();
+    }
+
+    private static PodFacts admit(TestNode node, PodFacts pod) {
+        assertThat(node.kubelet.admit(pod))
+                .as(
+                        "%s is admitted under %s",
+                        pod.demand(), node.kubelet.machine().policy())
+                .isTrue();
+        node.kubelet.start(pod.name());
+        return node.show(TestPods.at(Stage.STARTED, pod));
+    }
+
+    private static boolean hasInit(TestNode node, PodName name) {
+        return node.ledger.pod(name).orElseThrow().demand().containers().stream()
+                .anyMatch(container -> container.kind() == ContainerDemand.Kind.INIT);
+    }
+
+    private static Machine machine(Random random) {
+        return Machines.of(
+                pick(List.of(Alignment.SINGLE_NUMA_NODE, Alignment.RESTRICTED, Alignment.BEST_EFFORT), random),
+                pick(List.of(Scope.values()), random),
+                random.nextInt(4) == 0 ? Map.of("full-pcpus-only", "true") : Map.of());
+    }
+
+    private static <T> T pick(List<T> items, Random random) {
+        return items.get(random.nextInt(items.size()));
+    }
+
+    private static <T> T take(List<T> items, Random random) {
+        return items.remove(random.nextInt(items.size()));
+    }
+}

@@ -1,0 +1,41 @@
+package io.numaresources.placement;
+
+import io.numaresources.topology.CpuSet;
+import io.numaresources.topology.Devices;
+import io.numaresources.topology.KubeletPolicy;
+import io.numaresources.topology.KubeletPolicy.Alignment;
+import io.numaresources.topology.KubeletPolicy.Scope;
+import io.numaresources.topology.Machine;
+import io.numaresources.topology.Zone;
+import io.numaresources.topology.ZoneSet;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** Two zones of 16 allocatable CPUs, 64 GiB and four GPUs. */
+public final class Machines {
+    public static final String GPU = "example.com/gpu";
+    public static final Machine DEFAULT = of(Alignment.SINGLE_NUMA_NODE, Scope.CONTAINER, Map.of());
+
+    private Machines() {}
+
+    public static Machine of(Alignment alignment, Scope scope, Map<String, String> cpuOptions) {
+        return new Machine(
+                new KubeletPolicy(alignment, scope, true, cpuOptions, true, Map.of()),
+                List.of(zone(0), zone(1)),
+                CpuSet.parse("0-31"),
+                List.of(new Devices(GPU, ZoneSet.of(0), 4), new Devices(GPU, ZoneSet.of(1), 4)));
+    }
+
+    private static Zone zone(int id) {
+        Map<String, Long> memory = Map.of("memory", 64L << 30);
+        return new Zone(
+                id,
+                IntStream.range(id * 8, id * 8 + 8)
+                        .mapToObj(core -> new Zone.Core(id, CpuSet.of(core, core + 16)))
+                        .toList(),
+                id == 0 ? List.of(10, 21) : List.of(21, 10),
+                memory,
+                memory);
+    }
+}

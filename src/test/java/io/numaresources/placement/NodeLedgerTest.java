@@ -1,0 +1,209 @@
+package io.numaresources.placement;
+
+import static io.numaresources.placement.TestPods.START;
+import static io.numaresources.placement.TestPods.at;
+import static io.numaresources.placement.TestPods.pending;
+import static io.numaresources.placement.TestPods.terminating;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.numaresources.admission.PodDemand;
+import io.numaresources.placement.PodFacts.Stage;
+import io.numaresources.topology.KubeletPolicy.Alignment;
+import io.numaresources.topology.KubeletPolicy.Scope;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+/** Each test is a way for a report and the API to differ. Zones have 16 CPUs each. */
+class NodeLedgerTest {
+    private final TestNode node = TestNode.of(Machines.DEFAULT);
+    private final Placer placer = new Placer(node.ledger, TestNode.SETTINGS);
+
+    @Test
+    void aBurstIsPlacedWithoutWaitingForAReport() {
+        for (String name : new String[] {"a", "b"}) {
+            assertThat(node.fits("10")).isTrue();
+            node.ledger.putPod(pending(name, "10"));
+            node.ledger.reserve(pending(name, "10"), node.name, START);
+        }
+
+        assertThat(node.why("10")).isEqualTo("needs 10 CPUs in one zone; zones have 6 and 6 free");
+    }
+
+    @Test
+    void aPodWaitsIfAnotherOrderOfArrivalWouldRefuseIt() {
+        // 10, 10, 6, 6 fits, but 6, 6, 10, 10 does not.
+        node.bind("a", "10");
+        node.bind("b", "10");
+        node.bind("c", "6");
+
+        assertThat(node.why("6")).contains("depends on the order");
+    }
+
+    @Test
+    void aPodWaitsIfItCouldOvertakeAndStarveOneInFlight() {
+        node.run("resident", "6");
+        node.run("other", "12");
+        node.bind("ahead", "10");
+
+        assertThat(node.why("4")).contains("depends on the order");
+    }
+
+    @Test
+    void anotherSchedulersDoomedPodHoldsNobodyUp() {
+        node.run("a", "10");
+        node.run("b", "10");
+        node.bind("doomed", "8");
+
+        assertThat(node.fits("4")).isTrue();
+    }
+
+    @Test
+    void aTerminatingPodHoldsItsZoneUntilItHasFinished() {
+        PodFacts leaving = node.show(terminating(node.run("leaving", "10")));
+        node.run("other", "10");
+        assertThat(node.fits("8")).isFalse();
+
+        node.show(at(Stage.FINISHED, leaving));
+
+        assertThat(node.fits("8")).as("although the report still lists it").isTrue();
+    }
+
+    @Test
+    void aPodInFlightMayHaveComeBeforeAReleaseThatIsOver() {
+        PodFacts finished = node.run("finished", "16");
+        node.bind("ahead", "10");
+        node.show(at(Stage.FINISHED, finished));
+
+        // It is in zone 1 if it came first, and otherwise in zone 0: either way one zone is empty.
+        assertThat(node.fits("16")).isTrue();
+        assertThat(node.fits("6 + 16")).as("the 6 could land in the empty zone").isFalse();
+    }
+
+    @Test
+    void aDeletedPodsRoomIsUsedOnceTheKubeletHasDroppedIt() {
+        PodFacts gone = node.run("gone", "10");
+        node.run("other", "10");
+        node.delete(gone);
+        assertThat(node.fits("8")).isFalse();
+
+        node.report();
+
+        assertThat(node.fits("8")).isTrue();
+    }
+
+    @Test
+    void aReusedNameIsNotTakenForThePodThatTheReportShows() {
+        PodFacts first = node.run("db", "2");
+        node.run("other", "8");
+        node.delete(first);
+        node.bind("db~2", "12");
+
+        assertThat(node.fits("10")).isFalse();
+    }
+
+    @Test
+    void aFinishedInitContainerKeepsItsCpusThoughNoExporterSawItStart() {
+        node.run("holder", "10 init + 2");
+        node.run("other", "10");
+        assertThat(node.why("8")).endsWith("zones have 6 and 6 free");
+
+        node.replaceExporter();
+
+        assertThat(node.why("8")).endsWith("zones have 6 and 6 free");
+        assertThat(node.fits("6")).isTrue();
+    }
+
+    @Test
+    void hiddenCpusOfAnUnknownZoneAreChargedToEveryZone() {
+        node.run("holder", "10 init + 500m");
+        assertThat(node.fits("16")).as("the exporter saw where they went").isTrue();
+
+        node.replaceExporter();
+
+        assertThat(node.why("16")).endsWith("zones have 6 and 6 free");
+    }
+
+    @Test
+    void anInitContainersMemoryIsHeldOnlyUntilThePodStarts() {
+        node.run("other", "16 memory=60Gi");
+        PodFacts pod = node.bind("starting", "2 init memory=40Gi + 2");
+        node.kubelet.admit(pod);
+        node.report();
+        assertThat(node.fits("2 memory=26Gi")).isFalse();
+
+        node.show(at(Stage.STARTED, pod));
+
+        assertThat(node.fits("2 memory=26Gi")).isTrue();
+    }
+
+    @Test
+    void sharedPoolRequestsCountAgainstTheNode() {
+        node.bind("shared", "30 burstable");
+
+        assertThat(node.fits("4")).isFalse();
+        assertThat(node.fits("2")).isTrue();
+    }
+
+    @Test
+    void aNominatedPodKeepsItsRoomFromOthersButNotFromItself() {
+        node.run("resident", "10");
+        PodFacts nominee = TestPods.pod("nominee", "10", node.name, Stage.PENDING);
+        node.ledger.putPod(nominee);
+
+        assertThat(node.fits("8")).isFalse();
+        assertThat(placer.fit(nominee, node.name, START)).isInstanceOf(Fit.Fits.class);
+    }
+
+    @Test
+    void aBindWithNoKnownOutcomeKeepsItsRoomUntilItCanNoLongerSucceed() {
+        node.run("resident", "10");
+        PodFacts unsure = pending("unsure", "10");
+        node.ledger.putPod(unsure);
+        node.ledger.reserve(unsure, node.name, START);
+        assertThat(node.fits("8")).isFalse();
+        assertThat(placer.fit(unsure, node.name, START)).isInstanceOf(Fit.Fits.class);
+
+        node.ledger.expire(START.plus(ClusterLedger.RESERVATION_LIFE).plusSeconds(1));
+
+        assertThat(node.fits("8")).isTrue();
+    }
+
+    @Test
+    void evictionIsApprovedOnlyIfItFreesTheRightZone() {
+        node.run("low", "12");
+        node.run("high", "12");
+
+        assertThat(placer.fitAfterEvicting(pending("p", "8"), node.name, Set.of("low"), START))
+                .isInstanceOf(Fit.Fits.class);
+        assertThat(placer.fitAfterEvicting(pending("p", "20"), node.name, Set.of("low"), START))
+                .isInstanceOf(Fit.Waits.class);
+    }
+
+    @Test
+    void anUnknownPolicyIsJudgedByTheStrictest() {
+        TestNode unknown = TestNode.of(Machines.of(Alignment.UNKNOWN, Scope.CONTAINER, Map.of()));
+
+        assertThat(unknown.fits("16")).isTrue();
+        assertThat(unknown.fits("10 + 10")).isFalse();
+        assertThat(unknown.fits("3")).isFalse();
+    }
+
+    @Test
+    void withAnUnknownOptionOnePodArrivesAtATimeAndTheReasonNamesIt() {
+        TestNode odd = TestNode.of(Machines.of(Alignment.SINGLE_NUMA_NODE, Scope.POD, Map.of("brand-new", "true")));
+        assertThat(odd.fits("4")).isTrue();
+
+        odd.bind("ahead", "4");
+
+        assertThat(odd.why("4")).contains("brand-new");
+    }
+
+    @Test
+    void equalDemandsAreShared() {
+        var shared = new SharedValues();
+        PodDemand first = shared.demand(pending("a", "4").demand());
+
+        assertThat(shared.demand(pending("b", "4").demand())).isSameAs(first);
+    }
+}

@@ -1,0 +1,134 @@
+package io.numaresources.reporting;
+
+import static io.numaresources.placement.TestPods.at;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.numaresources.api.ExporterSettings.PodGlob;
+import io.numaresources.placement.Machines;
+import io.numaresources.placement.ModelKubelet;
+import io.numaresources.placement.PodFacts;
+import io.numaresources.placement.PodFacts.Stage;
+import io.numaresources.placement.TestPods;
+import io.numaresources.topology.Holding;
+import io.numaresources.topology.ListedPod;
+import io.numaresources.topology.PodName;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PodTrackerTest {
+    private final ModelKubelet kubelet = new ModelKubelet(Machines.DEFAULT);
+    private PodTracker tracker = new PodTracker(List.of());
+
+    @BeforeEach
+    void seeTheEmptyNode() {
+        see(Map.of());
+    }
+
+    @Test
+    void aPodHalfAdmittedGetsNoUidUntilItHasAllThatItAskedFor() {
+        PodFacts pod = admit("pod", "4");
+
+        see(Map.of(pod.name(), Holding.NOTHING), pod);
+        assertThat(only().uid()).isNull();
+        assertThat(tracker.isSettled()).isFalse();
+
+        see(kubelet.list(), pod);
+        assertThat(only().uid()).isEqualTo("pod");
+        assertThat(tracker.isSettled()).isTrue();
+    }
+
+    @Test
+    void aReusedNameGetsItsUidOnlyOnceTheKubeletHasAnswered() {
+        PodFacts first = admit("db", "4");
+        see(kubelet.list(), first);
+        PodFacts second = TestPods.pod("db~2", "4", "n", Stage.BOUND);
+
+        see(kubelet.list(), second);
+        assertThat(only().uid()).isNull();
+
+        see(kubelet.list(), at(Stage.ADMITTED, second));
+        assertThat(only().uid()).isEqualTo("db~2");
+    }
+
+    @Test
+    void aFinishedPodIsLeftOutThoughAnOldKubeletListsIt() {
+        PodFacts pod = admit("job", "4 memory=60Gi");
+
+        see(kubelet.list(), at(Stage.FINISHED, pod));
+        assertThat(tracker.all()).isEmpty();
+        see(kubelet.list());
+        assertThat(tracker.all()).isEmpty();
+    }
+
+    @Test
+    void aRunningPodStaysWhileARestartedKubeletDoesNotListIt() {
+        PodFacts pod = admit("pod", "4");
+        see(kubelet.list(), pod);
+
+        see(Map.of(), at(Stage.STARTED, pod));
+
+        assertThat(only().listed().cpus().size()).isEqualTo(4);
+    }
+
+    @Test
+    void aSharedPoolPodIsNotTheLedgersBusiness() {
+        PodFacts pod = admit("pod", "2 burstable");
+
+        see(kubelet.list(), pod);
+
+        assertThat(tracker.all()).hasSize(1);
+        assertThat(tracker.relevant(Machines.DEFAULT)).isEmpty();
+    }
+
+    @Test
+    void whatInitContainersHoldIsWorkedOutAndOutlivesTheExporter() {
+        PodFacts first = admit("first", "10 init " + Machines.GPU + "=2 + 2");
+        PodFacts second = admit("second", "4 init + 2");
+        see(kubelet.list(), first, second);
+        List<ListedPod> published = tracker.relevant(Machines.DEFAULT);
+
+        tracker = new PodTracker(published);
+        see(kubelet.list(), at(Stage.STARTED, first), at(Stage.STARTED, second));
+
+        assertThat(tracker.all()).isEqualTo(published);
+        assertThat(published).extracting(pod -> pod.running().cpus().size()).containsExactly(10, 4);
+        assertThat(published.getFirst().running().devices()).singleElement().returns(2, devices -> devices.count());
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "*, web-0, true",
+        "web-?, web-0, true",
+        "web-?, web-10, false",
+        "*-[0-4], web-3, true",
+        "*-[^0-4], web-3, false",
+        "w.b*, web-0, false",
+        "*a*a*a*a*a*a*a*a*a*a*b, aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa, false"
+    })
+    void podExcludesAreGlobs(String glob, String name, boolean excluded) {
+        assertThat(new PodExcludes(List.of(new PodGlob("def*", glob))).excludes(new PodName("default", name)))
+                .isEqualTo(excluded);
+    }
+
+    private PodFacts admit(String uid, String shape) {
+        PodFacts pod = TestPods.pod(uid, shape, "n", Stage.BOUND);
+        assertThat(kubelet.admit(pod)).isTrue();
+        return pod;
+    }
+
+    private void see(Map<PodName, Holding> listed, PodFacts... pods) {
+        Map<PodName, PodFacts> api = Stream.of(pods).collect(Collectors.toMap(PodFacts::name, pod -> pod));
+        tracker.accept(Machines.DEFAULT, new Listing(api, listed, api));
+    }
+
+    private ListedPod only() {
+        assertThat(tracker.all()).hasSize(1);
+        return tracker.all().getFirst();
+    }
+}
