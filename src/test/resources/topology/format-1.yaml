@@ -12,7 +12,7 @@ attributes:
   - name: numaresources.io/machine
     value: '{"policy":"restricted","scope":"pod","staticCpus":true,"staticMemory":true,"allocatableCpus":"1-3,5-7","cpuOptions":{"full-pcpus-only":"true"},"topologyOptions":{},"devices":[{"resource":"example.com/gpu","count":3,"zones":"1"}],"zones":[{"id":0,"distances":[10,21],"cores":["0:0,4","0:1,5"],"capacity":{"hugepages-2Mi":0,"memory":4096},"allocatable":{"memory":3072}},{"id":1,"distances":[21,10],"cores":["1:2,6","1:3,7"],"capacity":{"hugepages-2Mi":0,"memory":4096},"allocatable":{"memory":4096}}]}'
   - name: numaresources.io/pods
-    value: '[{"namespace":"a","name":"db","uid":"u1","cpus":"2,6","memory":[{"resource":"memory","bytes":4000,"zones":"0-1"}],"devices":[{"resource":"example.com/gpu","count":1,"zones":"1"}],"init":{"cpus":"3,7","memoryUntilStarted":[{"resource":"memory","bytes":8,"zones":"0-1"}]}},{"namespace":"a","name":"static","uid":"u2","static":true},{"namespace":"a","name":"unknown"}]'
+    value: '[{"namespace":"a","name":"db","uid":"u1","cpus":"2,6","memory":[{"resource":"memory","bytes":4000,"zones":"0,1"}],"devices":[{"resource":"example.com/gpu","count":1,"zones":"1"}],"init":{"cpus":"3,7","memoryUntilStarted":[{"resource":"memory","bytes":8,"zones":"0,1"}]}},{"namespace":"a","name":"static","uid":"u2","static":true},{"namespace":"a","name":"unknown"}]'
   - name: numaresources.io/problems
     value: '[{"kind":"TwoExporters","message":"cause; fix"}]'
 zones:

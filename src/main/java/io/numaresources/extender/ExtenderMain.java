@@ -3,6 +3,7 @@ package io.numaresources.extender;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.numaresources.api.ExtenderSettings;
 import io.numaresources.api.Names;
@@ -46,6 +47,8 @@ public final class ExtenderMain {
         var live = new LiveLedger(namespace);
         Endpoints endpoints = Endpoints.start(client, () -> true, live::isCurrent);
         MeterRegistry metrics = endpoints.registry();
+        // A series that starts at 1 would hide the first refusal from increase().
+        PodFacts.REFUSALS.forEach(reason -> refusals(metrics, reason));
         live.watch(client, pod -> {
             if (pod.scheduler().equals(settings.schedulerName())) {
                 reportRefusal(pod, metrics);
@@ -84,8 +87,10 @@ public final class ExtenderMain {
     private static void reportRefusal(PodFacts pod, MeterRegistry metrics) {
         String reason = String.valueOf(pod.refusal());
         LoggerFactory.getLogger(ExtenderMain.class).warn("{} refused {} with {}", pod.node(), pod.name(), reason);
-        // OutOf is followed by any resource's name.
-        metrics.counter("numa.extender.kubelet.refusals", "reason", reason.startsWith("OutOf") ? "OutOf" : reason)
-                .increment();
+        refusals(metrics, reason.startsWith(PodFacts.OUT_OF) ? PodFacts.OUT_OF : reason).increment();
+    }
+
+    private static Counter refusals(MeterRegistry metrics, String reason) {
+        return metrics.counter("numa.extender.kubelet.refusals", "reason", reason);
     }
 }

@@ -36,7 +36,7 @@ public final class NodeLedger {
     private final @Nullable NodeState expected;
     private final Map<String, Long> requested = new HashMap<>();
     private final List<PodFacts> nominated;
-    private final Map<PodDemand, Fit> verdicts = new IdentityHashMap<>(REMEMBERED_VERDICTS);
+    private final IdentityHashMap<PodDemand, Fit> verdicts = new IdentityHashMap<>(REMEMBERED_VERDICTS);
 
     public static NodeLedger of(NodeInputs inputs) {
         return new NodeLedger(inputs, new SharedValues());

@@ -39,8 +39,11 @@ public record PodFacts(
     public static final Comparator<PodFacts> OLDEST_FIRST =
             Comparator.comparing(PodFacts::since).thenComparing(PodFacts::name);
 
-    private static final Set<String> ALIGNMENT_REFUSALS =
-            Set.of("TopologyAffinityError", "SMTAlignmentError", "UnexpectedAdmissionError");
+    /** The kubelet follows this with the name of a resource. */
+    public static final String OUT_OF = "OutOf";
+
+    public static final Set<String> REFUSALS =
+            Set.of("TopologyAffinityError", "SMTAlignmentError", "UnexpectedAdmissionError", OUT_OF);
 
     public enum Stage {
         PENDING,
@@ -125,7 +128,7 @@ public record PodFacts(
     private static @Nullable String refusal(PodStatus status) {
         String reason = orEmpty(status.getReason());
         boolean refused = "Failed".equals(status.getPhase())
-                && (ALIGNMENT_REFUSALS.contains(reason) || reason.startsWith("OutOf"))
+                && (REFUSALS.contains(reason) || reason.startsWith(OUT_OF))
                 && Stream.concat(status.getInitContainerStatuses().stream(), status.getContainerStatuses().stream())
                         .noneMatch(PodFacts::ran);
         return refused ? reason : null;

@@ -34,6 +34,9 @@ final class StandardFields {
     private CpuSet heldCpus = CpuSet.EMPTY;
     private int nextCpu;
 
+    /** Some exporters leave out a page size in the zones that have none of it. */
+    private final Map<String, Long> noPages = new HashMap<>();
+
     private StandardFields() {}
 
     static ForeignReport read(NodeResourceTopology nrt, Map<String, String> attributes) {
@@ -47,6 +50,11 @@ final class StandardFields {
             throw new IllegalArgumentException("it has no zone of type Node");
         }
         var fields = new StandardFields();
+        byId.values().stream()
+                .flatMap(zone -> orEmpty(zone.resources()).stream())
+                .map(resource -> String.valueOf(resource.name()))
+                .filter(name -> name.startsWith("hugepages-"))
+                .forEach(name -> fields.noPages.put(name, 0L));
         byId.forEach((id, zone) -> fields.add(id, zone, List.copyOf(byId.keySet())));
         return new ForeignReport(
                 new Machine(fields.policy(nrt, attributes), fields.zones, fields.allocatableCpus, fields.devices),
@@ -66,7 +74,7 @@ final class StandardFields {
 
     private void add(int id, NodeResourceTopology.Zone zone, List<Integer> ids) {
         var cores = new ArrayList<Zone.Core>();
-        var capacities = new HashMap<String, Long>();
+        var capacities = new HashMap<>(noPages);
         var allocatables = new HashMap<String, Long>();
         for (var resource : orEmpty(zone.resources())) {
             String name = String.valueOf(resource.name());
