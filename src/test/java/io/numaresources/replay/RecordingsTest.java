@@ -19,13 +19,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Decisions of real kubelets. */
+/** Decisions of real kubelets. Each file has its count, how many precede a split group, and how many of those wait. */
 @ParameterizedClass(name = "{0}")
 @CsvSource({
     "even-zones, 1600, 1600, 0",
     "development, 325, 322, 0",
     "fresh, 1050, 1050, 0",
-    "older-kubelets, 200, 185, 1"
+    "older-kubelets, 200, 185, 1",
+    "memory-groups, 360, 322, 3"
 })
 class RecordingsTest {
     private final List<Decision> decisions = new ArrayList<>();
@@ -98,7 +99,7 @@ class RecordingsTest {
 
     @Test
     void fromTheHoldingsAloneNoPodIsAdmittedThatTheManagersRefused() {
-        assertThat(knowable)
+        assertThat(decisions)
                 .filteredOn(decision ->
                         !decision.step().admitted() && !decision.step().reason().startsWith("OutOf"))
                 .map(RecordingsTest::fromHoldings)
@@ -132,7 +133,8 @@ class RecordingsTest {
     /** Without the wording, as the holdings do not tell how a group's free memory is split over its zones. */
     private static Object essence(Verdict verdict) {
         return switch (verdict) {
-            case Verdict.Admitted admitted -> admitted.starting();
+            case Verdict.Admitted admitted ->
+                admitted.caveats().contains(Admission.SEVERAL_PLACEMENTS) ? admitted.caveats() : admitted.starting();
             case Verdict.Refused refused -> refused.kubeletReason();
         };
     }
