@@ -56,10 +56,19 @@ final class YamlDocuments {
                             .formatted(
                                     e.getProblemMark().getLine() + 1,
                                     e.getProblemMark().getColumn() + 1);
-            throw new BadInput(at + "not valid YAML: " + e.getProblem(), e);
+            throw new BadInput(at + "not valid YAML: " + e.getProblem() + invisibleCause(text), e);
         } catch (YAMLException | IllegalArgumentException | ClassCastException e) {
             throw new BadInput("cannot be read as YAML: " + e.getMessage(), e);
         }
+    }
+
+    /** Text copied from a web page looks right and is not. */
+    private static String invisibleCause(String text) {
+        int at = text.indexOf('\u00a0');
+        return at < 0
+                ? ""
+                : "; line %d has a no-break space, which YAML does not take for a space"
+                        .formatted(text.substring(0, at + 1).lines().count());
     }
 
     private JsonNode tree(@Nullable Object value, int depth) {

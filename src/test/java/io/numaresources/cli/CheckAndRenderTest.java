@@ -121,6 +121,7 @@ class CheckAndRenderTest {
         assertBadInput(run("check", "# nothing\n"), "holds 0 objects");
         assertBadInput(run("check", HEAD + "---\n" + HEAD), "holds 2 objects");
         assertBadInput(run("check", "just words"), "has no kind");
+        assertBadInput(run("check", HEAD.replaceFirst(" ", "\u00a0")), "line 1 has a no-break space");
     }
 
     @Test
