@@ -627,7 +627,7 @@ spec:
       - effect: NoSchedule
         key: node-role.kubernetes.io/master
         operator: Exists
-  ttlSecondsAfterFinished: 120
+  ttlSecondsAfterFinished: 270
 ---
 apiVersion: v1
 kind: ConfigMap
@@ -761,7 +761,7 @@ spec:
       - configMap:
           name: probe
         name: config
-  ttlSecondsAfterFinished: 120
+  ttlSecondsAfterFinished: 270
 ---
 apiVersion: coordination.k8s.io/v1
 kind: Lease
@@ -966,4 +966,4 @@ spec:
       - configMap:
           name: trial
         name: config
-  ttlSecondsAfterFinished: 120
+  ttlSecondsAfterFinished: 270

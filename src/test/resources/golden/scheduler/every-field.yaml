@@ -655,7 +655,7 @@ spec:
         operator: Exists
       - key: infra
         operator: Exists
-  ttlSecondsAfterFinished: 120
+  ttlSecondsAfterFinished: 430
 ---
 apiVersion: v1
 kind: ConfigMap
@@ -811,7 +811,7 @@ spec:
       - configMap:
           name: probe
         name: config
-  ttlSecondsAfterFinished: 120
+  ttlSecondsAfterFinished: 430
 ---
 apiVersion: coordination.k8s.io/v1
 kind: Lease
@@ -1045,4 +1045,4 @@ spec:
           medium: Memory
           sizeLimit: "64Mi"
         name: pfpstatus
-  ttlSecondsAfterFinished: 120
+  ttlSecondsAfterFinished: 430

@@ -22,6 +22,7 @@ import java.util.Map;
 @AdditionalPrinterColumn(name = "Available", jsonPath = ".status.conditions[?(@.type==\"Available\")].status")
 @AdditionalPrinterColumn(name = "Degraded", jsonPath = ".status.conditions[?(@.type==\"Degraded\")].status")
 @AdditionalPrinterColumn(name = "Verdict", jsonPath = ".status.conditions[?(@.type==\"Compatible\")].reason")
+@AdditionalPrinterColumn(name = "Topology", jsonPath = ".status.conditions[?(@.type==\"TopologyReady\")].status")
 @AdditionalPrinterColumn(name = "Rollout", jsonPath = ".status.rollout.stage")
 @JsonClassDescription("Runs a scheduler that binds a pod only where the kubelet can align it with NUMA zones.")
 @JsonIgnoreProperties(ignoreUnknown = true)

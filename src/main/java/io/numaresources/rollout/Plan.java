@@ -1,11 +1,7 @@
 package io.numaresources.rollout;
 
-import static java.util.Objects.requireNonNull;
-
-import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.numaresources.api.SchedulerStatus;
-import io.numaresources.health.Conditions;
 import java.time.Duration;
 import java.util.List;
 
@@ -21,24 +17,4 @@ public record Plan(
         List<HasMetadata> obsolete,
         SchedulerStatus status,
         List<Step> steps,
-        Duration again) {
-    /** The status, for when the server has refused one of the objects. */
-    public SchedulerStatus statusAfterRefusal(String message) {
-        Condition degraded = Conditions.of(Conditions.DEGRADED, true, SchedulerConditions.APPLY_FAILED, message);
-        List<Condition> conditions = requireNonNull(status.conditions()).stream()
-                .map(condition -> condition.getType().equals(Conditions.DEGRADED) ? degraded : condition)
-                .toList();
-        return new SchedulerStatus(
-                conditions,
-                status.observedGeneration(),
-                status.deployment(),
-                status.schedulerName(),
-                status.cacheResyncPeriod(),
-                status.currentRevision(),
-                status.lastGoodRevision(),
-                status.previousRevision(),
-                status.rollout(),
-                status.relatedObjects(),
-                null);
-    }
-}
+        Duration again) {}

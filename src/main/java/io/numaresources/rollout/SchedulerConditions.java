@@ -22,8 +22,6 @@ public final class SchedulerConditions {
     public static final String COMPATIBLE = "Compatible";
     public static final String DEDICATED_INFORMER = "DedicatedInformerActive";
 
-    static final String APPLY_FAILED = "ApplyFailed";
-
     /** Longer than a lease lasts, so that an ordinary failover is not a fault. */
     private static final Duration FAILOVER = Duration.ofSeconds(30);
 
@@ -188,7 +186,10 @@ public final class SchedulerConditions {
                 .map(Attempt::image)
                 .or(() -> Optional.ofNullable(state.lastGood()).map(SchedulerRevision::image))
                 .orElse(null);
-        if (image == null || hold != null || state.isAt(Stage.Identifying) || state.isAt(Stage.Probing)) {
+        if (image == null
+                || (hold != null && !situation.isSettled(state))
+                || state.isAt(Stage.Identifying)
+                || state.isAt(Stage.Probing)) {
             return Conditions.of(COMPATIBLE, false, "NotProbed", "The image has not been probed with this spec yet.")
                     .edit()
                     .withStatus("Unknown")

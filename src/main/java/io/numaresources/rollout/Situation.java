@@ -90,6 +90,22 @@ final class Situation {
         return rendered.computeIfAbsent(image, _ -> candidate(image).map(Candidate::revision));
     }
 
+    /** Whether the last good revision is what the spec asks for, and its pods run the image that was probed. */
+    boolean isSettled(State state) {
+        SchedulerRevision lastGood = state.lastGood();
+        return lastGood != null
+                && settings.accepted()
+                        .filter(accepted -> lastGood.image()
+                                .requested()
+                                .equals(accepted.image().toString()))
+                        .isPresent()
+                && render(lastGood.image())
+                        .filter(revision -> revision.name().equals(lastGood.name()))
+                        .filter(revision -> ImagePin.mismatch(lastGood.image(), observed.podsOf(revision))
+                                .isEmpty())
+                        .isPresent();
+    }
+
     /** The revision that is being tried with the scheduler's rights. */
     Optional<Revision> onTrial(State state) {
         return Optional.ofNullable(state.attempt())

@@ -35,15 +35,20 @@ final class Transitions {
         if (relapsed.isPresent()) {
             return relapsed.get();
         }
-        if (settings == null || isSettled(state, settings)) {
+        if (settings == null) {
             return state.with(null);
         }
-        Attempt attempt = state.attempt();
         String inputs = situation.inputs(settings);
-        if (attempt == null || !attempt.inputs().equals(inputs)) {
-            return state.with(Attempt.begin(settings, inputs, observed.now()));
+        Attempt attempt = Optional.ofNullable(state.attempt())
+                .filter(found -> found.inputs().equals(inputs))
+                .orElse(null);
+        // A rollout that a moved tag began goes on when it has replaced the pod that showed the move.
+        if ((attempt == null || attempt.stage() == Stage.Failed) && situation.isSettled(state)) {
+            return state.with(null);
         }
-        return advanced(state, attempt, settings);
+        return attempt == null
+                ? state.with(Attempt.begin(settings, inputs, observed.now()))
+                : advanced(state, attempt, settings);
     }
 
     /** Brings the last good revision in line with what exists. */
@@ -60,18 +65,6 @@ final class Transitions {
             return new State(found.get().summary(null), null, state.attempt());
         }
         return situation.find(state.lastGood()).isPresent() ? state : new State(null, null, state.attempt());
-    }
-
-    private boolean isSettled(State state, Settings settings) {
-        SchedulerRevision lastGood = state.lastGood();
-        return lastGood != null
-                && lastGood.image().requested().equals(settings.image().toString())
-                && situation
-                        .render(lastGood.image())
-                        .filter(revision -> revision.name().equals(lastGood.name()))
-                        .filter(revision -> ImagePin.mismatch(lastGood.image(), observed.podsOf(revision))
-                                .isEmpty())
-                        .isPresent();
     }
 
     /** Returns to the previous revision if the one that has just replaced it is in a crash loop. */

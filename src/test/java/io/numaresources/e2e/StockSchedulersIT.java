@@ -52,7 +52,7 @@ class StockSchedulersIT {
         Path key = Path.of(Lab.variable("LAB_STATE"), "pki/tokens.key");
         start(
                 "etcd",
-                Lab.variable("K8S_BIN") + "/etcd",
+                "etcd",
                 "--data-dir=" + directory.resolve("etcd"),
                 "--unsafe-no-fsync",
                 "--listen-client-urls=http://127.0.0.1:12379",

@@ -185,6 +185,19 @@ class GateTest {
     }
 
     @Test
+    void aPodThatGetsAnotherImageUnderTheSameTagSendsThatImageThroughTheGate() {
+        world.image(World.STOCK, "1.34.4").id = "sha256:moved";
+        world.pods.removeFirst();
+
+        world.run(30);
+
+        assertThat(world.status().lastGoodRevision().image())
+                .extracting(SchedulerImage::id, SchedulerImage::version)
+                .containsExactly("sha256:moved", "kube-scheduler 1.34.4");
+        assertThat(world.podNames()).doesNotContainAnyElementsOf(pods);
+    }
+
+    @Test
     void correctingTheSpecRecoversWithNoRollout() {
         world.spec("preemptionMode: Enabled").settle();
         assertRefused("UnsupportedSetting");

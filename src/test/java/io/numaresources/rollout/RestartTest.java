@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.batch.v1.JobBuilder;
+import io.numaresources.api.SchedulerRollout;
 import io.numaresources.render.scheduler.SchedulerNames;
 import java.util.List;
 import java.util.Map;
@@ -58,6 +59,19 @@ class RestartTest {
         world.pods.retainAll(world.schedulerPods());
 
         assertThat(end(world.settle())).isEqualTo(end(changed(Change.Sound).settle()));
+    }
+
+    @Test
+    void aPassThatFailsSaysSoAndLosesNothing() {
+        World world = changed(Change.Sound).run(6);
+        SchedulerRollout rollout = world.status().rollout();
+
+        world.resource.setStatus(FailedPass.undecided(world.status(), new IllegalStateException("no answer")));
+
+        assertThat(world.condition("Degraded")).isEqualTo("True/InternalError");
+        assertThat(world.status().rollout()).isEqualTo(rollout);
+        assertThat(world.settle().condition("Degraded")).isEqualTo("False/Degraded");
+        assertThat(world.status().lastGoodRevision().name()).isEqualTo(rollout.revision());
     }
 
     private static World changed(Change change) {

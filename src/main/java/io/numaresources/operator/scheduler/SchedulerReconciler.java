@@ -31,6 +31,7 @@ import io.numaresources.health.Conditions;
 import io.numaresources.operator.cluster.Cluster;
 import io.numaresources.operator.cluster.Watches;
 import io.numaresources.render.scheduler.SchedulerNames;
+import io.numaresources.rollout.FailedPass;
 import io.numaresources.rollout.Plan;
 import io.numaresources.rollout.Planner;
 import io.numaresources.rollout.Step;
@@ -92,17 +93,32 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
         if (resource == null || resource.isMarkedForDeletion()) {
             return UpdateControl.noUpdate();
         }
-        Plan plan = Planner.plan(observer.observe(resource, nodes.get()));
+        Plan plan = plan(resource);
         try {
             apply(resource, plan);
         } catch (KubernetesClientException e) {
             if (isRefusal(e)) {
-                report(resource, plan, plan.statusAfterRefusal(e.getStatus().getMessage()));
+                report(
+                        resource,
+                        plan.steps(),
+                        FailedPass.refused(plan.status(), e.getStatus().getMessage()));
             }
             throw e;
         }
-        report(resource, plan, plan.status());
+        report(resource, plan.steps(), plan.status());
         return UpdateControl.<NUMAResourcesScheduler>noUpdate().rescheduleAfter(plan.again());
+    }
+
+    private Plan plan(NUMAResourcesScheduler resource) {
+        try {
+            return Planner.plan(observer.observe(resource, nodes.get()));
+        } catch (RuntimeException e) {
+            // Without this, a fault that every pass meets would show only in the log.
+            if (!(e instanceof KubernetesClientException failure) || isRefusal(failure)) {
+                report(resource, List.of(), FailedPass.undecided(resource.getStatus(), e));
+            }
+            throw e;
+        }
     }
 
     private void apply(NUMAResourcesScheduler resource, Plan plan) {
@@ -116,16 +132,16 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
         plan.obsolete().forEach(cluster.applier()::delete);
     }
 
-    private void report(NUMAResourcesScheduler resource, Plan plan, SchedulerStatus status) {
+    private void report(NUMAResourcesScheduler resource, List<Step> steps, SchedulerStatus status) {
         List<Condition> changed = cluster.status(FIELD_MANAGER).write(resource, status);
         metrics.show(requireNonNull(status.conditions()));
-        for (Step step : plan.steps()) {
+        for (Step step : steps) {
             metrics.count(step);
             record(resource, step.warning(), step.reason(), step.message());
         }
         changed.stream()
                 .filter(condition -> condition.getType().equals(Conditions.DEGRADED) && Conditions.isTrue(condition))
-                .filter(degraded -> plan.steps().stream().noneMatch(Step::warning))
+                .filter(_ -> steps.stream().noneMatch(Step::warning))
                 .forEach(degraded -> record(resource, true, degraded.getReason(), degraded.getMessage()));
     }
 

@@ -90,15 +90,16 @@ public final class GateJobs {
     }
 
     private static Job job(String name, String app, PodSpecBuilder pod, Settings settings, Site site) {
+        long lifetime = settings.rolloutDeadline()
+                .plus(settings.probeDeadline())
+                .plus(GRACE)
+                .toSeconds();
         return new JobBuilder()
                 .withMetadata(site.metadata(name, app))
                 .withNewSpec()
                 .withBackoffLimit(pod.getRestartPolicy().equals("Never") ? 0 : RESTARTS_ALLOWED)
-                .withActiveDeadlineSeconds(settings.rolloutDeadline()
-                        .plus(settings.probeDeadline())
-                        .plus(GRACE)
-                        .toSeconds())
-                .withTtlSecondsAfterFinished((int) GRACE.toSeconds())
+                .withActiveDeadlineSeconds(lifetime)
+                .withTtlSecondsAfterFinished((int) lifetime)
                 .withNewTemplate()
                 .withNewMetadata()
                 .addToLabels(SchedulerNames.APP, app)
