@@ -457,9 +457,105 @@ spec:
               topology:
                 description: The state of the nodes' topology reports.
                 properties:
-                  nodes:
-                    description: How many nodes should report.
+                  closed:
+                    description: Nodes that take no aligned pods until a fault is mended.
                     type: integer
+                  faults:
+                    description: "How many nodes have each fault, worst first."
+                    items:
+                      properties:
+                        nodes:
+                          description: How many nodes have it.
+                          type: integer
+                        reason:
+                          description: The fault.
+                          type: string
+                      type: object
+                    type: array
+                  killedByRestart:
+                    description: "Up to ten pods that a kubelet restart killed in the last hour, even if they show as Succeeded."
+                    items:
+                      properties:
+                        cpus:
+                          description: The exclusive CPUs of its largest container.
+                          type: integer
+                        name:
+                          description: The pod's name.
+                          type: string
+                        namespace:
+                          description: The pod's namespace.
+                          type: string
+                        node:
+                          description: Its node.
+                          type: string
+                      type: object
+                    type: array
+                  nodes:
+                    description: "How many nodes report or should: the sum of ready, warning, pending and closed."
+                    type: integer
+                  orphaned:
+                    description: "Reports that no exporter keeps up to date, or whose node is gone."
+                    type: integer
+                  pending:
+                    description: Nodes that take no aligned pods for a reason that usually passes.
+                    type: integer
+                  podsAtRestartRisk:
+                    description: How many running pods a kubelet restart or a reboot would kill.
+                    type: integer
+                  ready:
+                    description: Nodes with no fault.
+                    type: integer
+                  restartRisks:
+                    description: Up to fifty of those pods.
+                    items:
+                      properties:
+                        cpus:
+                          description: The exclusive CPUs of its largest container.
+                          type: integer
+                        name:
+                          description: The pod's name.
+                          type: string
+                        namespace:
+                          description: The pod's namespace.
+                          type: string
+                        node:
+                          description: Its node.
+                          type: string
+                      type: object
+                    type: array
+                  unmanaged:
+                    description: "Other nodes: those outside every node group, with no report."
+                    type: integer
+                  warning:
+                    description: Nodes that take pods in spite of a fault.
+                    type: integer
+                  worstNodes:
+                    description: "Up to ten nodes with faults, worst first. kubectl numa nodes shows all."
+                    items:
+                      properties:
+                        faults:
+                          description: "Its faults, worst first."
+                          items:
+                            properties:
+                              cause:
+                                description: What is wrong.
+                                type: string
+                              fix:
+                                description: What to do about it.
+                                type: string
+                              reason:
+                                description: The fault.
+                                type: string
+                            type: object
+                          type: array
+                        name:
+                          description: The node's name.
+                          type: string
+                        state:
+                          description: "Closed, Pending, Warning or Orphaned."
+                          type: string
+                      type: object
+                    type: array
                 type: object
             type: object
         type: object
@@ -913,9 +1009,105 @@ spec:
               topology:
                 description: The state of the nodes' topology reports.
                 properties:
-                  nodes:
-                    description: How many nodes should report.
+                  closed:
+                    description: Nodes that take no aligned pods until a fault is mended.
                     type: integer
+                  faults:
+                    description: "How many nodes have each fault, worst first."
+                    items:
+                      properties:
+                        nodes:
+                          description: How many nodes have it.
+                          type: integer
+                        reason:
+                          description: The fault.
+                          type: string
+                      type: object
+                    type: array
+                  killedByRestart:
+                    description: "Up to ten pods that a kubelet restart killed in the last hour, even if they show as Succeeded."
+                    items:
+                      properties:
+                        cpus:
+                          description: The exclusive CPUs of its largest container.
+                          type: integer
+                        name:
+                          description: The pod's name.
+                          type: string
+                        namespace:
+                          description: The pod's namespace.
+                          type: string
+                        node:
+                          description: Its node.
+                          type: string
+                      type: object
+                    type: array
+                  nodes:
+                    description: "How many nodes report or should: the sum of ready, warning, pending and closed."
+                    type: integer
+                  orphaned:
+                    description: "Reports that no exporter keeps up to date, or whose node is gone."
+                    type: integer
+                  pending:
+                    description: Nodes that take no aligned pods for a reason that usually passes.
+                    type: integer
+                  podsAtRestartRisk:
+                    description: How many running pods a kubelet restart or a reboot would kill.
+                    type: integer
+                  ready:
+                    description: Nodes with no fault.
+                    type: integer
+                  restartRisks:
+                    description: Up to fifty of those pods.
+                    items:
+                      properties:
+                        cpus:
+                          description: The exclusive CPUs of its largest container.
+                          type: integer
+                        name:
+                          description: The pod's name.
+                          type: string
+                        namespace:
+                          description: The pod's namespace.
+                          type: string
+                        node:
+                          description: Its node.
+                          type: string
+                      type: object
+                    type: array
+                  unmanaged:
+                    description: "Other nodes: those outside every node group, with no report."
+                    type: integer
+                  warning:
+                    description: Nodes that take pods in spite of a fault.
+                    type: integer
+                  worstNodes:
+                    description: "Up to ten nodes with faults, worst first. kubectl numa nodes shows all."
+                    items:
+                      properties:
+                        faults:
+                          description: "Its faults, worst first."
+                          items:
+                            properties:
+                              cause:
+                                description: What is wrong.
+                                type: string
+                              fix:
+                                description: What to do about it.
+                                type: string
+                              reason:
+                                description: The fault.
+                                type: string
+                            type: object
+                          type: array
+                        name:
+                          description: The node's name.
+                          type: string
+                        state:
+                          description: "Closed, Pending, Warning or Orphaned."
+                          type: string
+                      type: object
+                    type: array
                 type: object
             type: object
         type: object

@@ -496,6 +496,8 @@ spec:
           - events
           verbs:
           - create
+          - list
+          - watch
         - apiGroups:
           - authentication.k8s.io
           resources:

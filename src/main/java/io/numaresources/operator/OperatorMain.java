@@ -17,6 +17,7 @@ import io.numaresources.operator.cluster.Cluster;
 import io.numaresources.operator.cluster.TopologyDefinition;
 import io.numaresources.operator.exporters.ExporterReconciler;
 import io.numaresources.operator.scheduler.SchedulerReconciler;
+import io.numaresources.operator.topology.TopologyReconciler;
 import io.numaresources.serving.Endpoints;
 import java.time.Clock;
 import java.time.Duration;
@@ -42,6 +43,7 @@ public final class OperatorMain {
         reconcilers.add(new ExporterReconciler(cluster, "false".equals(System.getenv("EXPORTER_IMAGE_RESTRICTION"))));
 
         reconcilers.add(new SchedulerReconciler(cluster));
+        reconcilers.addAll(TopologyReconciler.withStatusWriters(cluster));
         return reconcilers;
     }
 

@@ -1,0 +1,62 @@
+package io.numaresources.health;
+
+import java.time.Duration;
+
+/** What can be wrong with a node, worst first. The names are the reasons in status, Events and metrics. */
+public enum Fault {
+    ReportMalformed(Effect.CLOSES, 0),
+    SocketForbidden(Effect.CLOSES, 0),
+    HardwareUnreadable(Effect.CLOSES, 0),
+    ExporterFailing(Effect.CLOSES, 0),
+    KubeletUnreachable(Effect.CLOSES, 10),
+    /** The ledger has already allowed it ten seconds. */
+    ReportStale(Effect.CLOSES, 0),
+    ReportMissing(Effect.CLOSES, 30),
+    ExporterNotReady(Effect.CLOSES, 30),
+    NoReportSinceBoot(Effect.CLOSES, 30),
+    StaticPodUnaccounted(Effect.CLOSES, 10),
+    /** Other exporters report as seldom as once a minute. */
+    ReportDisagrees(Effect.CLOSES, 75),
+    ReportIncomplete(Effect.CLOSES, 10),
+    TwoExporters(Effect.WARNS, 0),
+    KubeletRefusals(Effect.WARNS, 0),
+    /** A restarted kubelet opens its port after its socket. */
+    ConfigurationUnreadable(Effect.WARNS, 10),
+    PolicyUnknown(Effect.WARNS, 0),
+    PolicyNone(Effect.WARNS, 0),
+    CpuManagerOff(Effect.WARNS, 0),
+    MemoryManagerOff(Effect.WARNS, 0),
+    SettingsDiffer(Effect.WARNS, 0),
+    ReportOutdated(Effect.WARNS, 10),
+    ReportOrphaned(Effect.WARNS, 10),
+    ReportsPaused(Effect.WARNS, 0),
+    ForeignExporter(Effect.WARNS, 0);
+
+    private enum Effect {
+        CLOSES,
+        WARNS
+    }
+
+    private final Effect effect;
+    private final Duration threshold;
+
+    Fault(Effect effect, int thresholdSeconds) {
+        this.effect = effect;
+        this.threshold = Duration.ofSeconds(thresholdSeconds);
+    }
+
+    /** Whether it keeps pods that need alignment off the node. */
+    public boolean closes() {
+        return effect == Effect.CLOSES;
+    }
+
+    /** For how long it occurs in a healthy cluster. */
+    public Duration threshold() {
+        return threshold;
+    }
+
+    /** Whether it is shown before its threshold. Any pod's start can leave a report incomplete for a moment. */
+    boolean showsEarly() {
+        return closes() && this != ReportIncomplete;
+    }
+}

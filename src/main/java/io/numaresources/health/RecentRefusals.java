@@ -1,0 +1,41 @@
+package io.numaresources.health;
+
+import io.numaresources.placement.ClusterLedger;
+import io.numaresources.placement.PodFacts;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** The pods that a kubelet refused in the last hour, oldest first, less those that someone has cleared away. */
+record RecentRefusals(List<PodFacts> pods) {
+    /** Some controllers delete a failed pod at once, which mends nothing. */
+    static final Duration AFTER_DELETION = Duration.ofSeconds(30);
+
+    static RecentRefusals on(String node, ClusterLedger ledger, List<Restart.Victim> killed, Instant now) {
+        return new RecentRefusals(ledger.refusals(node).stream()
+                .filter(pod -> killed.stream().noneMatch(victim -> victim.uid().equals(pod.uid())))
+                .filter(pod -> pod.since().plus(AFTER_DELETION).isAfter(now)
+                        || ledger.pod(pod.name())
+                                .filter(present -> present.uid().equals(pod.uid()))
+                                .isPresent())
+                .toList());
+    }
+
+    Optional<Finding> finding() {
+        if (pods.isEmpty()) {
+            return Optional.empty();
+        }
+        PodFacts last = pods.getLast();
+        return Optional.of(new Finding(
+                Fault.KubeletRefusals,
+                "its kubelet refused %s (schedulerName %s) with %s%s"
+                        .formatted(
+                                last.name(),
+                                last.scheduler(),
+                                last.refusal(),
+                                pods.size() > 1 ? ", and " + (pods.size() - 1) + " more before it" : ""),
+                "give every pod with exclusive resources the NUMA-aware schedulerName and no nodeName, then delete"
+                        + " the failed pods"));
+    }
+}

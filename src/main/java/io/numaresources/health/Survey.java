@@ -1,0 +1,211 @@
+package io.numaresources.health;
+
+import io.numaresources.health.NodeHealth.State;
+import io.numaresources.health.Restart.Victim;
+import io.numaresources.health.SettingsFindings.Vote;
+import io.numaresources.placement.Closure;
+import io.numaresources.placement.ClusterLedger;
+import io.numaresources.placement.NodeInputs;
+import io.numaresources.placement.NodeLedger;
+import io.numaresources.topology.ForeignReport;
+import io.numaresources.topology.KubeletPolicy.Alignment;
+import io.numaresources.topology.Reading;
+import io.numaresources.topology.Report;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a verdict on every node of a ledger. An update costs in proportion to the nodes that changed or have a clock
+ * running. Not safe for several threads.
+ */
+public final class Survey {
+    /** A finding stays the same one when its fix is reworded. */
+    private record Symptom(Fault fault, String cause) {
+        Symptom(Finding finding) {
+            this(finding.reason(), finding.cause());
+        }
+    }
+
+    private final ClusterLedger ledger;
+    private final RestartKills kills;
+    private final boolean observesThresholds;
+    private final Map<String, NodeHealth> nodes = new TreeMap<>();
+    private final Map<String, Vote> votes = new HashMap<>();
+
+    /** When each present finding with a threshold was first seen, by node. */
+    private final Map<String, Map<Symptom, Instant>> onsets = new HashMap<>();
+
+    private final Set<String> timed = new HashSet<>();
+    private SettingsFindings settings = new SettingsFindings(Map.of());
+    private Map<String, List<Victim>> killed = Map.of();
+
+    private Survey(ClusterLedger ledger, boolean observesThresholds) {
+        this.ledger = ledger;
+        this.kills = new RestartKills(ledger);
+        this.observesThresholds = observesThresholds;
+    }
+
+    /** For a ledger that watches keep current. */
+    public static Survey following(ClusterLedger ledger) {
+        return new Survey(ledger, true);
+    }
+
+    /** For a single look, which cannot tell for how long a fault has lasted. */
+    public static Survey once(ClusterLedger ledger) {
+        return new Survey(ledger, false);
+    }
+
+    public RestartKills kills() {
+        return kills;
+    }
+
+    public ClusterHealth health() {
+        return new ClusterHealth(List.copyOf(nodes.values()));
+    }
+
+    public Optional<NodeHealth> node(String name) {
+        return Optional.ofNullable(nodes.get(name));
+    }
+
+    /** Returns the names whose verdicts have changed. */
+    public Set<String> update(Instant now) {
+        ledger.expire(now);
+        Set<String> due = new HashSet<>(ledger.takeChanged());
+        if (recount(due)) {
+            due.addAll(votes.keySet());
+        }
+        due.addAll(timed);
+        due.addAll(killed.keySet());
+        killed = kills.byNode();
+        due.addAll(killed.keySet());
+
+        var changed = new HashSet<String>();
+        for (String name : due) {
+            timed.remove(name);
+            NodeHealth next = judge(name, now);
+            NodeHealth previous = next == null ? nodes.remove(name) : nodes.put(name, next);
+            if (!Objects.equals(previous, next)) {
+                changed.add(name);
+            }
+        }
+        return changed;
+    }
+
+    /** Returns whether some group's usual settings are now different. */
+    private boolean recount(Set<String> names) {
+        boolean moved = false;
+        for (String name : names) {
+            Vote vote = ledger.node(name)
+                    .filter(node -> node.inputs().group() != null)
+                    .flatMap(node -> Vote.of(node.inputs().reading()))
+                    .orElse(null);
+            moved |= !Objects.equals(vote, vote == null ? votes.remove(name) : votes.put(name, vote));
+        }
+        SettingsFindings before = settings;
+        settings = moved ? SettingsFindings.among(votes.values()) : before;
+        return !settings.equals(before);
+    }
+
+    private @Nullable NodeHealth judge(String name, Instant now) {
+        NodeLedger node = ledger.node(name).orElse(null);
+        if (node == null) {
+            boolean reported = !(ledger.reading(name) instanceof Reading.Missing);
+            List<Finding> shown = shown(name, reported ? List.of(ReportFindings.withoutNode(name)) : List.of(), now);
+            return shown.isEmpty() ? null : idle(name, "", State.Orphaned, shown);
+        }
+        NodeInputs inputs = node.inputs();
+        List<Finding> found = new ArrayList<>(ReportFindings.of(node, now));
+        if (inputs.group() == null && isClosedAs(Closure.Kind.Unmanaged, node, now)) {
+            List<Finding> shown = shown(name, found, now);
+            return idle(name, inputs.node().uid(), shown.isEmpty() ? State.Unmanaged : State.Orphaned, shown);
+        }
+        NodeHealth previous = nodes.get(name);
+        if (previous != null && previous.has(Fault.TwoExporters) && isAboutToBeOverwritten(inputs)) {
+            return previous;
+        }
+        List<Victim> victims = killed.getOrDefault(name, List.of());
+        RecentRefusals refusals = RecentRefusals.on(name, ledger, victims, now);
+        refusals.finding().ifPresent(found::add);
+        found.addAll(settings.of(inputs.reading()));
+        List<Finding> shown = shown(name, found, now);
+        if (!node.uncovered().isEmpty()) {
+            timed.add(name);
+        }
+        boolean lags = inputs.reading() instanceof Report
+                && !inputs.paused()
+                && !node.uncovered().isEmpty();
+        return new NodeHealth(
+                name,
+                inputs.node().uid(),
+                state(name, shown, now),
+                shown,
+                node.expected()
+                        .filter(state -> state.machine().policy().alignment() != Alignment.NONE)
+                        .isPresent(),
+                refusals.pods().size(),
+                lags ? node.uncovered().getFirst().since() : null,
+                Restart.of(node, victims),
+                node.expected().map(Stranded::on).orElse(Stranded.NOTHING));
+    }
+
+    private static boolean isClosedAs(Closure.Kind kind, NodeLedger node, Instant now) {
+        return node.closure(now).filter(closure -> closure.kind() == kind).isPresent();
+    }
+
+    /** Between two exporters the report changes hands every few seconds, and status should not follow it. */
+    private static boolean isAboutToBeOverwritten(NodeInputs inputs) {
+        return inputs.reading() instanceof ForeignReport
+                && inputs.group() != null
+                && inputs.exporterReady()
+                && !inputs.paused();
+    }
+
+    private static NodeHealth idle(String name, String uid, State state, List<Finding> findings) {
+        return new NodeHealth(name, uid, state, findings, false, 0, null, Restart.HARMLESS, Stranded.NOTHING);
+    }
+
+    /** Notes when each finding began, and leaves out those that are too young to mean anything. */
+    private List<Finding> shown(String name, List<Finding> found, Instant now) {
+        Map<Symptom, Instant> before = onsets.getOrDefault(name, Map.of());
+        var since = new HashMap<Symptom, Instant>();
+        found.stream()
+                .filter(finding ->
+                        observesThresholds && finding.reason().threshold().isPositive())
+                .map(Symptom::new)
+                .forEach(symptom -> since.put(symptom, before.getOrDefault(symptom, now)));
+        onsets.compute(name, (_, _) -> since.isEmpty() ? null : since);
+        if (found.stream().anyMatch(finding -> isYoung(name, finding, now))) {
+            timed.add(name);
+        }
+        var faults = new HashSet<Fault>();
+        return found.stream()
+                .filter(finding -> finding.reason().showsEarly() || !isYoung(name, finding, now))
+                .filter(finding -> faults.add(finding.reason()))
+                .sorted(Comparator.comparing(Finding::reason))
+                .toList();
+    }
+
+    private boolean isYoung(String name, Finding finding, Instant now) {
+        Instant onset = onsets.getOrDefault(name, Map.of()).get(new Symptom(finding));
+        return onset != null && now.isBefore(onset.plus(finding.reason().threshold()));
+    }
+
+    private State state(String name, List<Finding> shown, Instant now) {
+        List<Finding> closing =
+                shown.stream().filter(finding -> finding.reason().closes()).toList();
+        if (closing.isEmpty()) {
+            return shown.isEmpty() ? State.Ready : State.Warning;
+        }
+        return closing.stream().allMatch(finding -> isYoung(name, finding, now)) ? State.Pending : State.Closed;
+    }
+}
