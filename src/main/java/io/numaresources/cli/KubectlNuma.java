@@ -14,7 +14,13 @@ import picocli.CommandLine.ScopeType;
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
         versionProvider = KubectlNuma.Version.class,
-        subcommands = {CheckCommand.class, RenderCommand.class})
+        subcommands = {
+            NodesCommand.class,
+            ExplainCommand.class,
+            CheckCommand.class,
+            RenderCommand.class,
+            CompleteCommand.class
+        })
 public final class KubectlNuma {
     static final int BAD_INPUT = 2;
 

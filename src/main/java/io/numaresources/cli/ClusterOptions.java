@@ -1,0 +1,70 @@
+package io.numaresources.cli;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.numaresources.explain.Snapshot;
+import io.numaresources.explain.SnapshotBuilder;
+import java.io.File;
+import java.io.PrintWriter;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** A mixin: which cluster to look at. */
+final class ClusterOptions {
+    @Option(
+            names = "--from",
+            paramLabel = "FILE",
+            description =
+                    "Read a dump, not a cluster; - is standard input. May be repeated. Make one with: " + DumpFile.HOW)
+    private List<String> dumps = new ArrayList<>();
+
+    @Option(names = "--kubeconfig", paramLabel = "FILE", description = "As for kubectl.")
+    private @Nullable File kubeconfig;
+
+    @Option(names = "--context", paramLabel = "NAME", description = "As for kubectl.")
+    private @Nullable String context;
+
+    @Option(
+            names = {"-n", "--namespace"},
+            paramLabel = "NAME",
+            description = "The namespace of the pod to explain. Nodes count the pods of all.")
+    private @Nullable String namespace;
+
+    private @Nullable ClusterSource source;
+
+    String namespace() {
+        return namespace != null ? namespace : source().defaultNamespace();
+    }
+
+    boolean readsStandardInput() {
+        return dumps.contains("-");
+    }
+
+    /** Shows each object to the onlooker as well, as the snapshot keeps little of it. */
+    Snapshot snapshot(Consumer<HasMetadata> onlooker, PrintWriter err) {
+        var builder = new SnapshotBuilder();
+        Consumer<String> warnings = warning -> err.println("warning: " + Screen.printable(warning));
+        Instant now = source().read(
+                        object -> {
+                            builder.add(object);
+                            onlooker.accept(object);
+                        },
+                        warnings);
+        Snapshot snapshot = builder.build(now);
+        snapshot.assumptions().forEach(assumption -> err.println("note: " + assumption));
+        return snapshot;
+    }
+
+    private ClusterSource source() {
+        if (!dumps.isEmpty() && (kubeconfig != null || context != null)) {
+            throw new BadInput("--from reads no cluster, so it cannot go with --kubeconfig or --context");
+        }
+        if (source == null) {
+            source = dumps.isEmpty() ? LiveCluster.of(kubeconfig, context) : new DumpFile(dumps);
+        }
+        return source;
+    }
+}

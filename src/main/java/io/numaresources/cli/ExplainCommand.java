@@ -1,0 +1,97 @@
+package io.numaresources.cli;
+
+import io.fabric8.kubernetes.api.model.Pod;
+import io.numaresources.cli.Workloads.Workload;
+import io.numaresources.explain.Explanation;
+import io.numaresources.explain.Snapshot;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "explain",
+        description = "Say for each node whether a pod fits, in which zone or why not, and what would help.",
+        exitCodeListHeading = "Exit codes:%n",
+        exitCodeList = {"0:each pod fits some node, or has one", "1:a pod fits no node", "2:bad input"})
+@SuppressWarnings("NullAway.Init") // picocli fills the fields
+final class ExplainCommand implements Callable<Integer> {
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "POD",
+            description = "A pod of the cluster: NAME, pod/NAME or NAMESPACE/NAME.")
+    private @Nullable String pod;
+
+    @Option(
+            names = {"-f", "--filename"},
+            paramLabel = "FILE",
+            description = "Pods, Deployments, Jobs or other workloads to try; - is standard input.")
+    private @Nullable String file;
+
+    @Option(names = "--all-nodes", description = "List every node, not only the twenty best.")
+    private boolean allNodes;
+
+    @Mixin
+    private ClusterOptions options = new ClusterOptions();
+
+    @Mixin
+    private Output output = new Output();
+
+    @Spec
+    private CommandSpec command;
+
+    @Override
+    public Integer call() {
+        List<Explanation> explanations;
+        if (pod != null && file == null) {
+            explanations = List.of(ofPod(pod));
+        } else if (file != null && pod == null) {
+            explanations = ofFile(file);
+        } else {
+            throw new BadInput("give either a pod's name or -f FILE");
+        }
+        if (output.isJson()) {
+            output.json(Map.of("pods", explanations));
+        } else {
+            new ExplanationText(new Screen(command), allNodes).print(explanations);
+        }
+        return explanations.stream().allMatch(each -> each.hasNode() || each.fitting() > 0) ? 0 : 1;
+    }
+
+    private List<Explanation> ofFile(String path) {
+        if (path.equals("-") && options.readsStandardInput()) {
+            throw new BadInput("-f and --from cannot both read standard input");
+        }
+        List<Workload> workloads = Workloads.read(path);
+        Snapshot cluster = options.snapshot(_ -> {}, output.err());
+        return workloads.stream()
+                .map(workload -> Explanation.of(workload.subject(), workload.pod(), cluster))
+                .toList();
+    }
+
+    private Explanation ofPod(String reference) {
+        String name = reference.replaceFirst("^pods?/", "");
+        String wanted = name.contains("/") ? name : options.namespace() + "/" + name;
+        var found = new ArrayList<Pod>();
+        Snapshot cluster = options.snapshot(
+                object -> {
+                    if (object instanceof Pod each
+                            && wanted.equals(each.getMetadata().getNamespace() + "/"
+                                    + each.getMetadata().getName())) {
+                        found.add(each);
+                    }
+                },
+                output.err());
+        if (found.isEmpty()) {
+            throw new BadInput("there is no pod %s; -n names another namespace".formatted(wanted));
+        }
+        return Explanation.of("Pod " + wanted, found.getLast(), cluster);
+    }
+}

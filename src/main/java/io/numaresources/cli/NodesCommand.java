@@ -1,0 +1,51 @@
+package io.numaresources.cli;
+
+import io.numaresources.explain.NodeView;
+import io.numaresources.explain.Snapshot;
+import io.numaresources.health.NodeHealth;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "nodes",
+        description = "Draw each node's NUMA zones, with its health and the largest pod that still fits.")
+@SuppressWarnings("NullAway.Init") // picocli fills the fields
+final class NodesCommand implements Runnable {
+    @Parameters(paramLabel = "NAME", description = "Only these nodes, and which pod holds what on them.")
+    private List<String> names = new ArrayList<>();
+
+    @Mixin
+    private ClusterOptions options = new ClusterOptions();
+
+    @Mixin
+    private Output output = new Output();
+
+    @Spec
+    private CommandSpec command;
+
+    @Override
+    public void run() {
+        Snapshot cluster = options.snapshot(_ -> {}, output.err());
+        List<NodeHealth> all = cluster.health().nodes();
+        for (String name : names) {
+            if (all.stream().noneMatch(node -> node.name().equals(name))) {
+                throw new BadInput("there is no node " + name);
+            }
+        }
+        List<NodeView> views = all.stream()
+                .filter(node -> names.isEmpty() || names.contains(node.name()))
+                .map(node -> NodeView.of(node, cluster, !names.isEmpty()))
+                .toList();
+        if (output.isJson()) {
+            output.json(Map.of("nodes", views));
+        } else {
+            new NodesText(new Screen(command)).print(views, names.isEmpty());
+        }
+    }
+}

@@ -1,0 +1,111 @@
+package io.numaresources.explain;
+
+import io.fabric8.kubernetes.api.model.Pod;
+import io.numaresources.admission.Quantities;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.LongPredicate;
+import java.util.function.Predicate;
+import java.util.stream.LongStream;
+
+/** Searches for the least change to a pod's requests that makes it fit. Whatever it proposes, it has tried. */
+public final class SmallestChange {
+    /** No processor has more threads to a core. */
+    private static final int MOST_THREADS = 8;
+
+    private static final int MOST_CPUS_TRIED = 1024;
+
+    /** Quantities as they are written in a manifest. */
+    public record Change(String container, String resource, String from, String to) {}
+
+    private final Pod pod;
+    private final Predicate<Pod> fits;
+    private final List<Request> requests;
+
+    private SmallestChange(Pod pod, Predicate<Pod> fits) {
+        this.pod = pod;
+        this.fits = fits;
+        this.requests = Request.allOf(pod);
+    }
+
+    /** One request if one will do, and otherwise several. Empty if even the smallest pod of this shape does not fit. */
+    static List<Change> toFit(Pod pod, Predicate<Pod> fits) {
+        var search = new SmallestChange(pod, fits);
+        Map<Request, Long> amounts = search.ofOne().or(search::ofSeveral).orElse(Map.of());
+        return search.requests.stream()
+                .filter(amounts::containsKey)
+                .map(request -> new Change(
+                        request.container(),
+                        request.resource(),
+                        Quantities.format(request.resource(), request.amount()),
+                        Quantities.format(request.resource(), amounts.getOrDefault(request, 0L))))
+                .toList();
+    }
+
+    private Optional<Map<Request, Long>> ofOne() {
+        var found = new ArrayList<Map.Entry<Request, Long>>();
+        requests.forEach(
+                request -> nearest(request, Map.of()).ifPresent(amount -> found.add(Map.entry(request, amount))));
+        return found.stream()
+                .min(Comparator.comparingDouble(change -> Math.abs(
+                        1 - (double) change.getValue() / change.getKey().amount())))
+                .map(change -> Map.of(change.getKey(), change.getValue()));
+    }
+
+    /** Starts from the smallest pod that fits, and gives back what it can, the smallest requests first. */
+    private Optional<Map<Request, Long>> ofSeveral() {
+        for (int cpus = 1; cpus <= MOST_THREADS; cpus *= 2) {
+            var amounts = new HashMap<Request, Long>();
+            for (Request request : requests) {
+                amounts.put(request, request.isWholeCpus() ? cpus * 1000L : Math.min(request.step(), request.amount()));
+            }
+            if (fitsWith(amounts)) {
+                for (Request request : requests.stream()
+                        .sorted(Comparator.comparingLong(Request::amount))
+                        .toList()) {
+                    long least = amounts.getOrDefault(request, 0L);
+                    amounts.remove(request);
+                    if (!fitsWith(amounts)) {
+                        amounts.put(request, nearest(request, amounts).orElse(least));
+                    }
+                }
+                return Optional.of(amounts);
+            }
+        }
+        return Optional.empty();
+    }
+
+    private OptionalLong nearest(Request request, Map<Request, Long> others) {
+        long step = request.step();
+        LongPredicate passes = steps -> {
+            var amounts = new HashMap<>(others);
+            amounts.put(request, steps * step);
+            return fitsWith(amounts);
+        };
+        long asked = request.amount() / step;
+        if (request.isWholeCpus()) {
+            // A few more may do as well as fewer, where they complete a core. At equal distance, more is better.
+            return LongStream.concat(
+                            LongStream.range(asked + 1, asked + MOST_THREADS),
+                            LongStream.rangeClosed(1, Math.min(asked - 1, MOST_CPUS_TRIED)))
+                    .boxed()
+                    .sorted(Comparator.comparingLong(cpus -> Math.abs(cpus - asked)))
+                    .mapToLong(Long::longValue)
+                    .filter(passes)
+                    .map(cpus -> cpus * step)
+                    .findFirst();
+        }
+        return asked > 0 && passes.test(1)
+                ? OptionalLong.of(Bisection.highest(1, asked, passes) * step)
+                : OptionalLong.empty();
+    }
+
+    private boolean fitsWith(Map<Request, Long> amounts) {
+        return fits.test(Request.changed(pod, amounts));
+    }
+}

@@ -1,0 +1,20 @@
+package io.numaresources.explain;
+
+import io.numaresources.health.ClusterHealth;
+import io.numaresources.placement.ClusterLedger;
+import io.numaresources.placement.Placer;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * A cluster at one moment, in the scheduler's own ledger.
+ *
+ * @param assumptions what was taken for granted because the objects that tell were not at hand
+ */
+public record Snapshot(
+        ClusterLedger ledger,
+        Placer placer,
+        String schedulerName,
+        ClusterHealth health,
+        Instant now,
+        List<String> assumptions) {}
