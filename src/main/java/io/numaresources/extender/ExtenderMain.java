@@ -87,7 +87,8 @@ public final class ExtenderMain {
     private static void reportRefusal(PodFacts pod, MeterRegistry metrics) {
         String reason = String.valueOf(pod.refusal());
         LoggerFactory.getLogger(ExtenderMain.class).warn("{} refused {} with {}", pod.node(), pod.name(), reason);
-        refusals(metrics, reason.startsWith(PodFacts.OUT_OF) ? PodFacts.OUT_OF : reason).increment();
+        refusals(metrics, reason.startsWith(PodFacts.OUT_OF) ? PodFacts.OUT_OF : reason)
+                .increment();
     }
 
     private static Counter refusals(MeterRegistry metrics, String reason) {

@@ -10,7 +10,16 @@ import org.junit.jupiter.api.Test;
 
 /** Generates docs/compatibility.md from the release table. UPDATE_GOLDEN=1 rewrites it. */
 class CompatibilityPageTest {
-    private static final String PAGE = """
+    @Test
+    void thePageShowsTheTable() throws IOException {
+        String tables =
+                Stream.of(Family.values()).map(CompatibilityPageTest::table).collect(Collectors.joining());
+
+        Golden.check(Path.of("docs/compatibility.md"), page(tables));
+    }
+
+    private static String page(String tables) {
+        return """
             <!-- Generated from releases.yaml by `UPDATE_GOLDEN=1 .ci/mvn test -Dtest=CompatibilityPageTest`. Do not edit. -->
             # Scheduler releases
 
@@ -29,14 +38,7 @@ class CompatibilityPageTest {
             4.14, 4.16 and 4.21 and Kubernetes 1.29.4 and 1.34.3 were run to confirm them
             (`src/test/resources/compat/verdicts.jsonl`). The tests give real Kubernetes 1.29 to 1.34 schedulers their rendered
             configuration. No published OpenShift or scheduler-plugins image has been run.
-            """;
-
-    @Test
-    void thePageShowsTheTable() throws IOException {
-        String tables =
-                Stream.of(Family.values()).map(CompatibilityPageTest::table).collect(Collectors.joining());
-
-        Golden.check(Path.of("docs/compatibility.md"), PAGE.formatted(code(common()), tables));
+            """.formatted(code(common()), tables);
     }
 
     private static List<String> common() {
