@@ -11,8 +11,8 @@ public final class TopologyConditions {
     public static final String TOPOLOGY_READY = "TopologyReady";
     public static final String RESTART_SAFE = "RestartSafe";
 
-    /** The one reason for False that needs nobody's attention. */
-    public static final String WAITING = "WaitingForReports";
+    private static final String WAITING = "WaitingForReports";
+    private static final String NO_REPORTS = "NoReports";
 
     private static final int MOST_PODS_NAMED = 8;
 
@@ -20,6 +20,11 @@ public final class TopologyConditions {
 
     public static List<Condition> of(ClusterHealth health) {
         return List.of(topologyReady(health), restartSafe(health));
+    }
+
+    /** Every installation passes through the reasons that this leaves out. */
+    public static boolean deservesWarning(Condition condition) {
+        return !Conditions.isTrue(condition) && !List.of(WAITING, NO_REPORTS).contains(condition.getReason());
     }
 
     /** For when the operator's view of the cluster is out of date. */
@@ -35,8 +40,8 @@ public final class TopologyConditions {
             return Conditions.of(
                     TOPOLOGY_READY,
                     false,
-                    "NoReports",
-                    "No node reports its NUMA topology. Create a NUMAResourcesOperator whose node groups have nodes.");
+                    NO_REPORTS,
+                    "No node reports its NUMA topology. Check that a NUMAResourcesOperator exists and its groups have nodes.");
         }
         long shut = health.count(State.Closed) + health.count(State.Pending);
         String count = "%d of %d nodes can be judged.".formatted(all - shut, all);

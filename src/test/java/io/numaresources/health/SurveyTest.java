@@ -40,9 +40,13 @@ class SurveyTest {
         cluster.put(a.node).after(29);
         assertThat(cluster.verdict("a")).isEqualTo("Pending ReportMissing");
         assertThat(cluster.status(TOPOLOGY_READY)).isEqualTo("False WaitingForReports");
+        assertThat(TopologyConditions.deservesWarning(cluster.condition(TOPOLOGY_READY)))
+                .isFalse();
 
         assertThat(cluster.after(1)).containsExactly("a");
         assertThat(cluster.status(TOPOLOGY_READY)).isEqualTo("False ReportMissing");
+        assertThat(TopologyConditions.deservesWarning(cluster.condition(TOPOLOGY_READY)))
+                .isTrue();
         assertThat(cluster.condition(TOPOLOGY_READY).getMessage()).contains("0 of 1 nodes", "spec.nodeName=a");
 
         assertThat(cluster.put(a).verdict("a")).isEqualTo("Ready");

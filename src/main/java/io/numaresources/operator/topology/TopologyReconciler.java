@@ -15,6 +15,7 @@ import io.numaresources.api.NodeResourceTopology;
 import io.numaresources.health.Announcements;
 import io.numaresources.health.Announcements.Announcement;
 import io.numaresources.health.Announcements.Urgency;
+import io.numaresources.health.Fault;
 import io.numaresources.health.NodeHealth;
 import io.numaresources.health.Restart;
 import io.numaresources.operator.cluster.Cluster;
@@ -84,6 +85,8 @@ public final class TopologyReconciler implements Reconciler<NodeResourceTopology
             NodeResourceTopology report, Context<NodeResourceTopology> context) {
         surveyor.node(report.getMetadata().getName())
                 .filter(node -> node.state() != NodeHealth.State.Pending)
+                // A first report gets here before the survey has seen it.
+                .filter(node -> !node.has(Fault.ReportMissing))
                 .ifPresent(node -> Announcements.between(told.put(node.name(), node), node)
                         .forEach(news -> send(news, subject(news, node, report))));
         return UpdateControl.noUpdate();

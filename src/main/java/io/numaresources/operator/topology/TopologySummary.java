@@ -11,7 +11,6 @@ import io.javaoperatorsdk.operator.processing.event.rate.RateLimited;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.numaresources.api.NUMAResourcesOperator;
 import io.numaresources.api.NUMAResourcesScheduler;
-import io.numaresources.health.Conditions;
 import io.numaresources.health.TopologyConditions;
 import io.numaresources.operator.cluster.Cluster;
 import java.util.List;
@@ -96,7 +95,7 @@ final class TopologySummary {
     }
 
     private void announce(HasMetadata resource, Condition condition) {
-        if (!Conditions.isTrue(condition) && !condition.getReason().equals(TopologyConditions.WAITING)) {
+        if (TopologyConditions.deservesWarning(condition)) {
             cluster.events().warning(resource, condition.getReason(), condition.getMessage());
         }
     }
