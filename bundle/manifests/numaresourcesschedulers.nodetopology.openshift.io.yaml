@@ -27,6 +27,10 @@ spec:
       name: Degraded
       priority: 0
       type: string
+    - jsonPath: ".status.conditions[?(@.type==\"TopologyReady\")].status"
+      name: Topology
+      priority: 0
+      type: string
     - jsonPath: .status.currentRevision.image.version
       name: Version
       priority: 0
@@ -573,6 +577,10 @@ spec:
       type: string
     - jsonPath: ".status.conditions[?(@.type==\"Degraded\")].status"
       name: Degraded
+      priority: 0
+      type: string
+    - jsonPath: ".status.conditions[?(@.type==\"TopologyReady\")].status"
+      name: Topology
       priority: 0
       type: string
     - jsonPath: .status.currentRevision.image.version

@@ -11,6 +11,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import io.numaresources.api.NUMAResourcesOperator;
+import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.api.ObjectName;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,7 @@ class ExportersIT {
     private static final Lab LAB = Lab.get();
     private static final String RESOURCE = "numaresop/numaresourcesoperator";
     private static final String DEFAULT_GROUP = "numaresourcesoperator-all";
+    private static final String OPERATOR_PODS = "app=numaresources-operator";
     private static final String PAUSE = "config.numa-operator.openshift.io/pause-reconciliation";
 
     @BeforeEach
@@ -92,38 +94,38 @@ class ExportersIT {
 
     @Test
     void aNewOperatorGetsTheLeaseFreedAndWritesNothing() {
-        Pod old = Stack.pods(LAB, NAMESPACE, "app=numaresources-operator").getFirst();
-        LAB.kubectl("scale", "-n", NAMESPACE, "deployment/" + Stack.OPERATOR, "--replicas=0");
-        List<String> before;
-        try {
-            LAB.await("the operator to end", () -> LAB.client().resource(old).get() == null);
-            assertThat(LAB.client()
-                            .leases()
-                            .inNamespace(NAMESPACE)
-                            .withName("0e2a6bd3.openshift-kni.io")
-                            .get()
-                            .getSpec()
-                            .getHolderIdentity())
-                    .isEmpty();
-            before = writesByTheOperator();
-        } finally {
-            LAB.kubectl("scale", "-n", NAMESPACE, "deployment/" + Stack.OPERATOR, "--replicas=1");
-            Stack.awaitOperator(LAB, NAMESPACE);
-        }
-
-        Pod successor = Stack.pods(LAB, NAMESPACE, "app=numaresources-operator").getFirst();
+        await("TopologyReady", "True", null);
+        LAB.awaitCondition(NUMAResourcesScheduler.class, "TopologyReady", "True");
         try (var metrics = new Metrics(LAB)) {
+            List<String> before;
+            try {
+                LAB.kubectl("scale", "-n", NAMESPACE, "deployment/" + Stack.OPERATOR, "--replicas=0");
+                LAB.await(
+                        "the operator to end",
+                        () -> Stack.pods(LAB, NAMESPACE, OPERATOR_PODS).isEmpty());
+                assertThat(LAB.kubectl(
+                                "get",
+                                "-n",
+                                NAMESPACE,
+                                "lease/0e2a6bd3.openshift-kni.io",
+                                "-o",
+                                "jsonpath={.spec.holderIdentity}"))
+                        .isEmpty();
+                before = writesByTheOperator();
+            } finally {
+                LAB.kubectl("scale", "-n", NAMESPACE, "deployment/" + Stack.OPERATOR, "--replicas=1");
+                Stack.awaitOperator(LAB, NAMESPACE);
+            }
+
+            Pod successor = Stack.pods(LAB, NAMESPACE, OPERATOR_PODS).getFirst();
             for (String controller : List.of("exporters", "scheduler")) {
+                String pass = "numa_operator_reconciliations_success_total.*" + controller + ".* [1-9].*";
                 LAB.await(
                         "a pass of " + controller,
-                        () -> metrics.scrape(successor)
-                                .body()
-                                .lines()
-                                .anyMatch(line -> line.matches(
-                                        "numa_operator_reconciliations_success_total.*" + controller + ".* [1-9].*")));
+                        () -> metrics.scrape(successor).body().lines().anyMatch(line -> line.matches(pass)));
             }
+            assertThat(writesByTheOperator()).isNotEmpty().containsExactlyInAnyOrderElementsOf(before);
         }
-        assertThat(writesByTheOperator()).isNotEmpty().isEqualTo(before);
     }
 
     @Test
@@ -156,21 +158,32 @@ class ExportersIT {
     }
 
     @Test
-    void theServerTakesOpenShiftsResourcesAndOurSamples() {
-        for (String files : List.of(
-                "src/test/resources/install/every-openshift-field.yaml",
-                "manifests/samples",
-                "manifests/workload.yaml")) {
-            assertThat(LAB.kubectl(
-                            "apply",
-                            "--server-side",
-                            "--force-conflicts",
-                            "--dry-run=server",
-                            "--validate=strict",
-                            "-f",
-                            files))
-                    .contains("server dry run");
+    void aRightThatTheOperatorLacksIsNamed() {
+        String role = "clusterrole/numaresources-operator";
+        int rule = LAB.client().rbac().clusterRoles().withName("numaresources-operator").get().getRules().stream()
+                .map(each -> each.getResources().getFirst())
+                .toList()
+                .indexOf("endpointslices");
+        String setVerb = "[{\"op\": \"replace\", \"path\": \"/rules/" + rule + "/verbs/0\", \"value\": \"%s\"}]";
+        LAB.kubectl("patch", role, "--type=json", "-p", setVerb.formatted("watch"));
+        try {
+            LAB.kubectl("annotate", RESOURCE, PAUSE + "=disabled");
+
+            assertThat(await(DEGRADED, "True", "InternalError").getMessage()).contains("endpointslices", "forbidden");
+        } finally {
+            LAB.kubectl("patch", role, "--type=json", "-p", setVerb.formatted("get"));
         }
+        await(DEGRADED, "False", DEGRADED);
+    }
+
+    @Test
+    void theServerTakesOpenShiftsResourcesAndOurSamples() {
+        String everyField = "src/test/resources/install/every-openshift-field.yaml";
+
+        assertThat(LAB.kubectl("replace", "--dry-run=server", "-f", everyField).lines())
+                .hasSize(4);
+        assertThat(LAB.kubectl("apply", "--dry-run=server", "-f", "manifests/samples", "-f", "manifests/workload.yaml"))
+                .contains("numaresourcesoperator configured", "numa-workload created");
     }
 
     @Test

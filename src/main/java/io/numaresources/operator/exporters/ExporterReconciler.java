@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.ErrorStatusUpdateControl;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
@@ -33,10 +34,13 @@ import java.util.concurrent.TimeUnit;
 @ControllerConfiguration(name = "exporters")
 @RateLimited(maxReconciliations = 3, within = 1, unit = TimeUnit.SECONDS)
 public final class ExporterReconciler implements Reconciler<NUMAResourcesOperator> {
+    private static final String MANAGER = "numaresources-exporters";
     private static final String PAUSE = "config.numa-operator.openshift.io/pause-reconciliation";
 
     /** Pods pass their deadline, and refusals end, with no event to say so. */
     private static final Duration RECHECK = Duration.ofSeconds(5);
+
+    private static final int QUIET_RETRIES = 3;
 
     private final Cluster cluster;
     private final boolean otherImagesAllowed;
@@ -87,7 +91,7 @@ public final class ExporterReconciler implements Reconciler<NUMAResourcesOperato
         problems.addAll(pass.problems());
         var conditions =
                 new ExporterConditions(progress, problems, plan.notes(), ExporterStatus.pausedPools(plan), paused);
-        cluster.status("numaresources-exporters")
+        cluster.status(MANAGER)
                 .write(resource, ExporterStatus.of(plan, pass.daemonSets(), conditions.conditions(), site))
                 .forEach(changed -> announce(resource, changed));
 
@@ -95,6 +99,21 @@ public final class ExporterReconciler implements Reconciler<NUMAResourcesOperato
         return calm
                 ? UpdateControl.noUpdate()
                 : UpdateControl.<NUMAResourcesOperator>noUpdate().rescheduleAfter(RECHECK);
+    }
+
+    /** A pass that keeps failing must not leave a healthy status behind. */
+    @Override
+    public ErrorStatusUpdateControl<NUMAResourcesOperator> updateErrorStatus(
+            NUMAResourcesOperator resource, Context<NUMAResourcesOperator> context, Exception e) {
+        if (context.getRetryInfo()
+                .filter(retry -> retry.getAttemptCount() >= QUIET_RETRIES)
+                .isPresent()) {
+            String cause = requireNonNullElse(e.getCause(), e).toString();
+            cluster.status(MANAGER)
+                    .write(resource, ExporterStatus.failed(resource.getStatus(), cause))
+                    .forEach(changed -> announce(resource, changed));
+        }
+        return ErrorStatusUpdateControl.defaultErrorProcessing();
     }
 
     private void announce(NUMAResourcesOperator resource, Condition condition) {

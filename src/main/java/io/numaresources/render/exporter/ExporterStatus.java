@@ -8,9 +8,12 @@ import io.numaresources.api.NUMAResourcesOperatorStatus.Group;
 import io.numaresources.api.NUMAResourcesOperatorStatus.Pool;
 import io.numaresources.api.ObjectName;
 import io.numaresources.api.RelatedObject;
+import io.numaresources.health.ExporterConditions;
+import io.numaresources.health.ExporterProblem;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The status of NUMAResourcesOperator. Empty lists are written too, to replace what an earlier operator left. */
 public final class ExporterStatus {
@@ -43,6 +46,23 @@ public final class ExporterStatus {
                                 live.stream().map(RelatedObject::of))
                         .toList(),
                 null);
+    }
+
+    /** After a pass that saw nothing: the lists stay as they were, and nothing is claimed to work. */
+    public static NUMAResourcesOperatorStatus failed(@Nullable NUMAResourcesOperatorStatus last, String cause) {
+        var problem = new ExporterProblem(
+                ExporterProblem.Reason.InternalError, "The operator keeps failing to check the exporters: " + cause);
+        List<Condition> conditions =
+                new ExporterConditions(List.of(), List.of(problem), List.of(), List.of(), false).conditions();
+        return last == null
+                ? new NUMAResourcesOperatorStatus(conditions, null, null, null, null, null)
+                : new NUMAResourcesOperatorStatus(
+                        conditions,
+                        last.daemonsets(),
+                        last.machineconfigpools(),
+                        last.nodeGroups(),
+                        last.relatedObjects(),
+                        null);
     }
 
     public static List<String> pausedPools(GroupPlan plan) {
