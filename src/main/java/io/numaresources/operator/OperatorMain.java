@@ -1,6 +1,7 @@
 package io.numaresources.operator;
 
 import static io.numaresources.serving.Environment.required;
+import static java.util.Objects.requireNonNull;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -21,11 +22,13 @@ import io.numaresources.operator.topology.TopologyReconciler;
 import io.numaresources.serving.Endpoints;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,12 +41,13 @@ public final class OperatorMain {
 
     private OperatorMain() {}
 
-    private static List<Reconciler<?>> reconcilers(Cluster cluster) {
+    private static List<Reconciler<?>> reconcilers(Cluster cluster, boolean topologyServed) {
         List<Reconciler<?>> reconcilers = new ArrayList<>();
         reconcilers.add(new ExporterReconciler(cluster, "false".equals(System.getenv("EXPORTER_IMAGE_RESTRICTION"))));
-
         reconcilers.add(new SchedulerReconciler(cluster));
-        reconcilers.addAll(TopologyReconciler.withStatusWriters(cluster));
+        if (topologyServed) {
+            reconcilers.addAll(TopologyReconciler.withStatusWriters(cluster));
+        }
         return reconcilers;
     }
 
@@ -57,18 +61,22 @@ public final class OperatorMain {
         new CountDownLatch(1).await();
     }
 
-    private static void start() {
+    private static void start() throws InterruptedException {
         String namespace = required(Names.NAMESPACE_VARIABLE);
         KubernetesClient client = new KubernetesClientBuilder().build();
         var ready = new AtomicBoolean();
-        Endpoints endpoints = Endpoints.start(client, () -> true, ready::get);
+        var live = new AtomicReference<BooleanSupplier>(() -> true);
+        Endpoints endpoints =
+                Endpoints.start(client, () -> requireNonNull(live.get()).getAsBoolean(), ready::get);
         endpoints.registry().config().meterFilter(prefixForSdkMeters());
         var cluster = new Cluster(
                 client, namespace, required("RELATED_IMAGE_OPERATOR"), Clock.systemUTC(), endpoints.registry());
         var leadership = new Leadership(client, namespace, required(Names.POD_NAME_VARIABLE));
 
-        if (TopologyDefinition.createIfAbsent(client)) {
-            awaitTopologyApi(client);
+        boolean topologyServed = ensureTopologyApi(cluster);
+        if (!topologyServed) {
+            // Run without it, so that status can name the cause. Once it is mended, a restart adds its reconciler.
+            live.set(() -> !TopologyDefinition.served(cluster.platform()));
         }
         var operator = new Operator(
                 ConfigurationService.newOverriddenConfigurationService(settings -> settings.withKubernetesClient(client)
@@ -78,7 +86,7 @@ public final class OperatorMain {
                         .withLeaderElectionConfiguration(leadership.configuration())
                         .withMetrics(MicrometerMetricsV2.newBuilder(endpoints.registry())
                                 .build())));
-        reconcilers(cluster).forEach(reconciler -> register(operator, reconciler));
+        reconcilers(cluster, topologyServed).forEach(reconciler -> register(operator, reconciler));
         operator.start();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             ready.set(false);
@@ -89,22 +97,17 @@ public final class OperatorMain {
         ready.set(true);
     }
 
-    private static void awaitTopologyApi(KubernetesClient client) {
-        // Informers do not start on an API that is not served yet.
-        client.apiextensions()
-                .v1()
-                .customResourceDefinitions()
-                .withName(TopologyDefinition.NAME)
-                .waitUntilCondition(
-                        definition -> definition != null
-                                && definition.getStatus() != null
-                                && definition.getStatus().getConditions() != null
-                                && definition.getStatus().getConditions().stream()
-                                        .anyMatch(
-                                                condition -> condition.getType().equals("Established")
-                                                        && condition.getStatus().equals("True")),
-                        1,
-                        TimeUnit.MINUTES);
+    /** Returns whether the API is served: an informer on one that is not would stop the start. */
+    private static boolean ensureTopologyApi(Cluster cluster) throws InterruptedException {
+        Instant deadline =
+                cluster.clock().instant().plusSeconds(TopologyDefinition.createIfAbsent(cluster.client()) ? 60 : 0);
+        while (!TopologyDefinition.served(cluster.platform())) {
+            if (cluster.clock().instant().isAfter(deadline)) {
+                return false;
+            }
+            Thread.sleep(100);
+        }
+        return true;
     }
 
     private static <P extends HasMetadata> void register(Operator operator, Reconciler<P> reconciler) {

@@ -9,17 +9,6 @@ import java.util.List;
 
 /** The objects that OLM makes of bundle/ for an OwnNamespace install, and no others. */
 record BundleInstall(String namespace) {
-    private static final String DEPLOYMENT = """
-            {"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": %s, "namespace": "%s"}, "spec": %s}""";
-    private static final String ACCOUNT = """
-            {"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": %s, "namespace": "%s"}}""";
-    private static final String RIGHTS = """
-            {"apiVersion": "rbac.authorization.k8s.io/v1", "kind": "%1$s",
-             "metadata": {"name": "from-bundle", "namespace": "%2$s"}, "rules": %3$s}
-            {"apiVersion": "rbac.authorization.k8s.io/v1", "kind": "%1$sBinding",
-             "metadata": {"name": "from-bundle", "namespace": "%2$s"},
-             "roleRef": {"apiGroup": "rbac.authorization.k8s.io", "kind": "%1$s", "name": "from-bundle"},
-             "subjects": [{"kind": "ServiceAccount", "name": %4$s, "namespace": "%2$s"}]}""";
 
     /** What OLM leaves behind when the operator is removed. */
     String definitions() {
@@ -37,10 +26,12 @@ record BundleInstall(String namespace) {
             if (is(manifest, "ClusterServiceVersion")) {
                 JsonNode strategy = manifest.at("/spec/install/spec");
                 JsonNode deployment = strategy.at("/deployments/0");
-                objects.add(ACCOUNT.formatted(deployment.at("/spec/template/spec/serviceAccountName"), namespace));
+                objects.add("""
+                        {"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": %s, "namespace": "%s"}}""".formatted(deployment.at("/spec/template/spec/serviceAccountName"), namespace));
                 objects.add(rights("ClusterRole", strategy.at("/clusterPermissions/0")));
                 objects.add(rights("Role", strategy.at("/permissions/0")));
-                objects.add(DEPLOYMENT.formatted(deployment.get("name"), namespace, deployment.get("spec")));
+                objects.add("""
+                        {"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": %s, "namespace": "%s"}, "spec": %s}""".formatted(deployment.get("name"), namespace, deployment.get("spec")));
             } else if (!is(manifest, "CustomResourceDefinition")) {
                 objects.add(manifest.toString());
             }
@@ -49,7 +40,13 @@ record BundleInstall(String namespace) {
     }
 
     private String rights(String kind, JsonNode permission) {
-        return RIGHTS.formatted(kind, namespace, permission.get("rules"), permission.get("serviceAccountName"));
+        return """
+                    {"apiVersion": "rbac.authorization.k8s.io/v1", "kind": "%1$s",
+                     "metadata": {"name": "from-bundle", "namespace": "%2$s"}, "rules": %3$s}
+                    {"apiVersion": "rbac.authorization.k8s.io/v1", "kind": "%1$sBinding",
+                     "metadata": {"name": "from-bundle", "namespace": "%2$s"},
+                     "roleRef": {"apiGroup": "rbac.authorization.k8s.io", "kind": "%1$s", "name": "from-bundle"},
+                     "subjects": [{"kind": "ServiceAccount", "name": %4$s, "namespace": "%2$s"}]}""".formatted(kind, namespace, permission.get("rules"), permission.get("serviceAccountName"));
     }
 
     private static List<ObjectNode> manifests() {
