@@ -3,7 +3,7 @@ JAVA := .tools/jdk/lib/jvm/bin/java
 SOURCES := pom.xml $(shell find src) $(wildcard crds/noderesourcetopologies*)
 
 .NOTPARALLEL:
-.PHONY: help demo demo-stop test quick e2e format jar image deploy crds bundle olm-images push replay clean
+.PHONY: help demo demo-stop test quick e2e churn bench format jar image deploy crds bundle olm-images push replay clean
 
 help: ## List the targets
 	@awk -F':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -23,6 +23,13 @@ quick: ## Linters, unit tests and golden tests (no root)
 
 e2e: image ## End-to-end tests alone; TESTS="SomeIT OtherIT#method" picks some (root)
 	.ci/e2e $(TESTS)
+
+churn: image ## Five minutes of seeded churn and faults on mixed nodes; SEED=n picks another run (root)
+	CHURN_SECONDS=300 CHURN_SEED=$(or $(SEED),1) .ci/e2e 'MixedNodesIT#churnEndsWithNoRefusalAndNoPodWaitingThatFits'
+
+bench: image ## Print times to bind beside the default scheduler's, footprints and the model's speed (root)
+	.ci/e2e BindTimeBench
+	$(JAVA) -cp "target/test-classes:target/classes:$$(cat target/test-classpath)" org.openjdk.jmh.Main | sed -n '/^Benchmark  /,$$p'
 
 format: ## Format the Java sources
 	.ci/mvn -q spotless:apply

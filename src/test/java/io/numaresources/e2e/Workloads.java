@@ -35,15 +35,12 @@ final class Workloads implements BeforeEachCallback, AfterEachCallback {
     private final KubernetesClient client = lab.client();
     private final Map<String, Pod> pods = new ConcurrentHashMap<>();
     private final Map<String, String> refused = new ConcurrentHashMap<>();
+    private final Map<String, Long> boundAtByUid = new ConcurrentHashMap<>();
     private String namespace;
     private SharedIndexInformer<Pod> informer;
 
     @Override
     public void beforeEach(ExtensionContext context) {
-        open();
-    }
-
-    void open() {
         namespace = "workloads-" + COUNT.incrementAndGet();
         // The account is made here, as its controller would be a moment late.
         lab.apply("""
@@ -57,6 +54,9 @@ final class Workloads implements BeforeEachCallback, AfterEachCallback {
     }
 
     private void see(Pod pod) {
+        if (pod.getSpec().getNodeName() != null) {
+            boundAtByUid.putIfAbsent(pod.getMetadata().getUid(), System.nanoTime());
+        }
         pods.put(pod.getMetadata().getName(), pod);
         PodFacts facts = PodFacts.of(pod);
         if (facts.refusal() != null && !facts.scheduler().equals("default-scheduler")) {
@@ -67,10 +67,6 @@ final class Workloads implements BeforeEachCallback, AfterEachCallback {
 
     @Override
     public void afterEach(ExtensionContext context) {
-        close();
-    }
-
-    void close() {
         client.apps()
                 .deployments()
                 .inNamespace(namespace)
@@ -96,6 +92,11 @@ final class Workloads implements BeforeEachCallback, AfterEachCallback {
                                 && report.problems().isEmpty()
                                 && report.pods().stream()
                                         .anyMatch(pod -> pod.name().namespace().equals(namespace))));
+    }
+
+    /** When the watch first showed the pod with a node, by {@link System#nanoTime}. */
+    long boundAt(String name) {
+        return boundAtByUid.get(pods.get(name).getMetadata().getUid());
     }
 
     String namespace() {
