@@ -3,6 +3,7 @@ package io.numaresources.e2e;
 import static io.numaresources.e2e.MixedNodes.GPU;
 
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.numaresources.api.ExtenderSettings;
 import io.numaresources.placement.Fit;
 import io.numaresources.placement.Placer;
@@ -15,12 +16,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 
-/** Seeded comings and goings of mixed pods, with restarts of the scheduler. */
+/** Seeded comings and goings of mixed pods, through faults. */
 final class Churn {
     private static final int MOST_PODS = 40;
     private static final Duration STEP = Duration.ofMillis(700);
-    private static final int STEPS_BETWEEN_FAULTS = 30;
+    private static final Duration BETWEEN_FAULTS = Duration.ofSeconds(12);
 
     private final Lab lab;
     private final Workloads pods;
@@ -34,37 +37,47 @@ final class Churn {
         this.random = new Random(seed);
     }
 
-    void run(Duration length) throws InterruptedException {
-        long steps = length.dividedBy(STEP);
-        for (int step = 1; step <= steps; step++) {
-            if (step % STEPS_BETWEEN_FAULTS == 0) {
-                upset(step / STEPS_BETWEEN_FAULTS);
-            }
-            if (random.nextInt(MOST_PODS) >= names.size() - MOST_PODS / 2) {
-                int burst = random.nextInt(5) == 0 ? 3 + random.nextInt(6) : 1;
-                for (int i = 0; i < burst; i++) {
-                    create();
-                }
-            }
-            while (random.nextInt(2 * MOST_PODS) < names.size()) {
-                String name = names.remove(random.nextInt(names.size()));
-                if (random.nextInt(4) == 0) {
-                    pods.forceDelete(name);
-                } else {
-                    pods.delete(name);
-                }
+    /** Goes on for the given time, and longer if a fault is still under way. */
+    void run(Duration length) throws InterruptedException, ExecutionException {
+        Instant end = Instant.now().plus(length);
+        var faults = new FutureTask<>(() -> strikeUntil(end));
+        Thread.ofPlatform().daemon().start(faults);
+        while (!faults.isDone()) {
+            try {
+                step();
+            } catch (KubernetesClientException e) {
+                System.out.println("Churn skips a step, as the API server is away: " + e.getMessage());
             }
             Thread.sleep(STEP);
         }
-        System.out.printf("Churn created %d pods in %d steps%n", created, steps);
+        System.out.printf("Churn created %d pods, through %s%n", created, faults.get());
     }
 
-    private void upset(int count) {
-        Pod leader = Schedulers.leader(lab);
-        if (count % 2 == 0) {
-            Schedulers.signal(lab, leader, "extender", "SIGKILL");
-        } else {
-            lab.client().resource(leader).delete();
+    private List<Fault> strikeUntil(Instant end) throws InterruptedException {
+        var struck = new ArrayList<Fault>();
+        Thread.sleep(BETWEEN_FAULTS);
+        while (Instant.now().isBefore(end)) {
+            struck.add(Fault.values()[struck.size() % Fault.values().length]);
+            struck.getLast().strike(lab);
+            Thread.sleep(BETWEEN_FAULTS);
+        }
+        return struck;
+    }
+
+    private void step() {
+        if (random.nextInt(MOST_PODS) >= names.size() - MOST_PODS / 2) {
+            int burst = random.nextInt(5) == 0 ? 3 + random.nextInt(6) : 1;
+            for (int i = 0; i < burst; i++) {
+                create();
+            }
+        }
+        while (random.nextInt(2 * MOST_PODS) < names.size()) {
+            String name = names.remove(random.nextInt(names.size()));
+            if (random.nextInt(4) == 0) {
+                pods.forceDelete(name);
+            } else {
+                pods.delete(name);
+            }
         }
     }
 

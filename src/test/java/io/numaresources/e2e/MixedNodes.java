@@ -27,9 +27,12 @@ final class MixedNodes {
         Stack.install(lab);
         // More replicas would only load the machine, and would land on nodes that are about to go.
         Schedulers.configure(lab, "{\"replicas\":2}");
-        OPTIONS.entrySet().parallelStream()
-                .forEach(node -> lab.addNode(node.getKey(), node.getValue().toArray(String[]::new)));
+        OPTIONS.keySet().parallelStream().forEach(node -> add(lab, node));
         Stack.awaitExporters(lab);
+    }
+
+    static void add(Lab lab, String node) {
+        lab.addNode(node, OPTIONS.get(node).toArray(String[]::new));
     }
 
     static void remove(Lab lab) {

@@ -126,7 +126,7 @@ class MixedNodesIT {
     }
 
     @Test
-    void churnEndsWithNoRefusalAndNoPodWaitingThatFits() throws InterruptedException {
+    void churnEndsWithNoRefusalAndNoPodWaitingThatFits() throws Exception {
         var churn = new Churn(LAB, pods, Long.parseLong(System.getenv().getOrDefault("CHURN_SEED", "1")));
 
         churn.run(Duration.ofSeconds(Long.parseLong(System.getenv().getOrDefault("CHURN_SECONDS", "45"))));
