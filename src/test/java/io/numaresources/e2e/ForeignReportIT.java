@@ -74,7 +74,7 @@ class ForeignReportIT {
 
         pods.awaitWaiting("big", "with TopologyAffinityError, so it gets no such pod for 30 s");
         pods.place("unlike", "4", THERE);
-        assertThat(pods.takeRefusals()).hasSize(1);
+        pods.expectRefusals(1);
     }
 
     private void report(int first, int second, String... covered) {

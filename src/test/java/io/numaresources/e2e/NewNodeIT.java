@@ -91,7 +91,7 @@ class NewNodeIT {
                 () -> pods.of("c").stream()
                         .flatMap(pod -> Workloads.whyWaiting(pod).stream())
                         .anyMatch(why -> why.contains("its report does not show") || why.contains("is not Ready")));
-        pods.create("small", "2", on(NODE));
+        pods.create("small", "100m burstable", on(NODE));
         pods.awaitWaiting("small", "node (" + NODE + "): its ");
 
         Schedulers.signal(LAB, exporter, "resource-topology-exporter", "SIGCONT");

@@ -36,6 +36,7 @@ final class Workloads implements BeforeEachCallback, AfterEachCallback {
     private final Map<String, Pod> pods = new ConcurrentHashMap<>();
     private final Map<String, String> refused = new ConcurrentHashMap<>();
     private final Map<String, Long> boundAtByUid = new ConcurrentHashMap<>();
+    private int expectedRefusals;
     private String namespace;
     private SharedIndexInformer<Pod> informer;
 
@@ -76,7 +77,7 @@ final class Workloads implements BeforeEachCallback, AfterEachCallback {
         clear();
         informer.stop();
         client.namespaces().withName(namespace).delete();
-        assertThat(refused).as("pods that we bound and a kubelet refused").isEmpty();
+        assertThat(refused).as("pods that we bound and a kubelet refused").hasSize(expectedRefusals);
     }
 
     /** Removes every pod, and waits until no report shows one. */
@@ -104,10 +105,8 @@ final class Workloads implements BeforeEachCallback, AfterEachCallback {
     }
 
     /** For the one test that provokes refusals. */
-    Map<String, String> takeRefusals() {
-        var taken = Map.copyOf(refused);
-        refused.clear();
-        return taken;
+    void expectRefusals(int count) {
+        expectedRefusals = count;
     }
 
     static Consumer<PodSpec> on(String node) {
