@@ -11,13 +11,17 @@ import io.numaresources.serving.Feed;
 import io.numaresources.topology.PodName;
 import java.net.URI;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What the API server says of one node: the Node, its pods and its stored report. */
@@ -26,6 +30,8 @@ final class ApiView {
     record Self(String uid, String bootId, URI configz) {}
 
     private final Map<PodName, PodFacts> pods = new ConcurrentHashMap<>();
+    private final Map<PodName, Instant> lastStartAfterInit = new ConcurrentHashMap<>();
+    private final AtomicInteger reportDeletions = new AtomicInteger();
     private final Semaphore changes = new Semaphore(0);
     private final List<SharedIndexInformer<?>> informers;
     private volatile @Nullable Self self;
@@ -38,12 +44,17 @@ final class ApiView {
                         Pod::new,
                         pod -> {
                             PodFacts facts = PodFacts.of(pod);
+                            lastStartAfterInit.compute(
+                                    facts.name(),
+                                    (_, _) -> lastStartAfterInit(pod).orElse(null));
                             if (!facts.equals(pods.put(facts.name(), facts))) {
                                 changes.release();
                             }
                         },
                         gone -> {
-                            pods.remove(new PodName(gone.getNamespace(), gone.getName()));
+                            var name = new PodName(gone.getNamespace(), gone.getName());
+                            pods.remove(name);
+                            lastStartAfterInit.remove(name);
                             changes.release();
                         }),
                 Feed.start(client.nodes().withName(node), Node::new, seen -> self = selfOf(seen), _ -> self = null),
@@ -51,7 +62,21 @@ final class ApiView {
                         client.resources(NodeResourceTopology.class).withName(node),
                         NodeResourceTopology::new,
                         seen -> stored = seen,
-                        _ -> stored = null));
+                        _ -> {
+                            stored = null;
+                            reportDeletions.incrementAndGet();
+                        }));
+    }
+
+    private static Optional<Instant> lastStartAfterInit(Pod pod) {
+        if (pod.getSpec().getInitContainers().stream().allMatch(init -> "Always".equals(init.getRestartPolicy()))) {
+            return Optional.empty();
+        }
+        return pod.getStatus().getContainerStatuses().stream()
+                .map(container -> container.getState().getRunning())
+                .filter(running -> running != null && running.getStartedAt() != null)
+                .map(running -> Instant.parse(running.getStartedAt()))
+                .max(Comparator.naturalOrder());
     }
 
     private static Self selfOf(Node node) {
@@ -80,6 +105,18 @@ final class ApiView {
 
     Optional<NodeResourceTopology> stored() {
         return Optional.ofNullable(stored);
+    }
+
+    int reportDeletions() {
+        return reportDeletions.get();
+    }
+
+    /** The running pods with init containers, none of whose containers has started since then by the node's clock. */
+    Set<PodName> initializedBefore(Instant time) {
+        return lastStartAfterInit.entrySet().stream()
+                .filter(start -> start.getValue().isBefore(time))
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toSet());
     }
 
     Map<PodName, PodFacts> pods() {

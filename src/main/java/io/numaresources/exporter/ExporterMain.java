@@ -8,6 +8,7 @@ import io.numaresources.api.ExporterSettings;
 import io.numaresources.api.Names;
 import io.numaresources.serving.Endpoints;
 import io.numaresources.serving.Environment;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -52,11 +53,11 @@ public final class ExporterMain {
     /** The running configuration comes first, as flags and drop-in files override the file. */
     private static MachineSource.Settings kubeletSettings(ExporterSettings settings) {
         var kubelet = new KubeletSettings(Path.of(Config.KUBERNETES_SERVICE_ACCOUNT_TOKEN_PATH));
-        return node -> {
+        return (node, starting) -> {
             try {
                 return kubelet.running(node.configz());
             } catch (Unreadable e) {
-                if (settings.kubeletConfigFile()) {
+                if (settings.kubeletConfigFile() && !(starting && e.getCause() instanceof IOException)) {
                     return KubeletSettings.inFile(Path.of(Names.EXPORTER_KUBELET_CONFIG_MOUNT));
                 }
                 throw e;

@@ -66,6 +66,10 @@ final class KubeletSettings {
     }
 
     static KubeletPolicy inFile(Path file) throws Unreadable {
+        if (isReplaced(file)) {
+            throw new IllegalStateException(
+                    "the kubelet's configuration file was replaced; restarting to mount the new one");
+        }
         try (InputStream text = Files.newInputStream(file)) {
             JsonNode config = new KubernetesSerialization().unmarshal(text, JsonNode.class);
             // On kubeadm nodes kubelet.conf is a kubeconfig, which would read as a kubelet with every default.
@@ -83,6 +87,15 @@ final class KubeletSettings {
                     "the node group's kubeletConfigFile cannot be read as YAML or JSON; name the file that the"
                             + " kubelet's --config flag names",
                     e);
+        }
+    }
+
+    /** A mount of a single file goes on showing it after it has been replaced by renaming. */
+    private static boolean isReplaced(Path file) {
+        try {
+            return Files.getAttribute(file, "unix:nlink").equals(0);
+        } catch (IOException _) {
+            return false;
         }
     }
 

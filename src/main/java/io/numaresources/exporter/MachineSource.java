@@ -1,15 +1,20 @@
 package io.numaresources.exporter;
 
+import io.numaresources.topology.Devices;
 import io.numaresources.topology.ExporterProblem;
 import io.numaresources.topology.Holding.MemoryBlock;
 import io.numaresources.topology.KubeletPolicy;
 import io.numaresources.topology.Machine;
 import io.numaresources.topology.Zone;
+import io.numaresources.topology.ZoneSet;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -18,8 +23,11 @@ final class MachineSource {
     /** A kubelet opens its port a little after its socket. */
     private static final Duration KUBELET_START = Duration.ofSeconds(10);
 
+    private static final Duration RETRY = Duration.ofSeconds(5);
+
     interface Settings {
-        KubeletPolicy read(ApiView.Self node) throws Unreadable;
+        /** While {@code starting}, a kubelet that does not answer is no reason to trust a lesser source. */
+        KubeletPolicy read(ApiView.Self node, boolean starting) throws Unreadable;
     }
 
     private final Sysfs sysfs;
@@ -28,8 +36,8 @@ final class MachineSource {
     private List<Zone> zones = List.of();
     private @Nullable KubeletPolicy policy;
     private @Nullable ExporterProblem problem;
-    private Object kubelet = "";
-    private Instant kubeletSeen = Instant.MIN;
+    private final Set<String> deviceResources = new TreeSet<>();
+    private Instant kubeletStarted = Instant.MIN;
     private Instant nextReading = Instant.MIN;
 
     MachineSource(Sysfs sysfs, Settings settings, Duration period) {
@@ -38,37 +46,46 @@ final class MachineSource {
         this.period = period;
     }
 
-    /** Gives the machine as it is; {@code kubeletIdentity} changes when the kubelet restarts. */
-    Machine read(ApiView.Self node, Object kubeletIdentity, PodResources.Allocatable allocatable, Instant now)
+    Machine read(ApiView.Self node, Instant started, PodResources.Allocatable allocatable, Instant now)
             throws Unreadable {
-        if (!kubelet.equals(kubeletIdentity)) {
-            kubelet = kubeletIdentity;
-            kubeletSeen = now;
+        if (!kubeletStarted.equals(started)) {
+            kubeletStarted = started;
             nextReading = now;
             policy = null;
         }
         if (!now.isBefore(nextReading)) {
             zones = sysfs.zones();
-            readPolicy(node);
-            boolean starting = policy == null && now.isBefore(kubeletSeen.plus(KUBELET_START));
-            nextReading = now.plus(starting ? Duration.ofMillis(500) : period);
+            boolean starting = now.isBefore(started.plus(KUBELET_START));
+            readPolicy(node, starting);
+            nextReading = now.plus(policy != null ? period : starting ? Duration.ofMillis(500) : RETRY);
         }
         return new Machine(
                 policy != null ? policy : unknown(allocatable),
                 zones.stream().map(zone -> withAllocatable(zone, allocatable)).toList(),
                 allocatable.cpus(),
-                allocatable.counted(allocatable.devices().keySet()));
+                devices(allocatable));
+    }
+
+    /** A resource with no healthy device left stays, as the Node goes on offering it for some seconds. */
+    private List<Devices> devices(PodResources.Allocatable allocatable) {
+        var devices = new ArrayList<>(allocatable.counted(allocatable.devices().keySet()));
+        Set<String> present = devices.stream().map(Devices::resource).collect(Collectors.toSet());
+        deviceResources.addAll(present);
+        deviceResources.stream()
+                .filter(resource -> !present.contains(resource))
+                .forEach(resource -> devices.add(new Devices(resource, ZoneSet.NONE, 0)));
+        return devices;
     }
 
     Optional<ExporterProblem> problem() {
         return policy == null ? Optional.ofNullable(problem) : Optional.empty();
     }
 
-    private void readPolicy(ApiView.Self node) {
+    private void readPolicy(ApiView.Self node, boolean starting) {
         // A kubelet's settings change only when it restarts, and a file edited since then is not in force.
         if (policy == null) {
             try {
-                policy = settings.read(node);
+                policy = settings.read(node, starting);
             } catch (Unreadable e) {
                 problem = e.problem();
             }

@@ -21,7 +21,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Map;
+import java.time.Instant;
 
 /** Calls the kubelet's pod-resources gRPC service. */
 final class PodResourcesSocket {
@@ -65,10 +65,10 @@ final class PodResourcesSocket {
                 .build();
     }
 
-    /** Changes when the kubelet restarts, as it then makes a new socket. */
-    Map<String, Object> identity() throws Unreadable {
+    /** A kubelet makes a new socket when it starts. */
+    Instant kubeletStarted() throws Unreadable {
         try {
-            return Files.readAttributes(socket, "fileKey,lastModifiedTime");
+            return Files.getLastModifiedTime(socket).toInstant();
         } catch (AccessDeniedException e) {
             throw forbidden(e);
         } catch (IOException e) {

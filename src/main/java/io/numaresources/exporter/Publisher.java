@@ -42,7 +42,7 @@ final class Publisher {
     private final Deque<String> knownVersions = new ArrayDeque<>();
 
     private @Nullable NodeResourceTopology stored;
-    private boolean watchShowedIt;
+    private int deletionsSeen;
     private boolean inStep;
     private Instant nextTry = Instant.MIN;
     private Instant rivalSeen = Instant.MIN;
@@ -107,10 +107,13 @@ final class Publisher {
     }
 
     private void followWatch(Instant now) {
-        NodeResourceTopology seen = api.stored().orElse(null);
-        if (seen == null && watchShowedIt) {
+        int deletions = api.reportDeletions();
+        if (deletions != deletionsSeen) {
+            deletionsSeen = deletions;
             stored = null;
-        } else if (seen != null && !knownVersions.contains(seen.getMetadata().getResourceVersion())) {
+        }
+        NodeResourceTopology seen = api.stored().orElse(null);
+        if (seen != null && !knownVersions.contains(seen.getMetadata().getResourceVersion())) {
             if (!knownVersions.isEmpty() && isRivals(seen)) {
                 rivalSeen = now;
                 // Two exporters must not spin.
@@ -118,7 +121,6 @@ final class Publisher {
             }
             remember(seen);
         }
-        watchShowedIt = seen != null;
     }
 
     private boolean isRivals(NodeResourceTopology seen) {

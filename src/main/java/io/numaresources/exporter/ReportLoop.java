@@ -46,6 +46,7 @@ final class ReportLoop {
 
     private Machine machine = new Machine(MachineSource.unknown(NOTHING), List.of(), CpuSet.EMPTY, List.of());
     private List<ExporterProblem> lastProblems = List.of();
+    private Instant kubeletStarted = Instant.MIN;
     private Instant unsettledSince = Instant.MAX;
     private volatile Instant lastPass;
     private volatile Instant lastInStep = Instant.MIN;
@@ -125,7 +126,12 @@ final class ReportLoop {
         List<ListedPod> counted = tracker.all().stream()
                 .filter(pod -> !excludes.excludes(pod.name()))
                 .toList();
-        var report = new Report(machine, self.bootId(), settings.group(), tracker.relevant(machine), problems);
+        var report = new Report(
+                machine,
+                self.bootId(),
+                settings.group(),
+                tracker.relevant(machine, api.initializedBefore(kubeletStarted)),
+                problems);
         publisher.publish(NrtWriter.write(node, report, counted, settings.fingerprinting()), self.uid(), now);
         if (publisher.isInStep()) {
             lastInStep = now;
@@ -134,9 +140,9 @@ final class ReportLoop {
     }
 
     private void observe(ApiView.Self self, PodTracker tracker) throws Unreadable, InterruptedException {
-        Object identity = kubelet.identity();
+        kubeletStarted = kubelet.kubeletStarted();
         PodResources.Allocatable allocatable = kubelet.allocatable();
-        machine = machines.read(self, identity, allocatable, clock.instant());
+        machine = machines.read(self, kubeletStarted, allocatable, clock.instant());
         var before = api.pods();
         PodResources listed = kubelet.list();
         tracker.accept(machine, new Listing(before, listed.holdings(allocatable), api.pods()));

@@ -98,7 +98,7 @@ final class Binder {
                     .pod(new PodName(request.namespace(), request.name()))
                     .filter(known -> known.uid().equals(request.uid()))
                     .orElse(null);
-            if (pod == null || pod.stage() != PodFacts.Stage.PENDING) {
+            if (pod == null || pod.stage() != PodFacts.Stage.PENDING || pod.terminating()) {
                 return pod != null;
             }
             Instant now = clock.instant();

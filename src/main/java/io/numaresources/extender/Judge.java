@@ -28,6 +28,9 @@ final class Judge {
     /** kube-scheduler filters the next pod before it binds the last one, whose node only the bind tells us. */
     private static final Duration LAST_BIND = Duration.ofMillis(100);
 
+    /** No report would wake a pod whose preemption we vetoed, as our filter never saw it. */
+    private static final Duration NEXT_REPORT = Duration.ofSeconds(1);
+
     private final LiveLedger live;
     private final Placer placer;
     private final WaitingPods waiting;
@@ -93,21 +96,25 @@ final class Judge {
     }
 
     /** Keeps the nodes where evicting these victims gets the pod admitted. */
-    Wire.Approved preempt(Wire.Preemption request) {
+    Wire.Approved preempt(Wire.Preemption request) throws InterruptedException {
         var approved = new HashMap<String, Wire.Victims>();
-        if (synced.getAsBoolean()) {
-            live.update(() -> {
-                PodFacts pod = live.ledger().facts(request.pod());
-                Instant now = clock.instant();
-                request.victims().forEach((node, victims) -> {
-                    Set<String> uids =
-                            victims.pods().stream().map(Wire.Victim::uid).collect(Collectors.toSet());
-                    if (placer.fitAfterEvicting(pod, node, uids, now) instanceof Fit.Fits) {
-                        approved.put(node, victims);
-                    }
-                });
-            });
-        }
+        live.await(NEXT_REPORT, () -> synced.getAsBoolean() && vet(request, approved));
         return new Wire.Approved(approved);
+    }
+
+    /** Returns false if no node is approved, but the next report may change that. */
+    private boolean vet(Wire.Preemption request, Map<String, Wire.Victims> approved) {
+        PodFacts pod = live.ledger().facts(request.pod());
+        Instant now = clock.instant();
+        boolean passing = false;
+        for (var node : request.victims().entrySet()) {
+            Set<String> uids =
+                    node.getValue().pods().stream().map(Wire.Victim::uid).collect(Collectors.toSet());
+            switch (placer.fitAfterEvicting(pod, node.getKey(), uids, now)) {
+                case Fit.Fits _ -> approved.put(node.getKey(), node.getValue());
+                case Fit.Waits waits -> passing |= waits.kind() == Fit.Waits.Kind.PASSING;
+            }
+        }
+        return !approved.isEmpty() || !passing;
     }
 }

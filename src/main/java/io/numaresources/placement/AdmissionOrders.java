@@ -1,6 +1,7 @@
 package io.numaresources.placement;
 
 import io.numaresources.admission.Admission;
+import io.numaresources.admission.Cause;
 import io.numaresources.admission.NodeState;
 import io.numaresources.admission.PodDemand;
 import io.numaresources.admission.Verdict;
@@ -27,7 +28,7 @@ final class AdmissionOrders {
 
     private static final String ORDER_MATTERS =
             "whether it is admitted depends on the order in which other pods arrive and leave";
-    private static final String UNPREDICTABLE = "the zones of the pods ahead of it are known only from the next report";
+    static final String UNPREDICTABLE = "the zones of the pods ahead of it are known only from the next report";
 
     /** A moment in one order. The candidate is yet to come while {@code awaited}. */
     private record Moment(List<Holding> steady, List<Change> changes, List<Arrival> arrivals, boolean awaited) {}
@@ -46,17 +47,19 @@ final class AdmissionOrders {
 
     /** Why the candidate must wait, given that it is admitted in the expected order; empty if it need not. */
     static Optional<String> hazard(Occupancy occupancy, PodDemand candidate) {
+        if (!occupancy.arrivals().isEmpty() && !occupancy.exact()) {
+            return Optional.of(UNPREDICTABLE);
+        }
         NodeState emptiest = occupancy.emptiest();
         // Another scheduler's pod that can never be admitted takes nothing, and is not ours to protect.
         List<Arrival> arrivals = occupancy.arrivals().stream()
-                .filter(arrival -> Admission.admit(emptiest, arrival.demand()) instanceof Verdict.Admitted)
+                .filter(arrival -> !(Admission.admit(emptiest, arrival.demand()) instanceof Verdict.Refused refused)
+                        || refused.cause() == Cause.UNMODELLED)
                 .toList();
         if (arrivals.isEmpty() && (occupancy.changes().isEmpty() || roomNeverHurts(emptiest, candidate))) {
             return Optional.empty();
         }
-        if (!arrivals.isEmpty() && !occupancy.exact()) {
-            return Optional.of(UNPREDICTABLE);
-        }
+
         return new AdmissionOrders(occupancy, candidate)
                 .search(new Moment(occupancy.steady(), occupancy.changes(), arrivals, true));
     }

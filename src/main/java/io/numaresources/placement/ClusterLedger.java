@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +35,9 @@ public final class ClusterLedger {
         final Map<PodName, PodFacts> pods = HashMap.newHashMap(4);
         final Map<String, PodFacts> reserved = new HashMap<>();
         final Refusals refusals = new Refusals();
+
+        /** Pods that were in flight beside one that ended unreported, and whose zones that one may have decided. */
+        Set<String> displaced = Set.of();
 
         @Nullable
         NodeLedger derived;
@@ -92,6 +96,9 @@ public final class ClusterLedger {
             return;
         }
         if (previous != null) {
+            if (!previous.uid().equals(pod.uid()) || (!pod.isLive() && pod.refusal() == null)) {
+                noteEnd(previous);
+            }
             unindex(previous);
         }
         if (previous != null && !previous.uid().equals(pod.uid())) {
@@ -113,6 +120,7 @@ public final class ClusterLedger {
     public void removePod(PodName name) {
         PodFacts previous = pods.remove(name);
         if (previous != null) {
+            noteEnd(previous);
             unindex(previous);
             release(previous.uid());
         }
@@ -192,7 +200,13 @@ public final class ClusterLedger {
             return Optional.empty();
         }
         if (slot.derived == null) {
-            slot.derived = new NodeLedger(inputs(slot.node, slot), shared);
+            try {
+                slot.derived = new NodeLedger(inputs(slot.node, slot), shared);
+            } catch (RuntimeException e) {
+                // A report that parses may still describe an impossible machine, and must affect no other node.
+                slot.reading = new Reading.Malformed("it describes no possible machine (" + e + ")");
+                slot.derived = new NodeLedger(inputs(slot.node, slot), shared);
+            }
         }
         return Optional.of(slot.derived);
     }
@@ -207,6 +221,11 @@ public final class ClusterLedger {
         Optional<Fit.Waits> backOff = slot.refusals.backOff(pod, now);
         if (backOff.isPresent()) {
             return backOff.get();
+        }
+        if (!slot.displaced.isEmpty()
+                && pod.demand().needsAlignment()
+                && ledger.uncovered().stream().anyMatch(other -> slot.displaced.contains(other.uid()))) {
+            return Fit.Waits.inFlight(AdmissionOrders.UNPREDICTABLE);
         }
         // A pod whose earlier bind may still succeed does not compete with itself.
         if (!victims.isEmpty() || (!slot.reserved.isEmpty() && slot.reserved.containsKey(pod.uid()))) {
@@ -234,6 +253,17 @@ public final class ClusterLedger {
                 .findFirst()
                 .orElse(null);
         return new NodeInputs(node, slot.reading, group, exporterReady, all);
+    }
+
+    private void noteEnd(PodFacts pod) {
+        Slot slot = slots.get(pod.node());
+        if (slot != null && pod.isLive() && pod.demand().needsAlignment()) {
+            List<PodFacts> inFlight =
+                    node(pod.node()).map(NodeLedger::uncovered).orElse(List.of());
+            if (inFlight.contains(pod)) {
+                slot.displaced = inFlight.stream().map(PodFacts::uid).collect(Collectors.toSet());
+            }
+        }
     }
 
     private void unindex(PodFacts pod) {

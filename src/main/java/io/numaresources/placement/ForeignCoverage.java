@@ -3,15 +3,19 @@ package io.numaresources.placement;
 import io.numaresources.admission.ContainerDemand;
 import io.numaresources.admission.NodeState;
 import io.numaresources.placement.PodFacts.Stage;
+import io.numaresources.topology.CpuSet;
+import io.numaresources.topology.Devices;
 import io.numaresources.topology.ForeignReport;
 import io.numaresources.topology.Holding;
 import io.numaresources.topology.ListedPod;
 import io.numaresources.topology.PodFingerprint;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -33,12 +37,13 @@ final class ForeignCoverage {
                 : matching(report, live).or(() -> matching(report, listable));
         Set<PodFacts> covered = new HashSet<>(named.orElse(Set.of()));
         // A name proves nothing of a pod that was bound after the report, unless the amounts add up as well.
-        if (!accountsForAllCpus(report, covered)) {
-            covered.removeIf(pod -> pod.stage() == Stage.BOUND || !pod.since().isBefore(report.written()));
-        }
+        boolean addsUp = accountsForAllCpus(report, covered);
+        covered.removeIf(pod -> (pod.stage() == Stage.BOUND || !pod.since().isBefore(report.written()))
+                && !(addsUp && total(List.of(pod), ContainerDemand::exclusiveCpus) > 0));
 
         var occupancy = new Occupancy.Builder(empty);
-        occupancy.holds(report.held());
+        boolean someEnded = covered.stream().anyMatch(pod -> !pod.isLive());
+        occupancy.holds(someEnded ? atMostWhatIsAsked(report, live) : report.held());
         var estimate = new InitEstimate(empty.machine(), report.held().cpus());
         var uncovered = new ArrayList<PodFacts>();
         for (PodFacts pod : listable) {
@@ -87,11 +92,34 @@ final class ForeignCoverage {
     }
 
     private static boolean accountsForAllCpus(ForeignReport report, Set<PodFacts> pods) {
-        int wanted = pods.stream()
-                .flatMap(pod -> pod.demand().containers().stream())
-                .filter(container -> container.kind() != ContainerDemand.Kind.INIT)
-                .mapToInt(ContainerDemand::exclusiveCpus)
-                .sum();
-        return wanted > 0 && wanted == report.held().cpus().size();
+        return total(pods, ContainerDemand::exclusiveCpus)
+                == report.held().cpus().size();
+    }
+
+    /** Which zones the ended pods held is unknown, but no zone is left with more than the others ask for in all. */
+    private static Holding atMostWhatIsAsked(ForeignReport report, List<PodFacts> live) {
+        Holding held = report.held();
+        long cpus = total(live, ContainerDemand::exclusiveCpus);
+        return new Holding(
+                CpuSet.of(report.machine().zones().stream()
+                        .flatMapToInt(zone ->
+                                zone.cpus().intersection(held.cpus()).stream().limit(cpus))
+                        .toArray()),
+                held.memory().stream()
+                        .map(block -> new Holding.MemoryBlock(
+                                block.resource(),
+                                Math.min(
+                                        block.bytes(),
+                                        total(live, one -> one.pinnedMemory().getOrDefault(block.resource(), 0L))),
+                                block.zones()))
+                        .toList(),
+                held.devices().stream()
+                        .map(some -> new Devices(some.resource(), some.zones(), (int) Math.min(
+                                some.count(), total(live, one -> one.extended().getOrDefault(some.resource(), 0L)))))
+                        .toList());
+    }
+
+    private static long total(Collection<PodFacts> pods, ToLongFunction<ContainerDemand> amount) {
+        return pods.stream().mapToLong(pod -> pod.listedTotal(amount)).sum();
     }
 }

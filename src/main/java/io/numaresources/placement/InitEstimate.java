@@ -14,6 +14,7 @@ import io.numaresources.topology.Zone;
 import io.numaresources.topology.ZoneSet;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
@@ -44,6 +45,40 @@ final class InitEstimate {
         Holding listed = entry.listed();
         return entry.with(new ListedPod.Unlisted(
                 new Holding(cpus(listed, demand), List.of(), devices(listed, demand)), memory(listed, demand)));
+    }
+
+    /**
+     * A restarted kubelet admits a running pod again and pins its init containers' memory anew. It would free that when
+     * the next container starts, but none does.
+     */
+    ListedPod afterKubeletRestart(ListedPod entry, PodDemand demand) {
+        ListedPod.Unlisted known = entry.unlisted();
+        if (known == null || !entry.readmitted() || !machine.policy().staticMemory()) {
+            return entry;
+        }
+        List<ContainerDemand> inits =
+                demand.containers().stream().filter(InitEstimate::isInit).toList();
+        var largest = new TreeMap<String, Long>();
+        inits.forEach(
+                init -> init.pinnedMemory().forEach((resource, bytes) -> largest.merge(resource, bytes, Math::max)));
+        // The CPUs that they still hold are what ties the new memory to a zone.
+        boolean tied = machine.policy().alignment() == Alignment.SINGLE_NUMA_NODE
+                && machine.policy().staticCpus()
+                && inits.stream().allMatch(init -> init.exclusiveCpus() > 0);
+        ZoneSet zones = tied ? zonesOf(entry.running().cpus()) : zonesOf(machine.zones().stream());
+        List<ZoneSet> places = entry.listed().memory().stream()
+                .map(MemoryBlock::zones)
+                .filter(group -> group.size() > 1)
+                .findAny()
+                .map(List::of)
+                .orElseGet(
+                        () -> zones.stream().mapToObj(zone -> ZoneSet.of(zone)).toList());
+        overstates |= places.size() > 1;
+        var blocks = new ArrayList<MemoryBlock>();
+        largest.forEach(
+                (resource, bytes) -> places.forEach(place -> blocks.add(new MemoryBlock(resource, bytes, place))));
+        return entry.with(new ListedPod.Unlisted(
+                new Holding(known.forLife().cpus(), blocks, known.forLife().devices()), List.of()));
     }
 
     private CpuSet cpus(Holding listed, PodDemand demand) {

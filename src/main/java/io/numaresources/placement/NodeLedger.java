@@ -88,12 +88,12 @@ public final class NodeLedger {
             return Optional.of(closure);
         }
         // Other exporters report once a minute, and their fingerprint tells what a report covers.
-        if (inputs.reading() instanceof Report
-                && !inputs.paused()
-                && !uncovered().isEmpty()) {
-            PodFacts oldest = uncovered().getFirst();
-            if (now.isAfter(oldest.since().plus(STALE_AFTER))) {
-                return Optional.of(new Closure(Closure.Kind.Stale, "its report does not show " + oldest.name()));
+        if (inputs.reading() instanceof Report && !inputs.paused()) {
+            for (PodFacts pod : uncovered()) {
+                if (pod.role() != PodFacts.Role.RESERVATION
+                        && now.isAfter(pod.since().plus(STALE_AFTER))) {
+                    return Optional.of(new Closure(Closure.Kind.Stale, "its report does not show " + pod.name()));
+                }
             }
         }
         return Optional.ofNullable(closure);

@@ -36,7 +36,8 @@ final class OwnCoverage {
             PodFacts pod = entry.uid() == null ? null : byUid.get(entry.uid());
             if (pod != null) {
                 covered.add(pod.uid());
-                count(entry.unlisted() == null ? estimate.complete(entry, pod.demand()) : entry, pod, occupancy);
+                ListedPod whole = entry.unlisted() == null ? estimate.complete(entry, pod.demand()) : entry;
+                count(estimate.afterKubeletRestart(whole, pod.demand()), pod, occupancy);
             } else if (entry.uid() != null && !entry.mirrored()) {
                 // Deleted, or else so new that our watch has not shown it. A paused report will never tell.
                 occupancy.shrinks(entry.starting(), Holding.NOTHING, inputs.paused());

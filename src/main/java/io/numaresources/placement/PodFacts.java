@@ -4,6 +4,7 @@ import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodCondition;
 import io.fabric8.kubernetes.api.model.PodStatus;
+import io.numaresources.admission.ContainerDemand;
 import io.numaresources.admission.PodDemand;
 import io.numaresources.api.Names;
 import io.numaresources.topology.PodName;
@@ -12,6 +13,7 @@ import java.util.Comparator;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +63,8 @@ public record PodFacts(
 
     public enum Role {
         WORKLOAD,
+        /** We have sent its bind, and the API does not show it bound. */
+        RESERVATION,
         /** It stands for a static pod. */
         MIRROR,
         /** It is labelled as an exporter, and Ready. */
@@ -96,12 +100,21 @@ public record PodFacts(
 
     /** The pod as it will be once a bind has succeeded. */
     PodFacts boundTo(String target, Instant now) {
-        return new PodFacts(name, uid, target, scheduler, demand, priority, Stage.BOUND, false, role, now, null);
+        return new PodFacts(
+                name, uid, target, scheduler, demand, priority, Stage.BOUND, false, Role.RESERVATION, now, null);
     }
 
     /** The pod as it will be once it has been evicted. */
     PodFacts finished() {
         return new PodFacts(name, uid, node, scheduler, demand, priority, Stage.FINISHED, true, role, since, null);
+    }
+
+    /** A sum over the containers that the kubelet lists, which init containers are not. */
+    public long listedTotal(ToLongFunction<ContainerDemand> amount) {
+        return demand.containers().stream()
+                .filter(container -> container.kind() != ContainerDemand.Kind.INIT)
+                .mapToLong(amount)
+                .sum();
     }
 
     /** Whether it takes room on its node. */

@@ -1,7 +1,6 @@
 package io.numaresources.reporting;
 
 import io.numaresources.admission.ContainerDemand;
-import io.numaresources.admission.PodDemand;
 import io.numaresources.placement.PodFacts;
 import io.numaresources.placement.PodFacts.Stage;
 import io.numaresources.topology.Devices;
@@ -16,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,7 +80,7 @@ public final class PodTracker {
     }
 
     /** Those that the ledger needs. Other pods come and go without a write. */
-    public List<ListedPod> relevant(Machine machine) {
+    public List<ListedPod> relevant(Machine machine, Set<PodName> readmitted) {
         var relevant = new ArrayList<ListedPod>();
         for (ListedPod entry : pods.values()) {
             PodFacts pod = api.get(entry.name());
@@ -90,7 +88,7 @@ public final class PodTracker {
                     || entry.mirrored()
                     || !entry.starting().isEmpty()
                     || (pod != null && pod.demand().holdsOn(machine))) {
-                relevant.add(entry);
+                relevant.add(readmitted.contains(entry.name()) ? entry.asReadmitted() : entry);
             }
         }
         return relevant;
@@ -109,7 +107,7 @@ public final class PodTracker {
                 && (pod == null || pod.uid().equals(previous.uid()))) {
             return new ListedPod(name, previous.uid(), previous.mirrored(), holding, carried(previous, holding));
         }
-        if (pod != null && (wasAdmitted(pod, listing) || (isNew && isWhole(machine, holding, pod.demand())))) {
+        if (pod != null && (wasAdmitted(pod, listing) || (isNew && isWhole(machine, holding, pod)))) {
             boolean mirrored = pod.role() == PodFacts.Role.MIRROR;
             ListedPod earlier = mirrored && previous != null ? previous : inherited.remove(pod.uid());
             return new ListedPod(
@@ -133,15 +131,13 @@ public final class PodTracker {
     }
 
     /** Whether every listed container has all that it asks for, so that admission is not half done. */
-    private static boolean isWhole(Machine machine, Holding holding, PodDemand demand) {
+    private static boolean isWhole(Machine machine, Holding holding, PodFacts pod) {
         long memory =
                 holding.memory().stream().mapToLong(Holding.MemoryBlock::bytes).sum();
-        long wantedMemory = listedTotal(
-                demand,
-                container -> container.pinnedMemory().values().stream()
-                        .mapToLong(Long::longValue)
-                        .sum());
-        long wantedCpus = listedTotal(demand, ContainerDemand::exclusiveCpus);
+        long wantedMemory = pod.listedTotal(container -> container.pinnedMemory().values().stream()
+                .mapToLong(Long::longValue)
+                .sum());
+        long wantedCpus = pod.listedTotal(ContainerDemand::exclusiveCpus);
         return holding.cpus().size() == (machine.policy().staticCpus() ? wantedCpus : 0)
                 && memory == (machine.policy().staticMemory() ? wantedMemory : 0)
                 && machine.devices().stream()
@@ -150,13 +146,6 @@ public final class PodTracker {
                                         .filter(held -> held.resource().equals(resource))
                                         .mapToLong(Devices::count)
                                         .sum()
-                                == listedTotal(demand, one -> one.extended().getOrDefault(resource, 0L)));
-    }
-
-    private static long listedTotal(PodDemand demand, ToLongFunction<ContainerDemand> amount) {
-        return demand.containers().stream()
-                .filter(container -> container.kind() != ContainerDemand.Kind.INIT)
-                .mapToLong(amount)
-                .sum();
+                                == pod.listedTotal(one -> one.extended().getOrDefault(resource, 0L)));
     }
 }

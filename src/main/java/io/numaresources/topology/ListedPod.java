@@ -10,13 +10,20 @@ import org.jspecify.annotations.Nullable;
  * @param uid null while the exporter cannot tell which pod of the API this is
  * @param mirrored whether it is a static pod, and the uid that of its mirror
  * @param unlisted null when the pod has no init containers, or when the exporter did not see it admitted
+ * @param readmitted whether the kubelet has restarted since the last of the pod's containers started
  */
 public record ListedPod(
         PodName name,
         @Nullable String uid,
         boolean mirrored,
         Holding listed,
-        @Nullable Unlisted unlisted) {
+        @Nullable Unlisted unlisted,
+        boolean readmitted) {
+
+    public ListedPod(
+            PodName name, @Nullable String uid, boolean mirrored, Holding listed, @Nullable Unlisted unlisted) {
+        this(name, uid, mirrored, listed, unlisted, false);
+    }
 
     /** What init containers hold, which the kubelet does not list. */
     public record Unlisted(Holding forLife, List<Holding.MemoryBlock> untilStarted) {
@@ -28,7 +35,11 @@ public record ListedPod(
     }
 
     public ListedPod with(Unlisted known) {
-        return new ListedPod(name, uid, mirrored, listed, known);
+        return new ListedPod(name, uid, mirrored, listed, known, readmitted);
+    }
+
+    public ListedPod asReadmitted() {
+        return new ListedPod(name, uid, mirrored, listed, unlisted, true);
     }
 
     /** All that the pod is known to hold once its init containers are done. */
@@ -37,7 +48,7 @@ public record ListedPod(
                 ? listed
                 : new Holding(
                         listed.cpus().plus(unlisted.forLife().cpus()),
-                        listed.memory(),
+                        joined(listed.memory(), unlisted.forLife().memory()),
                         joined(listed.devices(), unlisted.forLife().devices()));
     }
 

@@ -41,7 +41,10 @@ public final class NrtReader {
                 attributes.containsKey(NrtAttributes.PROBLEMS)
                         ? value(attributes, NrtAttributes.PROBLEMS, ReportJson::problems)
                         : List.of());
-        if (report.problems().stream().noneMatch(problem -> problem.kind().voidsReport())) {
+        // An exporter that has never read its kubelet has no zones to tell.
+        if (!report.machine().zones().isEmpty()
+                || report.problems().stream()
+                        .noneMatch(problem -> problem.kind().voidsReport())) {
             check(report.machine());
         }
         return report;

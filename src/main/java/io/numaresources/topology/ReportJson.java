@@ -82,6 +82,9 @@ final class ReportJson {
                     if (pod.mirrored()) {
                         out.put("static", true);
                     }
+                    if (pod.readmitted()) {
+                        out.put("readmitted", true);
+                    }
                     putHolding(out, pod.listed());
                     if (pod.unlisted() != null) {
                         ObjectNode init = out.putObject("init");
@@ -106,7 +109,8 @@ final class ReportJson {
                                 ? new ListedPod.Unlisted(
                                         holding(pod.path("init")),
                                         list(pod.path("init").path("memoryUntilStarted"), ReportJson::block))
-                                : null));
+                                : null,
+                        pod.path("readmitted").asBoolean()));
     }
 
     static String problems(List<ExporterProblem> problems) {

@@ -61,7 +61,9 @@ class BindTimeBench {
     private void compare(String what, Function<Consumer<PodSpec>, Duration> scenario) {
         System.out.printf("%-52s", what);
         for (String scheduler : List.of(PodShapes.SCHEDULER, "default-scheduler")) {
-            System.out.printf(" %8.2f", scenario.apply(spec -> spec.setSchedulerName(scheduler)).toMillis() / 1e3);
+            System.out.printf(
+                    " %8.2f",
+                    scenario.apply(spec -> spec.setSchedulerName(scheduler)).toMillis() / 1e3);
             pods.clear();
         }
         System.out.println();

@@ -2,7 +2,6 @@ package io.numaresources.e2e;
 
 import static io.numaresources.e2e.MixedNodes.GPU;
 
-import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.numaresources.api.ExtenderSettings;
 import io.numaresources.placement.Fit;

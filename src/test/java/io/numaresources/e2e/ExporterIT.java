@@ -145,6 +145,24 @@ class ExporterIT {
         }
     }
 
+    @Test
+    void aRestartedKubeletPinsTheMemoryOfFinishedInitContainersAgain() throws IOException {
+        pods.create("started", "2 init memory=20Gi + 2", on(NODE));
+        pods.awaitPhase("started", "Running");
+        Path checkpoint = LAB.state().resolve(NODE + "/var/lib/kubelet/memory_manager_state");
+        assertThat(Files.readString(checkpoint)).doesNotContain("\"c0\"");
+
+        LAB.service(NODE, "kubelet", "restart");
+        LAB.awaitValue("the restart to be reported", this::report, nrt -> lists(nrt, "readmitted"));
+
+        pods.place("first", "2 memory=20Gi", on(NODE));
+        assertThat(Files.readString(checkpoint))
+                .as("the init container's memory")
+                .contains("\"c0\":[{\"numaAffinity\":[0],\"type\":\"memory\",\"size\":" + (20L << 30));
+        pods.create("second", "2 memory=15Gi", on(NODE));
+        pods.awaitWaiting("second", "node (" + NODE + "): needs 15Gi");
+    }
+
     private static boolean lists(NodeResourceTopology nrt, String pod) {
         return nrt.attributes.stream().anyMatch(attribute -> attribute.value().contains("\"" + pod + "\""));
     }

@@ -2,7 +2,6 @@ package io.numaresources.e2e;
 
 import static io.numaresources.e2e.Workloads.boundTo;
 import static io.numaresources.e2e.Workloads.on;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.TolerationBuilder;

@@ -4,6 +4,7 @@ import static io.numaresources.placement.TestPods.START;
 import static io.numaresources.placement.TestPods.pending;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.Taint;
 import io.fabric8.kubernetes.api.model.TaintBuilder;
 import io.numaresources.placement.PodFacts.Role;
@@ -124,6 +125,33 @@ class ClosureTest {
 
         assertThat(whyAt(START.plusSeconds(90))).endsWith("for 60 s");
         assertThat(whyAt(START.plusSeconds(92))).isEqualTo("fits");
+    }
+
+    @Test
+    void aRunningPodThatARestartedKubeletRefusesLeavesTheNodeToItsReplacement() {
+        node.run("killed", "16");
+        node.run("other", "16");
+
+        node.show(PodFacts.of(new PodBuilder()
+                .withNewMetadata()
+                .withNamespace(TestPods.NAMESPACE)
+                .withName("killed")
+                .withUid("killed")
+                .withCreationTimestamp(START.toString())
+                .endMetadata()
+                .withNewSpecLike(PodShapes.spec("16"))
+                .withNodeName(node.name)
+                .endSpec()
+                .withNewStatus()
+                .withPhase("Failed")
+                .withReason("SMTAlignmentError")
+                .addNewContainerStatus()
+                .withContainerID("containerd://1")
+                .endContainerStatus()
+                .endStatus()
+                .build()));
+
+        assertThat(node.why("16")).isEqualTo("fits");
     }
 
     private String whyAt(Instant now) {

@@ -8,6 +8,7 @@ import io.numaresources.api.NodeResourceTopology;
 import io.numaresources.placement.PodFacts.Stage;
 import io.numaresources.topology.NrtReader;
 import io.numaresources.topology.PodFingerprint;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -70,6 +71,20 @@ class ForeignCoverageTest {
         report(14, 16, "holder");
 
         assertThat(node.why("10")).contains("zones have 6 and 8 free");
+    }
+
+    @Test
+    void evictionIsApprovedIfItFreesEnoughWhicheverZonesTheVictimsAreIn() {
+        node.run("large", "12");
+        node.run("medium", "6");
+        report(4, 10, "large", "medium");
+        var placer = new Placer(node.ledger, TestNode.SETTINGS);
+        PodFacts pod = TestPods.pending("p", "12");
+
+        assertThat(placer.fitAfterEvicting(pod, node.name, Set.of("large"), START))
+                .isInstanceOf(Fit.Waits.class);
+        assertThat(placer.fitAfterEvicting(pod, node.name, Set.of("large", "medium"), START))
+                .isInstanceOf(Fit.Fits.class);
     }
 
     private void report(int first, int second, String... covered) {

@@ -165,9 +165,11 @@ class LedgerPropertiesTest {
             SHAPES.stream().limit(4).map(shape -> TestPods.pending("p", shape)).toList();
 
     private static List<String> verdicts(ClusterLedger ledger) {
-        var placer = new Placer(ledger, TestNode.SETTINGS);
+
         return CANDIDATES.stream()
-                .map(pod -> TestNode.describe(placer.fit(pod, "n", START)))
+                .map(pod -> ledger.node("n")
+                        .map(node -> TestNode.describe(node.fit(pod, START)))
+                        .orElse("no node"))
                 .toList();
     }
 

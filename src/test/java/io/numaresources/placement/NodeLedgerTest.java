@@ -8,8 +8,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.numaresources.admission.PodDemand;
 import io.numaresources.placement.PodFacts.Stage;
+import io.numaresources.topology.Devices;
 import io.numaresources.topology.KubeletPolicy.Alignment;
 import io.numaresources.topology.KubeletPolicy.Scope;
+import io.numaresources.topology.Machine;
+import io.numaresources.topology.ZoneSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -138,6 +142,57 @@ class NodeLedgerTest {
     }
 
     @Test
+    void aRestartedKubeletPinsAnInitContainersMemoryAgain() {
+        node.run("other", "16 memory=60Gi");
+        node.run("started", "2 init memory=40Gi + 2");
+        assertThat(node.fits("2 memory=24Gi")).isTrue();
+
+        node.restartKubelet();
+
+        assertThat(node.fits("2 memory=24Gi")).isFalse();
+        assertThat(node.fits("2 memory=23Gi")).isTrue();
+    }
+
+    @Test
+    void aPodThatEndsUnreportedMayHaveDecidedTheZoneOfTheNext() {
+        node.run("resident", "2");
+        PodFacts brief = node.bind("brief", "10");
+        PodFacts next = node.bind("next", "8");
+        node.kubelet.admit(brief);
+        node.kubelet.admit(next);
+
+        node.delete(brief);
+        assertThat(node.fits("16")).isFalse();
+
+        node.report();
+        assertThat(node.why("16")).endsWith("zones have 14 and 8 free");
+        assertThat(node.fits("14")).isTrue();
+    }
+
+    @Test
+    void aPodInFlightIsNotWrittenOffForAnEstimate() {
+        node.run("holder", "12 init + 500m");
+        node.replaceExporter();
+
+        node.bind("theirs", "14");
+
+        assertThat(node.fits("3 + 3")).isFalse();
+    }
+
+    @Test
+    void aResourceWithNoHealthyDeviceTakesNoPodThoughTheNodeStillOffersIt() {
+        Machine machine = Machines.DEFAULT;
+        TestNode sick = TestNode.of(new Machine(
+                machine.policy(),
+                machine.zones(),
+                machine.allocatableCpus(),
+                List.of(new Devices(Machines.GPU, ZoneSet.NONE, 0))));
+
+        assertThat(sick.fits("2 " + Machines.GPU + "=1")).isFalse();
+        assertThat(sick.fits("2")).isTrue();
+    }
+
+    @Test
     void sharedPoolRequestsCountAgainstTheNode() {
         node.bind("shared", "30 burstable");
 
@@ -163,6 +218,10 @@ class NodeLedgerTest {
         node.ledger.reserve(unsure, node.name, START);
         assertThat(node.fits("8")).isFalse();
         assertThat(placer.fit(unsure, node.name, START)).isInstanceOf(Fit.Fits.class);
+
+        assertThat(placer.fit(pending("small", "2"), node.name, START.plusSeconds(60)))
+                .as("the report is not to blame")
+                .isInstanceOf(Fit.Fits.class);
 
         node.ledger.expire(START.plus(ClusterLedger.RESERVATION_LIFE).plusSeconds(1));
 

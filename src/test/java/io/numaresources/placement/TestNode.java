@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** A model kubelet with our exporter's logic on it, feeding a ledger when a test says so. */
 public final class TestNode {
@@ -27,6 +28,7 @@ public final class TestNode {
     final ClusterLedger ledger;
     final ModelKubelet kubelet;
     private final Map<PodName, PodFacts> api = new HashMap<>();
+    private Set<PodName> readmitted = Set.of();
     private PodTracker tracker = new PodTracker(List.of());
 
     public TestNode(ClusterLedger ledger, String name, Machine machine) {
@@ -87,6 +89,11 @@ public final class TestNode {
         kubelet.release(pod.name());
     }
 
+    void restartKubelet() {
+        readmitted = Set.copyOf(api.keySet());
+        report();
+    }
+
     void replaceExporter() {
         tracker = new PodTracker(List.of());
         report();
@@ -96,7 +103,7 @@ public final class TestNode {
     Reading report() {
         Machine machine = kubelet.machine();
         tracker.accept(machine, new Listing(Map.copyOf(api), kubelet.list(), Map.copyOf(api)));
-        var report = new Report(machine, "boot", "all", tracker.relevant(machine), List.of());
+        var report = new Report(machine, "boot", "all", tracker.relevant(machine, readmitted), List.of());
         Reading reading = NrtReader.read(NrtWriter.write(name, report, tracker.all(), Fingerprinting.Disabled));
         ledger.putReading(name, reading);
         return reading;

@@ -14,6 +14,7 @@ import io.numaresources.topology.ListedPod;
 import io.numaresources.topology.PodName;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -83,7 +84,7 @@ class PodTrackerTest {
         see(kubelet.list(), pod);
 
         assertThat(tracker.all()).hasSize(1);
-        assertThat(tracker.relevant(Machines.DEFAULT)).isEmpty();
+        assertThat(tracker.relevant(Machines.DEFAULT, Set.of())).isEmpty();
     }
 
     @Test
@@ -91,7 +92,7 @@ class PodTrackerTest {
         PodFacts first = admit("first", "10 init " + Machines.GPU + "=2 + 2");
         PodFacts second = admit("second", "4 init + 2");
         see(kubelet.list(), first, second);
-        List<ListedPod> published = tracker.relevant(Machines.DEFAULT);
+        List<ListedPod> published = tracker.relevant(Machines.DEFAULT, Set.of());
 
         tracker = new PodTracker(published);
         see(kubelet.list(), at(Stage.STARTED, first), at(Stage.STARTED, second));
