@@ -19,10 +19,6 @@ spec:
       name: Available
       priority: 0
       type: string
-    - jsonPath: ".status.conditions[?(@.type==\"Degraded\")].message"
-      name: Problem
-      priority: 1
-      type: string
     - jsonPath: ".status.conditions[?(@.type==\"Degraded\")].status"
       name: Degraded
       priority: 0
@@ -31,9 +27,17 @@ spec:
       name: Progressing
       priority: 0
       type: string
+    - jsonPath: ".status.conditions[?(@.type==\"TopologyReady\")].status"
+      name: TopologyReady
+      priority: 0
+      type: string
     - name: Age
       type: date
       jsonPath: .metadata.creationTimestamp
+    - jsonPath: ".status.conditions[?(@.type==\"Degraded\")].message"
+      name: Problem
+      priority: 1
+      type: string
     name: v1
     schema:
       openAPIV3Schema:
@@ -557,10 +561,6 @@ spec:
       name: Available
       priority: 0
       type: string
-    - jsonPath: ".status.conditions[?(@.type==\"Degraded\")].message"
-      name: Problem
-      priority: 1
-      type: string
     - jsonPath: ".status.conditions[?(@.type==\"Degraded\")].status"
       name: Degraded
       priority: 0
@@ -569,9 +569,17 @@ spec:
       name: Progressing
       priority: 0
       type: string
+    - jsonPath: ".status.conditions[?(@.type==\"TopologyReady\")].status"
+      name: TopologyReady
+      priority: 0
+      type: string
     - name: Age
       type: date
       jsonPath: .metadata.creationTimestamp
+    - jsonPath: ".status.conditions[?(@.type==\"Degraded\")].message"
+      name: Problem
+      priority: 1
+      type: string
     name: v1alpha1
     schema:
       openAPIV3Schema:

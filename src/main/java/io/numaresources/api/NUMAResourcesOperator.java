@@ -15,6 +15,7 @@ import io.fabric8.kubernetes.model.annotation.Version;
 @JsonIgnoreProperties(ignoreUnknown = true)
 @AdditionalPrinterColumn(name = "Available", jsonPath = ".status.conditions[?(@.type==\"Available\")].status")
 @AdditionalPrinterColumn(name = "Progressing", jsonPath = ".status.conditions[?(@.type==\"Progressing\")].status")
+@AdditionalPrinterColumn(name = "TopologyReady", jsonPath = ".status.conditions[?(@.type==\"TopologyReady\")].status")
 @AdditionalPrinterColumn(name = "Degraded", jsonPath = ".status.conditions[?(@.type==\"Degraded\")].status")
 @AdditionalPrinterColumn(
         name = "Problem",

@@ -158,6 +158,41 @@ class ExportersIT {
     }
 
     @Test
+    void anEarlierOperatorsExportersInAnotherNamespaceHoldOursBack() {
+        LAB.kubectl("annotate", RESOURCE, PAUSE + "=enabled");
+        await(PROGRESSING, "False", "ReconciliationPaused");
+        DaemonSet earlier = daemonSet(DEFAULT_GROUP)
+                .get()
+                .edit()
+                .editMetadata()
+                .withNamespace("default")
+                .withResourceVersion(null)
+                .withUid(null)
+                .withManagedFields()
+                .endMetadata()
+                .editSpec()
+                .editTemplate()
+                .editSpec()
+                .addToNodeSelector("matches", "nothing")
+                .endSpec()
+                .endTemplate()
+                .endSpec()
+                .build();
+        LAB.client().resource(earlier).create();
+        try {
+            daemonSet(DEFAULT_GROUP).delete();
+            LAB.kubectl("annotate", RESOURCE, PAUSE + "-");
+
+            assertThat(await(DEGRADED, "True", "ExporterInOtherNamespace").getMessage())
+                    .contains("kubectl delete daemonset -n default " + DEFAULT_GROUP);
+            assertThat(daemonSet(DEFAULT_GROUP).get()).isNull();
+        } finally {
+            LAB.client().resource(earlier).delete();
+        }
+        await(AVAILABLE, "True", AVAILABLE);
+    }
+
+    @Test
     void aRightThatTheOperatorLacksIsNamed() {
         String role = "clusterrole/numaresources-operator";
         int rule = LAB.client().rbac().clusterRoles().withName("numaresources-operator").get().getRules().stream()

@@ -5,6 +5,8 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -87,8 +89,14 @@ public final class Crds {
                 .addObject()
                 .put("rule", "self.metadata.name == '" + name + "'")
                 .put("message", "there is one object of this kind in a cluster, and its name must be " + name);
-        version.withArrayProperty("additionalPrinterColumns")
+        ArrayNode columns = version.withArrayProperty("additionalPrinterColumns")
                 .add(Yaml.parse("{name: Age, type: date, jsonPath: .metadata.creationTimestamp}"));
+        // The generator sorts by path, which puts the long columns of `-o wide` between the short ones.
+        List<JsonNode> shortFirst = columns.valueStream()
+                .sorted(Comparator.comparingInt(
+                        column -> column.path("priority").asInt()))
+                .toList();
+        columns.removeAll().addAll(shortFirst);
     }
 
     /** Old manifests use it, and a server refuses a CRD that drops a version in which objects were once stored. */
