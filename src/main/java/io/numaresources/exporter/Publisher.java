@@ -10,6 +10,7 @@ import io.numaresources.topology.ExporterProblem;
 import io.numaresources.topology.ForeignReport;
 import io.numaresources.topology.NrtReader;
 import io.numaresources.topology.Report;
+import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -43,6 +44,10 @@ final class Publisher {
 
     private @Nullable NodeResourceTopology stored;
     private int deletionsSeen;
+
+    /** OpenShift lets only those who may delete an object change its owner, and RTE leaves its reports without one. */
+    private boolean mayChangeOwner = true;
+
     private boolean inStep;
     private Instant nextTry = Instant.MIN;
     private Instant rivalSeen = Instant.MIN;
@@ -78,6 +83,9 @@ final class Publisher {
                         .withName(wanted.getMetadata().getName())
                         .withUid(nodeUid)
                         .build()));
+        if (stored != null && !mayChangeOwner) {
+            wanted.getMetadata().setOwnerReferences(stored.getMetadata().getOwnerReferences());
+        }
         inStep = stored != null && isSame(stored, wanted);
         if (inStep || now.isBefore(nextTry)) {
             return;
@@ -89,6 +97,7 @@ final class Publisher {
         } catch (KubernetesClientException e) {
             LOG.warn("Cannot publish: {}", e.getMessage());
             failures.increment();
+            mayChangeOwner &= e.getCode() != HttpURLConnection.HTTP_FORBIDDEN;
             nextTry = now.plus(RETRY);
             refetch(wanted);
         }
