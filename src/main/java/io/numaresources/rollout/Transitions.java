@@ -64,7 +64,12 @@ final class Transitions {
         if (found.isPresent()) {
             return new State(found.get().summary(null), null, state.attempt());
         }
-        return situation.find(state.lastGood()).isPresent() ? state : new State(null, null, state.attempt());
+        if (situation.find(state.lastGood()).isEmpty()) {
+            return new State(null, null, state.attempt());
+        }
+        return situation.find(state.previous()).isPresent()
+                ? state
+                : new State(state.lastGood(), null, state.attempt());
     }
 
     /** Returns to the previous revision if the one that has just replaced it is in a crash loop. */
@@ -73,7 +78,7 @@ final class Transitions {
         if (lastGood == null
                 || state.isAt(Stage.RollingOut)
                 || observed.isPast(Times.parse(lastGood.goodSince()), PROBATION)
-                || situation.find(state.previous()).isEmpty()) {
+                || state.previous() == null) {
             return Optional.empty();
         }
         List<Pod> pods = situation.find(lastGood).map(observed::podsOf).orElse(List.of());

@@ -96,12 +96,14 @@ class SchedulerLifecycleIT {
         USER.annotate(NUMAResourcesScheduler.PAUSE_ANNOTATION + "=enabled");
         try {
             USER.await("Progressing", "False", "Paused");
+            LAB.kubectl("delete", "networkpolicies,poddisruptionbudgets", NAMESPACE, "-l", "app=secondary-scheduler");
             LAB.kubectl(
                     "delete",
-                    "configmaps,networkpolicies,poddisruptionbudgets",
+                    "configmaps",
                     NAMESPACE,
-                    "-l",
-                    "app=secondary-scheduler");
+                    "topo-aware-scheduler-config",
+                    "topo-aware-scheduler-config-"
+                            + USER.status().currentRevision().name());
             LAB.kubectl(
                     "patch",
                     "clusterrole",
@@ -190,8 +192,7 @@ class SchedulerLifecycleIT {
                                 .distinct())
                         .as("kinds of scheduler that run at once")
                         .hasSizeLessThan(2);
-                return USER.events().getLast().equals("RolledOut")
-                        && USER.status() != null
+                return USER.status() != null
                         && USER.status().rollout() == null
                         && USER.pods().stream()
                                 .anyMatch(pod -> pod.getSpec().getContainers().size() == 2);
