@@ -23,22 +23,24 @@ class RolloutIT {
         Stack.install(LAB);
     }
 
-    /** This is also a rollout with as many replicas as nodes. */
     @AfterAll
     static void restore() {
         USER.setSpec("");
         USER.awaitSettled();
-        assertThat(USER.pods()).hasSize(2);
     }
 
     @Test
-    void theImageOfTheBugReportWorksOnceItCanBePulled() {
-        USER.setSingle("schedulerInformer: Dedicated, imageSpec: '" + StandIns.tag("openshift") + "'");
+    void theImageOfTheBugReportRollsOutOnEveryNodeOnceItCanBePulled() {
+        USER.setSpec("schedulerInformer: Dedicated, imageSpec: '" + StandIns.tag("openshift") + "'");
         USER.await("Compatible", "False", "ImagePullFailed");
 
         StandIns.working(LAB, "openshift", "");
         SchedulerStatus status = USER.awaitSettled();
 
+        assertThat(USER.pods())
+                .hasSize(2)
+                .allMatch(pod ->
+                        pod.getSpec().getContainers().getFirst().getImage().equals(StandIns.tag("openshift")));
         assertThat(status.currentRevision()).isEqualTo(status.lastGoodRevision());
         assertThat(status.currentRevision().image().version()).isEqualTo("OpenShift 4.14");
         assertThat(status.currentRevision().image().binary()).isEqualTo("/bin/kube-scheduler");
@@ -75,6 +77,25 @@ class RolloutIT {
                 .extracting(SchedulerRollout::stage, SchedulerRollout::retryAt)
                 .containsExactly("Failed", null);
         assertThat(USER.condition("Available").getStatus()).isEqualTo("True");
+    }
+
+    @Test
+    void aRevisionThatCrashesOnlyAfterItsRolloutIsRolledBackToo() {
+        String image = StandIns.working(
+                LAB,
+                "crashes-later",
+                "if live; then (schedule) & sleep 12; echo 'panic: after a while' >&2; exit 2; fi");
+        USER.setSingle("");
+        String good = USER.awaitSettled().currentRevision().name();
+
+        try (PodTraffic traffic = new PodTraffic(LAB).steadily()) {
+            USER.setSingle("imageSpec: '" + image + "'");
+
+            assertThat(USER.await("Degraded", "True", "RolledBack").getMessage())
+                    .contains("panic: after a while");
+            assertThat(traffic.awaitAllBound()).isGreaterThan(2);
+        }
+        assertThat(USER.status().currentRevision().name()).isEqualTo(good);
     }
 
     @Test

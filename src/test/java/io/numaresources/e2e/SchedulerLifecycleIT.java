@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.api.SchedulerStatus;
+import java.time.Duration;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -74,9 +75,15 @@ class SchedulerLifecycleIT {
         try {
             LAB.kubectl("delete", "pods", NAMESPACE, "-l", "app=secondary-scheduler", "--wait=false");
 
+            // Sooner than the lease would run out.
+            LAB.await(
+                    "Available to turn false",
+                    Duration.ofSeconds(14),
+                    () -> USER.condition("Available").getStatus().equals("False"));
+
             assertThat(USER.await("Degraded", "True", "SchedulerUnavailable").getMessage())
                     .contains("unschedulable");
-            assertThat(USER.condition("Available").getStatus()).isEqualTo("False");
+
             USER.setSpec("replicas: 0");
             USER.await("Available", "False", "Stopped");
             LAB.await("the pods to go", () -> USER.pods().isEmpty());
@@ -117,7 +124,7 @@ class SchedulerLifecycleIT {
                     "secondary-scheduler",
                     NAMESPACE,
                     "-p",
-                    "{spec: {minReadySeconds: 99, paused: true}}");
+                    "{\"spec\": {\"minReadySeconds\": 99, \"paused\": true}}");
             LAB.kubectl("set", "env", "deployment/secondary-scheduler", NAMESPACE, "EXTRA=1");
             // The answer to a new generation shows that a whole pass has run since.
             USER.setSpec("probeDeadline: 31s");
