@@ -11,13 +11,18 @@ import java.util.regex.Pattern;
  * @param gitVersion as the server gives it, such as {@code v1.33.4-eks-e386d34}
  * @param apis every resource served, such as {@code storage.k8s.io/v1/csinodes} and {@code v1/pods}
  * @param apiServerPorts of the {@code kubernetes} Service and its endpoints; a network policy may see either
+ * @param apiServerByName whether pods are given a host name for the API server, and so need DNS
  */
-public record Platform(String gitVersion, Set<String> apis, List<Integer> apiServerPorts) {
+public record Platform(String gitVersion, Set<String> apis, List<Integer> apiServerPorts, boolean apiServerByName) {
     private static final Pattern MINOR = Pattern.compile("^v?1\\.(\\d{1,4})");
 
     public Platform {
         apis = Set.copyOf(apis);
         apiServerPorts = apiServerPorts.stream().distinct().sorted().toList();
+    }
+
+    public Platform(String gitVersion, Set<String> apis, List<Integer> apiServerPorts) {
+        this(gitVersion, apis, apiServerPorts, false);
     }
 
     public boolean serves(String groupVersion, String plural) {

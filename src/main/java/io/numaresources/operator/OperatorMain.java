@@ -41,13 +41,11 @@ public final class OperatorMain {
 
     private OperatorMain() {}
 
-    private static List<Reconciler<?>> reconcilers(Cluster cluster, boolean topologyServed) {
+    private static List<Reconciler<?>> reconcilers(Cluster cluster) {
         List<Reconciler<?>> reconcilers = new ArrayList<>();
         reconcilers.add(new ExporterReconciler(cluster, "false".equals(System.getenv("EXPORTER_IMAGE_RESTRICTION"))));
         reconcilers.add(new SchedulerReconciler(cluster));
-        if (topologyServed) {
-            reconcilers.addAll(TopologyReconciler.withStatusWriters(cluster));
-        }
+        reconcilers.addAll(TopologyReconciler.withStatusWriters(cluster));
         return reconcilers;
     }
 
@@ -73,8 +71,7 @@ public final class OperatorMain {
                 client, namespace, required("RELATED_IMAGE_OPERATOR"), Clock.systemUTC(), endpoints.registry());
         var leadership = new Leadership(client, namespace, required(Names.POD_NAME_VARIABLE));
 
-        boolean topologyServed = ensureTopologyApi(cluster);
-        if (!topologyServed) {
+        if (!ensureTopologyApi(cluster)) {
             // Run without it, so that status can name the cause. Once it is mended, a restart adds its reconciler.
             live.set(() -> !TopologyDefinition.served(cluster.platform()));
         }
@@ -86,7 +83,7 @@ public final class OperatorMain {
                         .withLeaderElectionConfiguration(leadership.configuration())
                         .withMetrics(MicrometerMetricsV2.newBuilder(endpoints.registry())
                                 .build())));
-        reconcilers(cluster, topologyServed).forEach(reconciler -> register(operator, reconciler));
+        reconcilers(cluster).forEach(reconciler -> register(operator, reconciler));
         operator.start();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             ready.set(false);

@@ -57,6 +57,13 @@ class BundleIT {
         LAB.kubectl("label", "nodes", "--all", "node-role.kubernetes.io/worker=");
         LAB.kubectl("create", "namespace", NAMESPACE);
         LAB.kubectl("apply", "-f", FILES + "earlier-operator.yaml");
+        // Its reports have no owner, and OpenShift lets only those who may delete an object give it one.
+        LAB.kubectl(
+                "patch",
+                "noderesourcetopology/node-0",
+                "--type=merge",
+                "-p",
+                "{\"metadata\": {\"ownerReferences\": null}, \"attributes\": null}");
         LAB.await(
                 "the earlier operator's pods",
                 () -> pods().stream()
@@ -112,6 +119,8 @@ class BundleIT {
                 });
         assertThat(field("securitycontextconstraints/resource-topology-exporter-v2", "{.users[*]}"))
                 .isEqualTo("system:serviceaccount:" + NAMESPACE + ":rte");
+        assertThat(field("noderesourcetopology/node-0", "{.attributes[*].name}"))
+                .contains("topologyManagerPolicy");
         assertThat(field("servicemonitor/numaresources", "{.spec.endpoints[0].scheme}"))
                 .isEqualTo("https");
         assertThat(runningWorkload().getMetadata().getUid()).isEqualTo(workload);
@@ -159,6 +168,7 @@ class BundleIT {
         LAB.kubectl("delete", "namespace", NAMESPACE, "--ignore-not-found");
         LAB.kubectl("delete", "-f", FILES + "openshift-apis.yaml", "--ignore-not-found");
         LAB.kubectl("label", "nodes", "--all", "node-role.kubernetes.io/worker-");
+        LAB.kubectl("delete", "noderesourcetopologies", "--all");
         LAB.kubectl("patch", TOPOLOGY_CRD, "--type=merge", "-p", "{\"spec\": {\"names\": {\"categories\": null}}}");
     }
 

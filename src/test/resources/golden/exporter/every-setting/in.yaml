@@ -4,6 +4,7 @@ site:
   platform:
     gitVersion: v1.34.3
     apiServerPorts: [443, 6443]
+    apiServerByName: true
     apis: []
   pools: []
   nodes:

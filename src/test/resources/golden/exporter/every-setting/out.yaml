@@ -288,6 +288,15 @@ spec:
       protocol: TCP
     - port: 12250
       protocol: TCP
+  - ports:
+    - port: 53
+      protocol: UDP
+    - port: 53
+      protocol: TCP
+    - port: 5353
+      protocol: UDP
+    - port: 5353
+      protocol: TCP
   podSelector:
     matchLabels:
       name: resource-topology
@@ -336,6 +345,15 @@ spec:
     - port: 443
       protocol: TCP
     - port: 6443
+      protocol: TCP
+  - ports:
+    - port: 53
+      protocol: UDP
+    - port: 53
+      protocol: TCP
+    - port: 5353
+      protocol: UDP
+    - port: 5353
       protocol: TCP
   ingress:
   - ports:

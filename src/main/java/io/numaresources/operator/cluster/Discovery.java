@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 
 /** Finds the platform through aggregated discovery, which needs no call for each group and none to a broken one. */
 final class Discovery {
@@ -21,6 +22,7 @@ final class Discovery {
     private static final String ACCEPT = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList,"
             + "application/json;g=apidiscovery.k8s.io;v=v2beta1;as=APIGroupDiscoveryList";
     private static final int HTTPS = 443;
+    private static final Pattern ADDRESS = Pattern.compile("[0-9.]+|\\[.*]");
 
     private record Document(String etag, Set<String> apis) {}
 
@@ -34,7 +36,11 @@ final class Discovery {
     Platform platform() {
         Set<String> apis = new HashSet<>(apisUnder("api"));
         apis.addAll(apisUnder("apis"));
-        return new Platform(client.getKubernetesVersion().getGitVersion(), apis, apiServerPorts());
+        return new Platform(
+                client.getKubernetesVersion().getGitVersion(),
+                apis,
+                apiServerPorts(),
+                !ADDRESS.matcher(client.getMasterUrl().getHost()).matches());
     }
 
     private Set<String> apisUnder(String root) {
@@ -55,18 +61,24 @@ final class Discovery {
         if (!response.isSuccessful()) {
             throw new KubernetesClientException("GET /%s answered %d".formatted(root, response.code()));
         }
-        Set<String> apis = apisIn(client.getKubernetesSerialization().unmarshal(response.body(), JsonNode.class));
+        Set<String> apis = apisIn(
+                client.getKubernetesSerialization().unmarshal(response.body(), JsonNode.class),
+                known == null ? Set.of() : known.apis());
         documents.put(root, new Document(Objects.requireNonNullElse(response.header("ETag"), "\"\""), apis));
         return apis;
     }
 
-    private static Set<String> apisIn(JsonNode document) {
+    static Set<String> apisIn(JsonNode document, Set<String> before) {
         Set<String> apis = new HashSet<>();
         for (JsonNode group : document.path("items")) {
             String name = group.path("metadata").path("name").asText();
             for (JsonNode version : group.path("versions")) {
                 String prefix = (name.isEmpty() ? "" : name + "/")
                         + version.path("version").asText() + "/";
+                if (version.path("freshness").asText().equals("Stale")) {
+                    // Its server is away, and may be listed with no resources. That is no reason to render otherwise.
+                    before.stream().filter(api -> api.startsWith(prefix)).forEach(apis::add);
+                }
                 version.path("resources")
                         .forEach(resource ->
                                 apis.add(prefix + resource.path("resource").asText()));

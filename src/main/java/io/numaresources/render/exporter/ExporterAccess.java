@@ -50,7 +50,7 @@ public final class ExporterAccess {
         return platform.serves("admissionregistration.k8s.io/v1", "validatingadmissionpolicies");
     }
 
-    static boolean hasConstraints(Site site) {
+    private static boolean hasConstraints(Site site) {
         return site.platform().serves("security.openshift.io/v1", "securitycontextconstraints");
     }
 

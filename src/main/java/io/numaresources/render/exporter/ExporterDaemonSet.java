@@ -77,7 +77,7 @@ public record ExporterDaemonSet(ExporterGroup group, String image, NUMAResources
                 .withNewMetadata()
                 .withLabels(LABELS)
                 .withAnnotations(
-                        ExporterAccess.hasConstraints(site)
+                        site.platform().openShift()
                                 ? Map.of("openshift.io/required-scc", ExporterAccess.CONSTRAINTS)
                                 : Map.of())
                 .endMetadata()

@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyEgressRule;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyIngressRule;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyPort;
 import io.numaresources.api.Names;
+import io.numaresources.api.Platform;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,6 +35,15 @@ public final class NetworkPolicies {
                 policy(site, "numaresources-operator", Monitoring.OPERATOR_LABELS, metrics, api));
     }
 
+    /** What a pod needs to look the API server up: nothing, on most clusters. OpenShift's DNS pods use port 5353. */
+    public static List<NetworkPolicyEgressRule> dns(Platform platform) {
+        List<NetworkPolicyPort> ports = Stream.of(53, 5353)
+                .flatMap(port -> Stream.of("UDP", "TCP")
+                        .map(protocol -> new NetworkPolicyPort(null, new IntOrString(port), protocol)))
+                .toList();
+        return platform.apiServerByName() ? List.of(new NetworkPolicyEgressRule(ports, List.of())) : List.of();
+    }
+
     private static Stream<Integer> kubeletPorts(Site site) {
         return site.nodes().stream()
                 .map(node -> Optional.ofNullable(node.getStatus())
@@ -55,6 +65,7 @@ public final class NetworkPolicies {
                 .withPolicyTypes("Ingress", "Egress")
                 .withIngress(in.isEmpty() ? List.of() : List.of(new NetworkPolicyIngressRule(List.of(), tcp(in))))
                 .withEgress(out.isEmpty() ? List.of() : List.of(new NetworkPolicyEgressRule(tcp(out), List.of())))
+                .addAllToEgress(out.isEmpty() ? List.of() : dns(site.platform()))
                 .endSpec()
                 .build();
     }
