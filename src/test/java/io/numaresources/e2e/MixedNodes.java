@@ -27,7 +27,7 @@ final class MixedNodes {
         Stack.install(lab);
         // More replicas would only load the machine, and would land on nodes that are about to go.
         Schedulers.configure(lab, "{\"replicas\":2}");
-        OPTIONS.keySet().parallelStream().forEach(node -> add(lab, node));
+        AtOnce.forEach(OPTIONS.keySet(), node -> add(lab, node));
         Stack.awaitExporters(lab);
     }
 

@@ -44,7 +44,7 @@ class PlacementIT {
 
     @Test
     void fourteenPodsAtOnceFillBothNodes() {
-        IntStream.range(0, 14).parallel().forEach(i -> pods.create("p" + i, "4"));
+        AtOnce.forEach(IntStream.range(0, 14).boxed().toList(), i -> pods.create("p" + i, "4"));
 
         IntStream.range(0, 14).forEach(i -> pods.awaitPhase("p" + i, "Running"));
         pods.create("one-more", "4");
