@@ -46,9 +46,12 @@ final class Handover {
                 || (inCharge && (late || pods.stream().filter(Pods::isReady).count() >= replicas))) {
             return new Outcome.Passed(candidate.image());
         }
-        return late
-                ? setback.of("missed its deadline of " + DurationText.of(deadline), why(observed, pods), false)
-                : new Outcome.Waiting();
+        if (!late) {
+            return new Outcome.Waiting();
+        }
+        String why = why(observed, pods);
+        boolean passing = pods.stream().anyMatch(Pods::awaitsContainer) || ErrorLine.blamesOutage(why);
+        return setback.of("missed its deadline of " + DurationText.of(deadline), why, passing);
     }
 
     /** Pods are replaced one at a time, and each gets the whole deadline. */

@@ -7,12 +7,6 @@ import java.util.Optional;
 record Hold(String reason, String message, boolean degraded) {
     static Optional<Hold> on(Observed observed) {
         NUMAResourcesScheduler resource = observed.resource();
-        if (!resource.getMetadata().getName().equals(NUMAResourcesScheduler.NAME)) {
-            return Optional.of(new Hold(
-                    "IncorrectNUMAResourcesSchedulerResourceName",
-                    "This resource is ignored. Create it again under the name " + NUMAResourcesScheduler.NAME + ".",
-                    true));
-        }
         if (resource.annotation(NUMAResourcesScheduler.PAUSE_ANNOTATION).equals("enabled")) {
             return Optional.of(new Hold(
                     "Paused",

@@ -16,14 +16,15 @@ final class Leadership {
     /** A standby tries for the lease every two seconds. */
     private static final Duration HANDOVER = Duration.ofSeconds(5);
 
+    private static final Duration UNREADY_LEADER = Duration.ofSeconds(15);
+
     private Leadership() {}
 
     /** The ready pod whose present scheduler process holds the lease. */
     static Optional<Pod> leader(Observed observed, String lease, List<Pod> pods) {
         return observed.lease(lease)
                 .map(Lease::getSpec)
-                .filter(spec -> !observed.isPast(
-                        renewed(spec), Duration.ofSeconds(requireNonNullElse(spec.getLeaseDurationSeconds(), 0))))
+                .filter(spec -> isFresh(observed, lease, spec))
                 .flatMap(spec -> pods.stream()
                         .filter(pod -> Pods.isReady(pod) && holds(pod, spec))
                         .findFirst());
@@ -39,6 +40,27 @@ final class Leadership {
         }
         return leader(observed, SchedulerNames.LEASE, ready).isPresent()
                 || (!ready.isEmpty() && isHandingOver(observed));
+    }
+
+    /** A leader whose extender is down keeps its lease and binds nothing, while a standby could. */
+    static Optional<Pod> uselessLeader(Observed observed) {
+        List<Pod> steady = observed.schedulerPods().stream()
+                .filter(pod -> observed.isPast(Pods.readinessSince(pod), UNREADY_LEADER))
+                .toList();
+        return observed.lease(SchedulerNames.LEASE)
+                .map(Lease::getSpec)
+                .filter(spec -> isFresh(observed, SchedulerNames.LEASE, spec)
+                        && steady.stream().anyMatch(Pods::isReady))
+                .flatMap(spec -> steady.stream()
+                        .filter(pod -> !Pods.isReady(pod) && holds(pod, spec))
+                        .findFirst());
+    }
+
+    /** By the holder's clock or by ours, so that an offset between them does not make a leader look dead. */
+    private static boolean isFresh(Observed observed, String lease, LeaseSpec spec) {
+        Duration term = Duration.ofSeconds(requireNonNullElse(spec.getLeaseDurationSeconds(), 0));
+        return !observed.isPast(renewed(spec), term)
+                || !observed.isPast(observed.renewedAfter().getOrDefault(lease, Instant.EPOCH), term);
     }
 
     private static boolean isHandingOver(Observed observed) {

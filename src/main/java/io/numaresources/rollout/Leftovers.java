@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Finds what earlier stages and revisions have left behind. */
+/** Finds what to delete: what earlier stages and revisions have left behind, and a leader that is in the way. */
 final class Leftovers {
     private Leftovers() {}
 
@@ -22,6 +22,7 @@ final class Leftovers {
                 .filter(object -> object.hasOwnerReferenceFor(observed.resource()))
                 .forEach(existing::add);
         existing.add(SchedulerObjects.disruptionBudget(observed.site()));
+        Leadership.uselessLeader(observed).ifPresent(existing::add);
         // A trial's pod would make its lease again while it lives.
         if (observed.pods().stream()
                 .noneMatch(pod -> SchedulerNames.TRIAL.equals(

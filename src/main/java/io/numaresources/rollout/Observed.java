@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * The cluster as one pass sees it.
  *
  * @param pods of the scheduler, the probe and the trial
+ * @param renewedAfter by lease, a time on our own clock after which it was seen to be renewed
  * @param rival a Deployment of the same resource in another namespace, left by another operator
  */
 public record Observed(
@@ -34,6 +36,7 @@ public record Observed(
         List<Job> jobs,
         List<ConfigMap> configMaps,
         List<Lease> leases,
+        Map<String, Instant> renewedAfter,
         List<Node> nodes,
         @Nullable ObjectName rival,
         Evidence evidence) {

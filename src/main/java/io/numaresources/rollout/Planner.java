@@ -84,7 +84,8 @@ public final class Planner {
                 .forEach(objects::add);
         situation
                 .running(state)
-                .filter(running -> !running.inherited() || situation.inherited().isEmpty())
+                .filter(running ->
+                        !running.inherited() || situation.inherited().isEmpty() || situation.replicas(state) == 0)
                 .ifPresent(running -> objects.addAll(
                         SchedulerObjects.running(site, running, lastGood.orElse(running), situation.replicas(state))));
         return objects;

@@ -35,6 +35,21 @@ final class Pods {
                 .isPresent();
     }
 
+    /** Since when the pod has been ready, or not ready. */
+    static Instant readinessSince(Pod pod) {
+        return condition(pod, "Ready")
+                .map(PodCondition::getLastTransitionTime)
+                .map(Times::parse)
+                .orElse(Times.created(pod));
+    }
+
+    /** Whether the pod has a node and a container that has never run, as while an image is pulled. */
+    static boolean awaitsContainer(Pod pod) {
+        return containers(pod).stream()
+                .anyMatch(status ->
+                        runningSince(status).isEmpty() && lastEnd(status).isEmpty());
+    }
+
     static boolean isFinished(Pod pod) {
         return pod.getStatus() != null
                 && Stream.of("Failed", "Succeeded")

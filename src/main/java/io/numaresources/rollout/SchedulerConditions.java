@@ -68,7 +68,12 @@ public final class SchedulerConditions {
 
     private Condition available() {
         if (canBind) {
-            return plain(Conditions.AVAILABLE, true);
+            boolean unproven = running.filter(Revision::inherited).isPresent();
+            return Conditions.of(
+                    Conditions.AVAILABLE,
+                    true,
+                    Conditions.AVAILABLE,
+                    unproven ? "Another operator's scheduler is ready; whether it binds cannot be told." : "");
         }
         if (running.isEmpty()) {
             return Conditions.of(Conditions.AVAILABLE, false, "NotRolledOut", "No revision has been rolled out yet.");

@@ -17,7 +17,6 @@ import io.numaresources.compat.SpecParser;
 import io.numaresources.render.scheduler.Candidate;
 import io.numaresources.render.scheduler.Digest;
 import io.numaresources.render.scheduler.Revision;
-import io.numaresources.render.scheduler.SchedulerNames;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,13 +49,9 @@ final class Situation {
         return adoptable().flatMap(deployment -> Revision.inheritedFrom(deployment, name));
     }
 
-    /** The revision of a Deployment of ours that binds, for when status has been lost. */
-    Optional<Revision> atWork() {
-        return adoptable()
-                .flatMap(Revision::labelOf)
-                .map(stored::get)
-                .filter(revision -> Leadership.leader(observed, SchedulerNames.LEASE, observed.podsOf(revision))
-                        .isPresent());
+    /** What a Deployment of ours would return to, for when status has been lost. */
+    Optional<Revision> lastGoodOfDeployment() {
+        return adoptable().flatMap(deployment -> Revision.storedIn(deployment).reduce((_, last) -> last));
     }
 
     /** Not one that the garbage collector is about to take along with a deleted resource of the same name. */

@@ -1,5 +1,6 @@
 package io.numaresources.rollout;
 
+import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.api.SchedulerImage;
 import io.numaresources.api.SchedulerRevision;
 import io.numaresources.compat.Reason;
@@ -9,6 +10,11 @@ import java.util.stream.Stream;
 
 /** Something that a rollout has just done, for an Event and a counter. */
 public record Step(String reason, String message, boolean warning) {
+    public static final Step MISNAMED = new Step(
+            "IncorrectNUMAResourcesSchedulerResourceName",
+            "This resource is ignored. Create it again under the name " + NUMAResourcesScheduler.NAME + ".",
+            true);
+
     static final String ROLLED_OUT = "RolledOut";
 
     /** Every reason that a step can have. */

@@ -11,6 +11,7 @@ import io.numaresources.render.scheduler.Candidate;
 import io.numaresources.render.scheduler.Revision;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +60,7 @@ final class Transitions {
                 .isPresent();
         Optional<Revision> found = ours ? Optional.empty() : situation.inherited();
         if (state.lastGood() == null && state.attempt() == null) {
-            found = found.or(situation::atWork);
+            found = found.or(situation::lastGoodOfDeployment);
         }
         if (found.isPresent()) {
             return new State(found.get().summary(null), null, state.attempt());
@@ -75,15 +76,23 @@ final class Transitions {
     /** Returns to the previous revision if the one that has just replaced it is in a crash loop. */
     private Optional<State> relapsed(State state, @Nullable Settings settings) {
         SchedulerRevision lastGood = state.lastGood();
-        if (lastGood == null
-                || state.isAt(Stage.RollingOut)
-                || observed.isPast(Times.parse(lastGood.goodSince()), PROBATION)
-                || state.previous() == null) {
+        if (lastGood == null || state.isAt(Stage.RollingOut) || state.previous() == null) {
+
             return Optional.empty();
         }
         List<Pod> pods = situation.find(lastGood).map(observed::podsOf).orElse(List.of());
-        if (pods.stream()
-                .anyMatch(pod -> Pods.isReady(pod) && Crash.in(pod).findAny().isEmpty())) {
+        // The pods date the failure, as the operator may have been away when it began.
+        Instant failingSince = pods.stream()
+                .filter(pod -> !Pods.isReady(pod))
+                .map(Pods::readinessSince)
+                .min(Comparator.naturalOrder())
+                .orElse(observed.now());
+        boolean onlyAReplica = Leadership.canBind(observed)
+                && pods.stream()
+                        .anyMatch(pod ->
+                                Pods.isReady(pod) && Crash.in(pod).findAny().isEmpty());
+        if (onlyAReplica
+                || failingSince.isAfter(Times.parse(lastGood.goodSince()).plus(PROBATION))) {
             return Optional.empty();
         }
         return pods.stream()

@@ -6,7 +6,6 @@ import io.numaresources.compat.ErrorLine;
 import io.numaresources.compat.Problem;
 import io.numaresources.compat.Settings;
 import io.numaresources.render.scheduler.Candidate;
-import io.numaresources.render.scheduler.SchedulerNames;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -32,10 +31,7 @@ final class TrialRun {
             return new Outcome.Passed(candidate.image());
         }
         Duration deadline = candidate.settings().rolloutDeadline();
-        boolean started = Pods.container(pod, SchedulerNames.SCHEDULER)
-                .filter(status -> Pods.runningSince(status).isPresent()
-                        || Pods.lastEnd(status).isPresent())
-                .isPresent();
+        boolean started = !Pods.containers(pod).isEmpty() && !Pods.awaitsContainer(pod);
         if (started && observed.isPast(Times.created(pod), deadline)) {
             String why = Diagnosis.fault(pod, observed.evidence())
                     .orElseGet(() -> Diagnosis.stall(pod, observed.evidence()));

@@ -51,6 +51,7 @@ final class FakeKubelet implements Evidence {
                 .addNewCondition()
                 .withType("Ready")
                 .withStatus(ready ? "True" : "False")
+                .withLastTransitionTime((ready == Pods.isReady(pod) ? Pods.readinessSince(pod) : now).toString())
                 .endCondition()
                 .build());
     }

@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.api.model.rbac.ClusterRole;
 import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.api.SchedulerRevision;
@@ -150,8 +151,40 @@ class RollbackTest {
     }
 
     @Test
-    void aLostStatusIsRebuiltFromTheDeployment() {
+    void aCrashWithinTheProbationIsRolledBackThoughTheOperatorReturnsAfterIt() {
+        FakeImage image = world.image("later:1", "4.21");
+        world.spec("imageSpec: 'later:1'").settle();
+        image.crashingOn("");
+        world.tick();
+        world.tick();
+        world.now = world.now.plus(Transitions.PROBATION);
+
+        world.settle();
+
+        assertRolledBack("crashed after its rollout");
+    }
+
+    @Test
+    void aPullThatFailsOnlyInTheDeploymentIsRetried() {
+        FakeImage image = world.image("blip:1", "4.21");
+        world.spec("imageSpec: 'blip:1', rolloutDeadline: 10s");
+        while (!world.run(1).steps.getLast().equals("RollingOut")) {
+            assertThat(world.condition("Degraded")).startsWith("False");
+        }
+        world.kubelet.images.remove("blip:1");
+        world.run(16);
+        assertRolledBack("It will be tried again");
+
+        world.kubelet.images.put("blip:1", image);
+
+        assertThat(world.run(40).status().lastGoodRevision().image().requested())
+                .isEqualTo("blip:1");
+    }
+
+    @Test
+    void aLostStatusIsRebuiltFromTheDeploymentEvenWithNoLeader() {
         List<String> pods = world.podNames();
+        world.all(Lease.class).getFirst().setSpec(null);
         world.resource.setStatus(null);
 
         world.settle();

@@ -27,7 +27,9 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** A cluster in memory, a second at a time: just enough of its controllers to drive the planner. */
 final class World {
@@ -38,6 +40,7 @@ final class World {
     final List<Pod> pods = new ArrayList<>();
     final List<Node> nodes = new ArrayList<>(List.of(node("node-0"), node("node-1")));
     final List<String> steps = new ArrayList<>();
+    final Map<String, Instant> renewedAfter = new HashMap<>();
     NUMAResourcesScheduler resource = Schedulers.resource("");
     Platform platform = OfflinePlatform.of("v1.34.3", false);
     String operatorImage = "operator:1";
@@ -100,6 +103,7 @@ final class World {
                 all(Job.class),
                 all(ConfigMap.class),
                 all(Lease.class),
+                renewedAfter,
                 nodes,
                 rival,
                 kubelet));

@@ -14,13 +14,20 @@ import io.numaresources.operator.cluster.Cluster;
 import io.numaresources.render.scheduler.SchedulerNames;
 import io.numaresources.render.scheduler.Site;
 import io.numaresources.rollout.Observed;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what a pass decides on. */
 final class SchedulerObserver {
     private final Cluster cluster;
     private final KubernetesClient client;
+
+    private final Map<String, Instant> renewedAfter = new HashMap<>();
+    private List<Lease> lastLeases = List.of();
+    private Instant lastLook = Instant.EPOCH;
 
     SchedulerObserver(Cluster cluster) {
         this.cluster = cluster;
@@ -51,9 +58,26 @@ final class SchedulerObserver {
                 jobs,
                 labelled(ConfigMap.class),
                 leases,
+                renewals(leases),
                 nodes,
                 deployment == null ? rival(resource) : null,
                 new ClusterEvidence(client));
+    }
+
+    private synchronized Map<String, Instant> renewals(List<Lease> leases) {
+        renewedAfter
+                .keySet()
+                .retainAll(leases.stream()
+                        .map(lease -> lease.getMetadata().getName())
+                        .toList());
+        for (Lease lease : leases) {
+            if (!lastLeases.contains(lease)) {
+                renewedAfter.put(lease.getMetadata().getName(), lastLook);
+            }
+        }
+        lastLeases = leases;
+        lastLook = cluster.clock().instant();
+        return Map.copyOf(renewedAfter);
     }
 
     private <T extends HasMetadata> List<T> labelled(Class<T> kind) {

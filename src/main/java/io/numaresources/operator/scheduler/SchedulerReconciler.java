@@ -38,6 +38,8 @@ import io.numaresources.rollout.Step;
 import java.net.HttpURLConnection;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
 /** Observes, lets the planner decide, applies, and reports. Owner references clean up after a deletion. */
@@ -58,6 +60,7 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
     private final Cluster cluster;
     private final SchedulerObserver observer;
     private final RolloutMetrics metrics;
+    private final Set<String> misnamed = ConcurrentHashMap.newKeySet();
     private Supplier<List<Node>> nodes = List::of;
 
     public SchedulerReconciler(Cluster cluster) {
@@ -88,6 +91,13 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
     @Override
     public UpdateControl<NUMAResourcesScheduler> reconcile(
             NUMAResourcesScheduler cached, Context<NUMAResourcesScheduler> context) {
+        if (!cached.getMetadata().getName().equals(NUMAResourcesScheduler.NAME)) {
+            // Left from an older CRD. Ours refuses every write to it, so only an Event can tell.
+            if (misnamed.add(cached.getMetadata().getUid())) {
+                record(cached, true, Step.MISNAMED.reason(), Step.MISNAMED.message());
+            }
+            return UpdateControl.noUpdate();
+        }
         // The rollout's state is in status, and the cache may predate our last write to it.
         NUMAResourcesScheduler resource = cluster.client().resource(cached).get();
         if (resource == null || resource.isMarkedForDeletion()) {

@@ -7,6 +7,7 @@ import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyBuilder;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyPort;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyPortBuilder;
 import io.numaresources.api.Names;
+import io.numaresources.render.exporter.NetworkPolicies;
 import java.util.List;
 
 /** Scheduler pods reach the API server and are scraped. Probe pods get no network at all. */
@@ -22,6 +23,7 @@ final class SchedulerNetwork {
                         .addNewEgress()
                         .withPorts(ports(site.platform().apiServerPorts()))
                         .endEgress()
+                        .addAllToEgress(NetworkPolicies.dns(site.platform()))
                         .endSpec()
                         .build(),
                 policy(site, "ingress-to-scheduler-metrics", SchedulerNames.SCHEDULER)
