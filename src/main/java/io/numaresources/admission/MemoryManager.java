@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class MemoryManager implements ResourceManager {
     private final long allZones;
     private final boolean active;
-    private final boolean bestEffort;
+    private final Alignment alignment;
     private final boolean guardsGroups;
     private final ZoneSearch search;
     private final @Nullable Choices hiddenSplits;
@@ -27,7 +27,7 @@ final class MemoryManager implements ResourceManager {
     MemoryManager(NodeState node, ZoneSearch search, boolean guardsGroups, @Nullable Choices hiddenSplits) {
         this.allZones = node.layout().zones;
         this.active = node.machine().policy().staticMemory();
-        this.bestEffort = node.machine().policy().alignment() == Alignment.BEST_EFFORT;
+        this.alignment = node.machine().policy().alignment();
         this.guardsGroups = guardsGroups;
         this.search = search;
         this.hiddenSplits = hiddenSplits;
@@ -87,8 +87,9 @@ final class MemoryManager implements ResourceManager {
             Hints hints = hints(needs);
             zones = hints.narrowest(zones, search);
             if (zones == 0 || (affinity.preferred() && Long.bitCount(zones) != hints.preferredWidth())) {
-                boolean mayWiden = !affinity.preferred() || (bestEffort && hints.isEmpty());
-                return Refusals.noRoomForMemory(hints, affinity.zones(), mayWiden, allZones);
+                boolean mayWiden = !affinity.preferred() || (alignment == Alignment.BEST_EFFORT && hints.isEmpty());
+                return Refusals.noRoomForMemory(
+                        hints, affinity.zones(), mayWiden, Misalignment.width(alignment, hints), allZones);
             }
         }
         if (guardsGroups && Long.bitCount(zones) > 1 && !mayGroup(zones)) {

@@ -37,7 +37,7 @@ final class Misalignment {
                 offers.stream().flatMap(hints -> hints.needs().stream()).toList(), width, TOPOLOGY_AFFINITY);
     }
 
-    private static int width(Alignment policy, Hints hints) {
+    static int width(Alignment policy, Hints hints) {
         return policy == Alignment.SINGLE_NUMA_NODE ? 1 : hints.preferredWidth();
     }
 

@@ -51,9 +51,10 @@ final class Refusals {
      * The memory manager found no zones that include the chosen ones, or none as few as the affinity promised.
      *
      * @param mayWiden the policy would have accepted any number of zones
+     * @param alignedWidth how many it accepts otherwise
      */
-    static Refused noRoomForMemory(Hints hints, long chosen, boolean mayWiden, long allZones) {
-        int widest = mayWiden ? Long.bitCount(allZones) : Math.max(hints.preferredWidth(), Long.bitCount(chosen));
+    static Refused noRoomForMemory(Hints hints, long chosen, boolean mayWiden, int alignedWidth, long allZones) {
+        int widest = mayWiden ? Long.bitCount(allZones) : Math.max(alignedWidth, Long.bitCount(chosen));
         int width = 1;
         for (Need need : hints.needs()) {
             if (need.available().atMost(0, allZones, widest) < need.amount()) {

@@ -71,7 +71,8 @@ class BindTimeBench {
 
     private Duration burst(List<String> shapes, Consumer<PodSpec> by) {
         long start = System.nanoTime();
-        AtOnce.forEach(IntStream.range(0, shapes.size()).boxed().toList(), i -> pods.create("p" + i, shapes.get(i), by));
+        AtOnce.forEach(
+                IntStream.range(0, shapes.size()).boxed().toList(), i -> pods.create("p" + i, shapes.get(i), by));
         return untilBound(
                 start, IntStream.range(0, shapes.size()).mapToObj(i -> "p" + i).toList());
     }

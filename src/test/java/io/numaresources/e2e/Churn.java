@@ -54,7 +54,7 @@ final class Churn {
 
     private List<Fault> strikeUntil(Instant end) throws InterruptedException {
         var struck = new ArrayList<Fault>();
-List<Fault> inTurn = List.of(Fault.values());
+        List<Fault> inTurn = List.of(Fault.values());
         Thread.sleep(BETWEEN_FAULTS);
         while (Instant.now().isBefore(end)) {
             struck.add(inTurn.get(struck.size() % inTurn.size()));
@@ -135,7 +135,11 @@ List<Fault> inTurn = List.of(Fault.values());
     /** A kubelet would admit a pod that asks for a resource it lacks altogether, but kube-scheduler never sends one. */
     private static boolean offers(LiveLedger live, String node, PodFacts pod) {
         return live.ledger().node(node).stream()
-                .allMatch(ledger -> ledger.inputs().node().allocatable().keySet().containsAll(pod.demand().requests().keySet()));
+                .allMatch(ledger -> ledger.inputs()
+                        .node()
+                        .allocatable()
+                        .keySet()
+                        .containsAll(pod.demand().requests().keySet()));
     }
 
     private static boolean isSettled(PodFacts pod, LiveLedger live, Placer placer) {
@@ -143,7 +147,7 @@ List<Fault> inTurn = List.of(Fault.values());
             case BOUND -> false;
             case PENDING ->
                 live.ledger().names().stream()
-.filter(node -> offers(live, node, pod))
+                        .filter(node -> offers(live, node, pod))
                         .allMatch(node -> placer.fit(pod, node, Instant.now()) instanceof Fit.Waits waits
                                 && waits.kind() == Fit.Waits.Kind.NO_ROOM);
             case ADMITTED, STARTED, FINISHED -> !pod.terminating();

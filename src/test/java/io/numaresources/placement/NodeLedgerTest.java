@@ -193,6 +193,14 @@ class NodeLedgerTest {
     }
 
     @Test
+    void memoryThatNoZoneCouldHoldIsNotBlamedOnItsNeighbours() {
+        node.run("resident", "2");
+
+        assertThat(node.why("2 memory=70Gi"))
+                .isEqualTo("needs 70Gi of memory in one zone; zones have 63Gi and 64Gi free");
+    }
+
+    @Test
     void sharedPoolRequestsCountAgainstTheNode() {
         node.bind("shared", "30 burstable");
 
