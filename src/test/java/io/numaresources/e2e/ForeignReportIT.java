@@ -20,9 +20,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class ForeignReportIT {
     private static final Lab LAB = Lab.get();
     private static final String NODE = "outside";
-    private static final Consumer<PodSpec> TOLERANT = spec -> spec.setTolerations(
-            List.of(new TolerationBuilder().withKey(NODE).withOperator("Exists").build()));
-    private static final Consumer<PodSpec> THERE = on(NODE).andThen(TOLERANT);
+    private static final Consumer<PodSpec> THERE = on(NODE).andThen(ForeignReportIT::tolerate);
 
     @RegisterExtension
     final Workloads pods = new Workloads();
@@ -46,8 +44,8 @@ class ForeignReportIT {
 
     @Test
     void withoutAReportItTakesOnlyPodsThatNeedNoAlignmentAndALateReportCounts() {
-        pods.place("eight", "8", boundTo(NODE).andThen(TOLERANT));
-        pods.place("ten", "10", boundTo(NODE).andThen(TOLERANT));
+        pods.place("eight", "8", boundTo(NODE).andThen(ForeignReportIT::tolerate));
+        pods.place("ten", "10", boundTo(NODE).andThen(ForeignReportIT::tolerate));
         pods.create("big", "8", THERE);
         pods.create("six", "6", THERE);
         pods.awaitWaiting("six", "it reports no NUMA topology");
@@ -65,8 +63,8 @@ class ForeignReportIT {
 
     @Test
     void aRefusalBacksTheNodeOffSoThatADeploymentDoesNotSpin() {
-        pods.place("eight", "8", boundTo(NODE).andThen(TOLERANT));
-        pods.place("ten", "10", boundTo(NODE).andThen(TOLERANT));
+        pods.place("eight", "8", boundTo(NODE).andThen(ForeignReportIT::tolerate));
+        pods.place("ten", "10", boundTo(NODE).andThen(ForeignReportIT::tolerate));
         report(0, 12, "eight", "ten");
 
         pods.deploy("big", "8", THERE);
@@ -74,6 +72,11 @@ class ForeignReportIT {
         pods.awaitWaiting("big", "with TopologyAffinityError, so it gets no such pod for 30 s");
         pods.place("unlike", "4", THERE);
         pods.expectRefusals(1);
+    }
+
+    private static void tolerate(PodSpec spec) {
+        spec.setTolerations(List.of(
+                new TolerationBuilder().withKey(NODE).withOperator("Exists").build()));
     }
 
     private void report(int first, int second, String... covered) {
