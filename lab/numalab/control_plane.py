@@ -66,7 +66,7 @@ def _api_server_flags(pki: Path) -> list[str]:
         advertise_address=BRIDGE_IP,
         service_cluster_ip_range="10.96.0.0/16",
         authorization_mode="Node,RBAC",
-        enable_admission_plugins="NodeRestriction",
+        enable_admission_plugins="NodeRestriction,OwnerReferencesPermissionEnforcement",
         allow_privileged="true",
         client_ca_file=pki / "ca.crt",
         tls_cert_file=pki / "apiserver.crt",
