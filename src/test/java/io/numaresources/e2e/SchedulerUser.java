@@ -126,7 +126,7 @@ final class SchedulerUser {
                 .list()
                 .getItems()
                 .stream()
-                .sorted(Comparator.comparing(
+                .sorted(Comparator.comparingLong(
                         event -> Long.parseLong(event.getMetadata().getResourceVersion())))
                 .map(Event::getReason)
                 .toList();

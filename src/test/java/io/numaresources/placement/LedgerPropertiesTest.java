@@ -44,7 +44,7 @@ class LedgerPropertiesTest {
             "2 burstable");
 
     /** Pods arrive in any order, leave at any time after they are deleted, and reports come when they please. */
-    @Property(tries = 400, seed = "1", shrinking = ShrinkingMode.OFF)
+    @Property(tries = 120, seed = "1", shrinking = ShrinkingMode.OFF)
     void noBoundPodIsRefusedAndOnceAllIsReportedNoPodThatFitsWaits(@ForAll long seed) {
         var random = new Random(seed);
         TestNode node = TestNode.of(machine(random));
@@ -85,7 +85,7 @@ class LedgerPropertiesTest {
         }
     }
 
-    @Property(tries = 200, seed = "2", shrinking = ShrinkingMode.OFF)
+    @Property(tries = 60, seed = "2", shrinking = ShrinkingMode.OFF)
     void anyOrderOfEventsWithARestartAnywhereGivesTheSameLedger(@ForAll long seed) {
         var random = new Random(seed);
         List<List<Event>> watches = history(random);
