@@ -15,7 +15,7 @@ rules:
     verbs: [create]
   - apiGroups: [""]
     resources: [pods]
-    verbs: [delete, patch]
+    verbs: [delete]
   - apiGroups: [""]
     resources: [pods/status]
     verbs: [patch, update]

@@ -364,7 +364,6 @@ spec:
           - pods
           verbs:
           - delete
-          - patch
         - apiGroups:
           - ""
           resources:

@@ -74,10 +74,7 @@ class NewNodeIT {
         pods.create("first", "2", on(NODE));
         LAB.addNode(NODE);
         pods.awaitAdmitted("first");
-        var exporter = Stack.pods(LAB, Stack.NAMESPACE, "name=resource-topology").stream()
-                .filter(pod -> NODE.equals(pod.getSpec().getNodeName()))
-                .findAny()
-                .orElseThrow();
+        var exporter = Schedulers.exporterOn(LAB, NODE);
 
         Schedulers.signal(LAB, exporter, "resource-topology-exporter", "SIGSTOP");
         // With the report frozen, the ledger alone knows that two of these fit.

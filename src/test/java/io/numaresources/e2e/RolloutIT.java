@@ -12,11 +12,15 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Revisions that get past the probe. */
 class RolloutIT {
     private static final Lab LAB = Lab.get();
     private static final SchedulerUser USER = new SchedulerUser(LAB);
+
+    @RegisterExtension
+    final Workloads pods = new Workloads();
 
     @BeforeAll
     static void install() {
@@ -54,6 +58,25 @@ class RolloutIT {
         assertThat(USER.events())
                 .containsSubsequence("ImagePullFailed", "Identifying", "Probing", "Trial", "RollingOut", "RolledOut");
         PodTraffic.assertBinds(LAB);
+        assertThatAReportAloneWakesAPod();
+    }
+
+    /** This image's kube-scheduler ignores changes to a pod's status. */
+    private void assertThatAReportAloneWakesAPod() {
+        pods.place("stays", "10", Workloads.on("node-0"));
+        pods.place("goes", "10", Workloads.on("node-0"));
+        var exporter = Schedulers.exporterOn(LAB, "node-0");
+        Schedulers.signal(LAB, exporter, "resource-topology-exporter", "SIGSTOP");
+        try {
+            pods.forceDelete("goes");
+            pods.create("waits", "8", Workloads.on("node-0"));
+            pods.awaitWaiting("waits", "node (node-0): ");
+        } catch (InterruptedException e) {
+        } finally {
+            Schedulers.signal(LAB, exporter, "resource-topology-exporter", "SIGCONT");
+        }
+        pods.awaitAdmitted("waits");
+        System.out.println(
     }
 
     @Test

@@ -6,12 +6,19 @@ import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.health.Conditions;
 import java.util.List;
 
-/** Finds and upsets the running scheduler. */
+/** Finds and upsets the running scheduler and exporters. */
 final class Schedulers {
     private Schedulers() {}
 
     static List<Pod> pods(Lab lab) {
         return Stack.pods(lab, Stack.NAMESPACE, "app=secondary-scheduler");
+    }
+
+    static Pod exporterOn(Lab lab, String node) {
+        return Stack.pods(lab, Stack.NAMESPACE, "name=resource-topology").stream()
+                .filter(pod -> node.equals(pod.getSpec().getNodeName()))
+                .findAny()
+                .orElseThrow();
     }
 
     static Pod leader(Lab lab) {

@@ -84,4 +84,3 @@ rights:
 - "[events.k8s.io] [events] [create, patch, update]"
 - "[authentication.k8s.io] [tokenreviews] [create]"
 - "[authorization.k8s.io] [subjectaccessreviews] [create]"
-- "[] [pods] [patch]"

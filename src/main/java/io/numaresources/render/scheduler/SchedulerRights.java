@@ -28,10 +28,10 @@ public final class SchedulerRights {
 
     /** The most that any revision is granted, which the operator must hold itself. */
     public static List<PolicyRule> all() {
-        return clusterRules(Releases.allApis(), true);
+        return clusterRules(Releases.allApis());
     }
 
-    static List<PolicyRule> clusterRules(List<String> apis, boolean annotatesPods) {
+    static List<PolicyRule> clusterRules(List<String> apis) {
         Map<String, List<String>> read = new TreeMap<>();
         for (String api : apis) {
             List<String> parts = List.of(api.split("/", -1));
@@ -52,9 +52,7 @@ public final class SchedulerRights {
             rules.add(rule(DRA, List.of("resourceclaims", "resourceclaims/status"), "patch", "update"));
             rules.add(rule("", List.of("pods/finalizers"), "update"));
         }
-        if (annotatesPods) {
-            rules.add(rule("", List.of("pods"), "patch"));
-        }
+
         return rules;
     }
 
