@@ -90,7 +90,8 @@ final class ExplainCommand implements Callable<Integer> {
                 },
                 output.err());
         if (found.isEmpty()) {
-            throw new BadInput("there is no pod %s; -n names another namespace".formatted(wanted));
+            throw new BadInput("there is no pod %s; -n names another namespace, and -f takes a workload's manifest"
+                    .formatted(wanted));
         }
         return Explanation.of("Pod " + wanted, found.getLast(), cluster);
     }

@@ -11,7 +11,7 @@ import picocli.CommandLine.Spec;
 final class Output {
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    /** Manifests are the text form of what has one, so yaml is another word for text. */
+    /** The text of render is YAML, so there yaml is another word for text. */
     enum Format {
         text,
         yaml,
@@ -28,6 +28,9 @@ final class Output {
     private Format format = Format.text;
 
     boolean isJson() {
+        if (format == Format.yaml && !command.name().equals("render")) {
+            throw new BadInput("-o takes text or json; only render prints yaml");
+        }
         return format == Format.json;
     }
 
