@@ -71,12 +71,10 @@ class RolloutIT {
             pods.forceDelete("goes");
             pods.create("waits", "8", Workloads.on("node-0"));
             pods.awaitWaiting("waits", "node (node-0): ");
-        } catch (InterruptedException e) {
         } finally {
             Schedulers.signal(LAB, exporter, "resource-topology-exporter", "SIGCONT");
         }
         pods.awaitAdmitted("waits");
-        System.out.println(
     }
 
     @Test
