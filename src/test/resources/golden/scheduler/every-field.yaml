@@ -282,12 +282,12 @@ spec:
   template:
     metadata:
       annotations:
-        configmap.hash: e38cdc8aab
+        configmap.hash: "9fd8015911"
         kubectl.kubernetes.io/default-container: secondary-scheduler
         target.workload.openshift.io/management: "{\"effect\": \"PreferredDuringScheduling\"}"
       labels:
         app: secondary-scheduler
-        numaresources.io/revision: e38cdc8aab
+        numaresources.io/revision: "9fd8015911"
     spec:
       affinity:
         nodeAffinity:
@@ -303,7 +303,7 @@ spec:
               labelSelector:
                 matchLabels:
                   app: secondary-scheduler
-                  numaresources.io/revision: e38cdc8aab
+                  numaresources.io/revision: "9fd8015911"
               topologyKey: kubernetes.io/hostname
             weight: 100
       containers:
@@ -426,7 +426,7 @@ spec:
         operator: Exists
       volumes:
       - configMap:
-          name: topo-aware-scheduler-config-e38cdc8aab
+          name: topo-aware-scheduler-config-9fd8015911
         name: config
       - emptyDir:
           medium: Memory
