@@ -104,6 +104,21 @@ public record PodFacts(
                 name, uid, target, scheduler, demand, priority, Stage.BOUND, false, Role.RESERVATION, now, null);
     }
 
+    /**
+     * These facts in the light of the same pod's earlier ones. A restarted kubelet that turns a running pod away may
+     * wipe its status, which then reads as if it had never been admitted.
+     */
+    public PodFacts after(@Nullable PodFacts earlier) {
+        if (earlier == null
+                || !earlier.uid.equals(uid)
+                || earlier.stage.compareTo(Stage.BOUND) <= 0
+                || earlier.refusal != null) {
+            return this;
+        }
+        Stage reached = stage == Stage.BOUND && earlier.stage.isAdmitted() ? earlier.stage : stage;
+        return new PodFacts(name, uid, node, scheduler, demand, priority, reached, terminating, role, since, null);
+    }
+
     /** The pod as it will be once it has been evicted. */
     PodFacts finished() {
         return new PodFacts(name, uid, node, scheduler, demand, priority, Stage.FINISHED, true, role, since, null);

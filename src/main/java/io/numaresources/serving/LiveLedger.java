@@ -64,11 +64,10 @@ public final class LiveLedger implements AutoCloseable {
                         gone -> update(() -> ledger.putGroup(gone.getName(), Optional.empty()))));
     }
 
-    private void put(PodFacts pod, Consumer<PodFacts> onRefusal) {
-        boolean newlyRefused = pod.refusal() != null
-                && ledger.pod(pod.name())
-                        .filter(before -> before.refusal() == null)
-                        .isPresent();
+    private void put(PodFacts seen, Consumer<PodFacts> onRefusal) {
+        PodFacts before = ledger.pod(seen.name()).orElse(null);
+        PodFacts pod = seen.after(before);
+        boolean newlyRefused = pod.refusal() != null && before != null && before.refusal() == null;
         ledger.putPod(pod);
         if (newlyRefused) {
             onRefusal.accept(pod);

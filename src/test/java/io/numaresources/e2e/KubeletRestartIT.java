@@ -9,6 +9,7 @@ import io.numaresources.api.NUMAResourcesOperator;
 import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.api.TopologyStatus;
 import io.numaresources.health.Announcements;
+import io.numaresources.placement.PodFacts;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AutoClose;
@@ -60,7 +61,11 @@ class KubeletRestartIT {
 
         LAB.service(NODE, "kubelet", "restart");
 
-        pods.awaitPhase("large", "Succeeded");
+        // The kubelet reports either the container's exit or its own refusal, whichever comes first.
+        LAB.await(
+                "large to end",
+                () -> pods.of("large").stream()
+                        .noneMatch(pod -> PodFacts.of(pod).isLive()));
         // A restarted kubelet admits the oldest first, so by now it has judged both.
         pods.place("marker", "100m burstable", on(NODE));
         assertThat(pods.of("small").getFirst().getStatus().getPhase()).isEqualTo("Running");
@@ -75,7 +80,7 @@ class KubeletRestartIT {
                 .contains("did not finish");
         assertThat(CommandLineIT.numa("explain", "large", "-n", pods.namespace())
                         .orFail())
-                .contains("It did not finish");
+                .containsAnyOf("It did not finish", "refused it with SMTAlignmentError");
     }
 
     private String containerOf(String pod) {

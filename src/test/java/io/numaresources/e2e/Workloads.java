@@ -36,6 +36,7 @@ final class Workloads implements BeforeEachCallback, AfterEachCallback {
     private final Map<String, Pod> pods = new ConcurrentHashMap<>();
     private final Map<String, String> refused = new ConcurrentHashMap<>();
     private final Map<String, Long> boundAtByUid = new ConcurrentHashMap<>();
+    private final Map<String, PodFacts> factsByUid = new ConcurrentHashMap<>();
     private int expectedRefusals;
     private String namespace;
     private SharedIndexInformer<Pod> informer;
@@ -59,7 +60,8 @@ final class Workloads implements BeforeEachCallback, AfterEachCallback {
             boundAtByUid.putIfAbsent(pod.getMetadata().getUid(), System.nanoTime());
         }
         pods.put(pod.getMetadata().getName(), pod);
-        PodFacts facts = PodFacts.of(pod);
+        PodFacts facts = factsByUid.compute(
+                pod.getMetadata().getUid(), (_, earlier) -> PodFacts.of(pod).after(earlier));
         if (facts.refusal() != null && !facts.scheduler().equals("default-scheduler")) {
             refused.put(
                     facts.name().name(), facts.node() + ": " + pod.getStatus().getMessage());

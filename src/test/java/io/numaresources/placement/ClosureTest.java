@@ -154,6 +154,20 @@ class ClosureTest {
         assertThat(node.why("16")).isEqualTo("fits");
     }
 
+    @Test
+    void aPodThatWasSeenRunningIsNoRefusalThoughItsStatusIsWiped() {
+        PodFacts running = node.run("killed", "2");
+        PodFacts wiped = TestPods.at(Stage.BOUND, running).after(running);
+
+        node.show(TestPods.refused(running).after(wiped));
+
+        assertThat(node.why("2")).isEqualTo("fits");
+        assertThat(TestPods.refused(running)
+                        .after(TestPods.at(Stage.BOUND, running))
+                        .refusal())
+                .isNotNull();
+    }
+
     private String whyAt(Instant now) {
         return TestNode.describe(new Placer(node.ledger, TestNode.SETTINGS).fit(pending("p", "2"), node.name, now));
     }
