@@ -63,9 +63,8 @@ class NewNodeIT {
 
         pods.place("before-reboot", "10", on(NODE));
         LAB.numaCluster("reboot", NODE);
-        pods.create("second", "10", on(NODE));
+        pods.place("second", "10", on(NODE));
         pods.create("third", "8", on(NODE));
-        pods.awaitAdmitted("second");
         pods.awaitWaiting("third", "zones have 4 and 6 free");
     }
 

@@ -65,6 +65,7 @@ class RolloutIT {
     private void assertThatAReportAloneWakesAPod() {
         pods.place("stays", "10", Workloads.on("node-0"));
         pods.place("goes", "10", Workloads.on("node-0"));
+        pods.awaitPhase("goes", "Running");
         var exporter = Schedulers.exporterOn(LAB, "node-0");
         Schedulers.signal(LAB, exporter, "resource-topology-exporter", "SIGSTOP");
         try {
