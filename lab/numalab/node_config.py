@@ -31,6 +31,8 @@ def write_kubelet(home: Path, settings: dict[str, Any]) -> None:
         "volumePluginDir": "/var/lib/kubelet/volume-plugins",
         # With QoS cgroups the kubelet itself would write synthetic CPU ids to a real cpuset.
         "cgroupsPerQOS": False,
+        # Without those cgroups, a 1.34 kubelet can panic in its resize code when a pod is force-deleted.
+        "featureGates": {"InPlacePodVerticalScaling": False},
         "enforceNodeAllocatable": [],
         "failCgroupV1": False,
         "protectKernelDefaults": True,
