@@ -5,8 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeSpec;
 import io.fabric8.kubernetes.api.model.PodSpec;
-import io.fabric8.kubernetes.api.model.Taint;
-import io.fabric8.kubernetes.api.model.Toleration;
+import io.numaresources.api.NodeMatching;
 import io.numaresources.api.SchedulerSpec;
 import io.numaresources.render.scheduler.Revision;
 import java.util.Objects;
@@ -52,20 +51,7 @@ final class Replicas {
                         .containsAll(pod.getNodeSelector().entrySet())
                 && (hostsOne || !Boolean.TRUE.equals(spec.getUnschedulable()))
                 && spec.getTaints().stream()
-                        .allMatch(taint -> taint.getEffect().equals("PreferNoSchedule")
-                                || (hostsOne && taint.getKey().startsWith("node.kubernetes.io/"))
-                                || pod.getTolerations().stream().anyMatch(toleration -> tolerates(toleration, taint)));
-    }
-
-    private static boolean tolerates(Toleration toleration, Taint taint) {
-        return matches(toleration.getEffect(), taint.getEffect())
-                && matches(toleration.getKey(), taint.getKey())
-                && ("Exists".equals(toleration.getOperator())
-                        || requireNonNullElse(toleration.getValue(), "")
-                                .equals(requireNonNullElse(taint.getValue(), "")));
-    }
-
-    private static boolean matches(@Nullable String pattern, String value) {
-        return pattern == null || pattern.isEmpty() || pattern.equals(value);
+                        .allMatch(taint -> (hostsOne && NodeMatching.isPassing(taint))
+                                || NodeMatching.allows(taint, pod.getTolerations()));
     }
 }

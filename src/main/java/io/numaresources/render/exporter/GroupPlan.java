@@ -67,8 +67,10 @@ public record GroupPlan(String image, List<ExporterGroup> groups, List<ExporterP
         return problems.stream().noneMatch(problem -> problem.reason() == Reason.ValidationErrorUnderNodeGroups)
                 || groups.stream()
                         .flatMap(group -> group.nodes().stream())
-                        .anyMatch(node ->
-                                Selector.admits(existing.getSpec().getTemplate().getSpec(), labels(node)));
+                        .anyMatch(node -> Selector.admits(
+                                existing.getSpec().getTemplate().getSpec(),
+                                node.getMetadata().getName(),
+                                labels(node)));
     }
 
     /** The plan after the API server has refused one group's DaemonSet. */

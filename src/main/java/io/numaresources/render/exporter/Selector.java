@@ -3,6 +3,7 @@ package io.numaresources.render.exporter;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.NodeSelectorRequirement;
 import io.fabric8.kubernetes.api.model.PodSpec;
+import io.numaresources.api.NodeMatching;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -36,16 +37,10 @@ public record Selector(SortedMap<String, String> labels, List<NodeSelectorRequir
                         .toList());
     }
 
-    /** Whether a pod's node selector and required affinity let it onto a node with these labels. */
-    public static boolean admits(PodSpec pod, Map<String, String> nodeLabels) {
-        return of(pod.getNodeSelector()).matches(nodeLabels)
-                && Optional.ofNullable(pod.getAffinity())
-                        .map(affinity -> affinity.getNodeAffinity())
-                        .map(affinity -> affinity.getRequiredDuringSchedulingIgnoredDuringExecution())
-                        .map(required -> required.getNodeSelectorTerms().stream()
-                                .anyMatch(term ->
-                                        new Selector(new TreeMap<>(), term.getMatchExpressions()).matches(nodeLabels)))
-                        .orElse(true);
+    /** Whether a pod's node selector and required affinity let it onto the node. */
+    static boolean admits(PodSpec pod, String node, Map<String, String> labels) {
+        return of(pod.getNodeSelector()).matches(labels)
+                && NodeMatching.meets(NodeMatching.requiredTerms(pod), node, labels);
     }
 
     /** The first expression that Kubernetes would refuse. */
@@ -59,8 +54,7 @@ public record Selector(SortedMap<String, String> labels, List<NodeSelectorRequir
     }
 
     boolean matches(Map<String, String> actual) {
-        return actual.entrySet().containsAll(labels.entrySet())
-                && expressions.stream().allMatch(each -> holds(each, actual));
+        return actual.entrySet().containsAll(labels.entrySet()) && NodeMatching.allHold(expressions, actual);
     }
 
     /** What this selector does not match meets at least one of these. */
@@ -74,17 +68,6 @@ public record Selector(SortedMap<String, String> labels, List<NodeSelectorRequir
                                         .withOperator(OPPOSITES.get(each.getOperator()))
                                         .build()))
                 .toList();
-    }
-
-    private static boolean holds(NodeSelectorRequirement expression, Map<String, String> actual) {
-        String value = actual.get(expression.getKey());
-        return switch (expression.getOperator()) {
-            case "In" -> value != null && expression.getValues().contains(value);
-            case "NotIn" -> value == null || !expression.getValues().contains(value);
-            case "Exists" -> value != null;
-            case "DoesNotExist" -> value == null;
-            default -> false;
-        };
     }
 
     private static String describe(NodeSelectorRequirement each) {

@@ -37,7 +37,7 @@ class OverlapTest {
                     selectors.stream().anyMatch(selector -> actual.entrySet().containsAll(selector.entrySet()));
             assertThat(rendered)
                     .filteredOn(
-                            each -> Selector.admits(each.getSpec().getTemplate().getSpec(), actual))
+                            each -> Selector.admits(each.getSpec().getTemplate().getSpec(), "node", actual))
                     .hasSize(chosen ? 1 : 0);
         }
     }
