@@ -8,6 +8,7 @@ public enum Fault {
     SocketForbidden(Effect.CLOSES, 0),
     HardwareUnreadable(Effect.CLOSES, 0),
     ExporterFailing(Effect.CLOSES, 0),
+    InternalError(Effect.CLOSES, 0),
     KubeletUnreachable(Effect.CLOSES, 10),
     /** The ledger has already allowed it ten seconds. */
     ReportStale(Effect.CLOSES, 0),

@@ -92,7 +92,7 @@ public final class Survey {
         var changed = new HashSet<String>();
         for (String name : due) {
             timed.remove(name);
-            NodeHealth next = judge(name, now);
+            NodeHealth next = judgeAlone(name, now);
             NodeHealth previous = next == null ? nodes.remove(name) : nodes.put(name, next);
             if (!Objects.equals(previous, next)) {
                 changed.add(name);
@@ -105,15 +105,37 @@ public final class Survey {
     private boolean recount(Set<String> names) {
         boolean moved = false;
         for (String name : names) {
-            Vote vote = ledger.node(name)
-                    .filter(node -> node.inputs().group() != null)
-                    .flatMap(node -> Vote.of(node.inputs().reading()))
-                    .orElse(null);
+            Vote vote = vote(name);
             moved |= !Objects.equals(vote, vote == null ? votes.remove(name) : votes.put(name, vote));
         }
         SettingsFindings before = settings;
         settings = moved ? SettingsFindings.among(votes.values()) : before;
         return !settings.equals(before);
+    }
+
+    private @Nullable Vote vote(String name) {
+        try {
+            return ledger.node(name)
+                    .filter(node -> node.inputs().group() != null)
+                    .flatMap(node -> Vote.of(node.inputs().reading()))
+                    .orElse(null);
+        } catch (RuntimeException _) {
+            // The node's verdict meets this too, and tells of it.
+            return null;
+        }
+    }
+
+    /** What one node's objects make us throw must not freeze the verdicts on the others. */
+    private @Nullable NodeHealth judgeAlone(String name, Instant now) {
+        try {
+            return judge(name, now);
+        } catch (RuntimeException e) {
+            var finding = new Finding(
+                    Fault.InternalError,
+                    "it cannot be judged: " + e,
+                    "report this as a bug, with a dump of the node, its pods and its report");
+            return idle(name, "", State.Closed, List.of(finding));
+        }
     }
 
     private @Nullable NodeHealth judge(String name, Instant now) {

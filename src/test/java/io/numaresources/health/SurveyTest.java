@@ -36,6 +36,20 @@ class SurveyTest {
     }
 
     @Test
+    void aNodeThatCannotBeJudgedSaysSoAndHoldsUpNoOther() {
+        // No API server would store a taint without a key.
+        a.node.getSpec()
+                .setTaints(List.of(
+                        new TaintBuilder().withEffect("PreferNoSchedule").build()));
+        cluster.put(a.node).put(new ModelNode("b"), new ModelNode("A"));
+
+        assertThat(cluster.verdict("a")).isEqualTo("Closed InternalError");
+        assertThat(cluster.health().count(NodeHealth.State.Ready)).isEqualTo(2);
+
+        assertThat(cluster.put(new ModelNode("a")).verdict("a")).isEqualTo("Ready");
+    }
+
+    @Test
     void aNewNodeIsPendingThenClosedUntilItReports() {
         cluster.put(a.node).after(29);
         assertThat(cluster.verdict("a")).isEqualTo("Pending ReportMissing");
