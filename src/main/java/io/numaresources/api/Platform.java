@@ -14,6 +14,9 @@ import java.util.regex.Pattern;
  * @param apiServerByName whether pods are given a host name for the API server, and so need DNS
  */
 public record Platform(String gitVersion, Set<String> apis, List<Integer> apiServerPorts, boolean apiServerByName) {
+    /** Of the oldest Kubernetes that the operator runs on. */
+    public static final int OLDEST_MINOR = 29;
+
     private static final Pattern MINOR = Pattern.compile("^v?1\\.(\\d{1,4})");
 
     public Platform {

@@ -10,7 +10,7 @@ public final class Compatibility {
     /** The only way to keep a scheduler from waiting for those APIs; disabling its plugin does not. */
     static final String DRA_OFF = "--feature-gates=DynamicResourceAllocation=false";
 
-    private static final String DRA_GROUP = "resource.k8s.io/";
+    static final String DRA_GROUP = "resource.k8s.io/";
 
     private Compatibility() {}
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.numaresources.api.NUMAResourcesScheduler;
+import io.numaresources.api.Platform;
 import io.numaresources.api.SchedulerImage;
 import io.numaresources.api.SchedulerSpec;
 import io.numaresources.compat.Capabilities;
@@ -53,7 +54,8 @@ public record Forecast(
         String asked = requireNonNullElse(spec.imageSpec(), "");
         Optional<SchedulerVersion> claimed =
                 assumed.imageVersion().or(() -> ImageReference.parse(asked).flatMap(ImageReference::claimedVersion));
-        String kubeVersion = assumed.kubeVersion().orElseGet(() -> "v1.%d.0".formatted(nativeMinor(claimed)));
+        String kubeVersion = assumed.kubeVersion()
+                .orElseGet(() -> "v1.%d.0".formatted(Math.max(nativeMinor(claimed), Platform.OLDEST_MINOR)));
         Site site = new Site(
                 assumed.namespace(), assumed.operatorImage(), OfflinePlatform.of(kubeVersion, assumed.openShift()));
         int replicas = requireNonNullElse(spec.replicas(), 1);
@@ -64,6 +66,12 @@ public record Forecast(
                     "Kubernetes %s is assumed; give the cluster's version with --kube-version.".formatted(kubeVersion));
         }
         List<Problem> problems = new ArrayList<>();
+        if (site.platform().minor() < Platform.OLDEST_MINOR) {
+            problems.add(new Problem(
+                    Reason.UnsupportedVersion,
+                    "The operator needs Kubernetes 1.%d or later. Upgrade the cluster."
+                            .formatted(Platform.OLDEST_MINOR)));
+        }
         if (!NUMAResourcesScheduler.NAME.equals(resource.getMetadata().getName())) {
             problems.add(new Problem(Reason.InvalidSpec, "metadata.name must be " + NUMAResourcesScheduler.NAME + "."));
         }

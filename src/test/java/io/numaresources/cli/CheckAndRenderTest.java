@@ -38,6 +38,7 @@ class CheckAndRenderTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             ""                                                                   | 1.33 | 0 | Compatible: registry.k8s.io/kube-scheduler:v1.33.0
+            ""                                                                   | 1.28 | 1 | needs Kubernetes 1.29 or later
             imageSpec: 'registry.k8s.io/kube-scheduler:v1.34.3'                  | 1.29 | 0 | Dynamic resource allocation is turned off
             imageSpec: 'registry.k8s.io/kube-scheduler:v1.35.0'                  | 1.29 | 1 | MissingAPI
             imageSpec: 'quay.io/openshift-kni/scheduler-plugins:4.16-snapshot'   | 1.34 | 0 | Upgradeable=False

@@ -3,6 +3,7 @@ package io.numaresources.render.scheduler;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.Container;
+import io.numaresources.api.Platform;
 import io.numaresources.compat.Golden;
 import io.numaresources.compat.Release;
 import io.numaresources.compat.Releases;
@@ -32,7 +33,8 @@ class SchedulerGoldenTest {
     void eachReleaseGetsWhatItTakes(Release release) throws IOException {
         String version =
                 release.version().equals("master") ? "0.%d.0+".formatted(release.kubernetes()) : release.version();
-        Candidate candidate = Renderings.candidate("", version, "v1.%d.0".formatted(release.kubernetes()));
+        String server = "v1.%d.0".formatted(Math.max(release.kubernetes(), Platform.OLDEST_MINOR));
+        Candidate candidate = Renderings.candidate("", version, server);
         assertThat(candidate.fit().capabilities().release()).isEqualTo(release);
         Revision.Content content = candidate.revision().content();
         Container scheduler = content.template().getSpec().getContainers().getFirst();

@@ -72,7 +72,7 @@ class SchedulerRenderingTest {
 
     @Test
     void aPluginThatWaitsForTheServerIsDecodedButNotConstructedByTheProbe() throws IOException {
-        JsonNode profile = profile(SchedulerConfig.probe(Renderings.candidate("", "4.12", "v1.25.0")));
+        JsonNode profile = profile(SchedulerConfig.probe(Renderings.candidate("", "4.12", "v1.29.0")));
 
         assertThat(profile.get("plugins").toString()).doesNotContain(Release.TOPOLOGY_PLUGIN);
         assertThat(profile.get("pluginConfig").toString()).contains(Release.TOPOLOGY_PLUGIN);
