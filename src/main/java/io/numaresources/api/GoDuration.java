@@ -23,6 +23,13 @@ public final class GoDuration {
 
     private GoDuration() {}
 
+    /** In whole seconds. */
+    public static String format(Duration duration) {
+        String hours = duration.toHours() > 0 ? duration.toHours() + "h" : "";
+        String minutes = duration.toMinutes() > 0 ? duration.toMinutesPart() + "m" : "";
+        return hours + minutes + duration.toSecondsPart() + "s";
+    }
+
     /** Empty if Go's time.ParseDuration would refuse the text. */
     public static Optional<Duration> parse(String text) {
         boolean negative = text.startsWith("-");

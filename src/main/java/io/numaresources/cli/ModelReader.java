@@ -23,18 +23,20 @@ final class ModelReader {
     /** Says what is wrong with an object in the file's terms, not in those of our classes. */
     static String cause(RuntimeException e) {
         if (e.getCause() instanceof JsonMappingException mapping) {
-            return mapping.getPath().stream()
-                            .map(step -> step.getFieldName() == null
-                                    ? "[" + step.getIndex() + "]"
-                                    : "." + step.getFieldName())
-                            .collect(Collectors.joining())
-                            .replaceFirst("^\\.", "")
-                    + " has a value of the wrong type";
+            return path(mapping) + " has a value of the wrong type";
         }
         if (e instanceof DateTimeParseException time) {
             return "\"%s\" is not a time such as 2026-01-31T12:00:00Z".formatted(time.getParsedString());
         }
         return e instanceof NullPointerException ? "a required field is missing" : String.valueOf(e.getMessage());
+    }
+
+    /** Such as spec.containers[0].name. */
+    static String path(JsonMappingException e) {
+        return e.getPath().stream()
+                .map(step -> step.getFieldName() == null ? "[" + step.getIndex() + "]" : "." + step.getFieldName())
+                .collect(Collectors.joining())
+                .replaceFirst("^\\.", "");
     }
 
     /** To Kubernetes a null field is an absent one. */

@@ -96,26 +96,20 @@ final class SchedulerFile {
                     "%s: unknown field %s; the fields there are %s"
                             .formatted(
                                     file,
-                                    path(e),
+                                    ModelReader.path(e),
                                     e.getKnownPropertyIds().stream()
                                             .map(Object::toString)
                                             .sorted()
                                             .collect(Collectors.joining(", "))),
                     e);
         } catch (MismatchedInputException e) {
-            throw new BadInput("%s: %s must be %s".formatted(file, path(e), describe(e.getTargetType())), e);
+            throw new BadInput(
+                    "%s: %s must be %s".formatted(file, ModelReader.path(e), describe(e.getTargetType())), e);
         } catch (JsonMappingException e) {
-            throw new BadInput("%s: %s: %s".formatted(file, path(e), e.getOriginalMessage()), e);
+            throw new BadInput("%s: %s: %s".formatted(file, ModelReader.path(e), e.getOriginalMessage()), e);
         } catch (JsonProcessingException e) {
             throw new BadInput(file + ": " + e.getOriginalMessage(), e);
         }
-    }
-
-    private static String path(JsonMappingException e) {
-        return e.getPath().stream()
-                .map(step -> step.getFieldName() == null ? "[" + step.getIndex() + "]" : "." + step.getFieldName())
-                .collect(Collectors.joining())
-                .replaceFirst("^\\.", "");
     }
 
     private static String describe(@Nullable Class<?> type) {

@@ -1,7 +1,7 @@
 package io.numaresources.rollout;
 
 import io.fabric8.kubernetes.api.model.Pod;
-import io.numaresources.compat.DurationText;
+import io.numaresources.api.GoDuration;
 import io.numaresources.compat.ErrorLine;
 import io.numaresources.compat.Problem;
 import io.numaresources.render.scheduler.Candidate;
@@ -51,7 +51,7 @@ final class Handover {
         }
         String why = why(observed, pods);
         boolean passing = pods.stream().anyMatch(Pods::awaitsContainer) || ErrorLine.blamesOutage(why);
-        return setback.of("missed its deadline of " + DurationText.of(deadline), why, passing);
+        return setback.of("missed its deadline of " + GoDuration.format(deadline), why, passing);
     }
 
     /** Pods are replaced one at a time, and each gets the whole deadline. */

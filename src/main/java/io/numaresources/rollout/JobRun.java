@@ -3,7 +3,7 @@ package io.numaresources.rollout;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
-import io.numaresources.compat.DurationText;
+import io.numaresources.api.GoDuration;
 import io.numaresources.compat.Reason;
 import io.numaresources.compat.Settings;
 import io.numaresources.render.scheduler.SchedulerNames;
@@ -68,7 +68,7 @@ final class JobRun {
         return Outcome.passingFault(
                 Reason.ProbeTimedOut,
                 "The image %s did not %s within %s. Check that spec.imageSpec names a scheduler, or raise spec.probeDeadline."
-                        .formatted(settings.image(), task, DurationText.of(settings.probeDeadline())));
+                        .formatted(settings.image(), task, GoDuration.format(settings.probeDeadline())));
     }
 
     private static String obstacle(Observed observed, Job job, Optional<Pod> pod) {

@@ -1,7 +1,7 @@
 package io.numaresources.rollout;
 
 import io.fabric8.kubernetes.api.model.Pod;
-import io.numaresources.compat.DurationText;
+import io.numaresources.api.GoDuration;
 import io.numaresources.compat.ErrorLine;
 import io.numaresources.compat.Problem;
 import io.numaresources.compat.Settings;
@@ -35,7 +35,7 @@ final class TrialRun {
         if (started && observed.isPast(Times.created(pod), deadline)) {
             String why = Diagnosis.fault(pod, observed.evidence())
                     .orElseGet(() -> Diagnosis.stall(pod, observed.evidence()));
-            return failed(setback, "after " + DurationText.of(deadline) + ", " + why);
+            return failed(setback, "after " + GoDuration.format(deadline) + ", " + why);
         }
         return new Outcome.Waiting();
     }

@@ -14,6 +14,7 @@ import io.numaresources.api.ExporterSettings;
 import io.numaresources.api.ExporterSettings.Fingerprinting;
 import io.numaresources.api.Names;
 import io.numaresources.api.NodeResourceTopology;
+import io.numaresources.placement.Machines;
 import io.numaresources.placement.PodShapes;
 import io.numaresources.topology.CpuSet;
 import io.numaresources.topology.Devices;
@@ -31,7 +32,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 
 /** The API objects of a node with zones of 14 and 16 CPUs, each with 32Gi, 2Gi of huge pages and two GPUs. */
 public final class ModelNode {
@@ -65,15 +65,18 @@ public final class ModelNode {
                 policy,
                 List.of(zone(0, policy), zone(1, policy)),
                 policy.staticCpus() ? CpuSet.parse("1-15,17-31") : CpuSet.EMPTY,
-                List.of(
-                        new Devices("example.com/gpu", ZoneSet.of(0), 2),
-                        new Devices("example.com/gpu", ZoneSet.of(1), 2)));
+                List.of(new Devices(Machines.GPU, ZoneSet.of(0), 2), new Devices(Machines.GPU, ZoneSet.of(1), 2)));
         var amounts = Map.of(
-                "cpu", new Quantity("30"),
-                "memory", new Quantity("64Gi"),
-                "hugepages-2Mi", new Quantity("4Gi"),
-                "example.com/gpu", new Quantity("4"),
-                "pods", new Quantity("110"));
+                "cpu",
+                new Quantity("30"),
+                "memory",
+                new Quantity("64Gi"),
+                "hugepages-2Mi",
+                new Quantity("4Gi"),
+                Machines.GPU,
+                new Quantity("4"),
+                "pods",
+                new Quantity("110"));
         node = new NodeBuilder()
                 .withNewMetadata()
                 .withName(name)
@@ -168,13 +171,6 @@ public final class ModelNode {
 
     private static Zone zone(int id, KubeletPolicy policy) {
         Map<String, Long> memory = Map.of("memory", 32L << 30, "hugepages-2Mi", 2L << 30);
-        return new Zone(
-                id,
-                IntStream.range(id * 8, id * 8 + 8)
-                        .mapToObj(core -> new Zone.Core(id, CpuSet.of(core, core + 16)))
-                        .toList(),
-                id == 0 ? List.of(10, 21) : List.of(21, 10),
-                memory,
-                policy.staticMemory() ? memory : Map.of());
+        return Machines.zone(id, memory, policy.staticMemory() ? memory : Map.of());
     }
 }

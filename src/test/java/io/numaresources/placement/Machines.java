@@ -20,15 +20,16 @@ public final class Machines {
     private Machines() {}
 
     public static Machine of(Alignment alignment, Scope scope, Map<String, String> cpuOptions) {
+        Map<String, Long> memory = Map.of("memory", 64L << 30);
         return new Machine(
                 new KubeletPolicy(alignment, scope, true, cpuOptions, true, Map.of()),
-                List.of(zone(0), zone(1)),
+                List.of(zone(0, memory, memory), zone(1, memory, memory)),
                 CpuSet.parse("0-31"),
                 List.of(new Devices(GPU, ZoneSet.of(0), 4), new Devices(GPU, ZoneSet.of(1), 4)));
     }
 
-    private static Zone zone(int id) {
-        Map<String, Long> memory = Map.of("memory", 64L << 30);
+    /** Eight cores of two threads, numbered as Linux does on two sockets. */
+    public static Zone zone(int id, Map<String, Long> memory, Map<String, Long> allocatableMemory) {
         return new Zone(
                 id,
                 IntStream.range(id * 8, id * 8 + 8)
@@ -36,6 +37,6 @@ public final class Machines {
                         .toList(),
                 id == 0 ? List.of(10, 21) : List.of(21, 10),
                 memory,
-                memory);
+                allocatableMemory);
     }
 }

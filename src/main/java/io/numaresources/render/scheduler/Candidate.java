@@ -1,10 +1,10 @@
 package io.numaresources.render.scheduler;
 
+import io.numaresources.api.GoDuration;
 import io.numaresources.api.SchedulerImage;
 import io.numaresources.compat.Capabilities;
 import io.numaresources.compat.Checked;
 import io.numaresources.compat.Compatibility;
-import io.numaresources.compat.DurationText;
 import io.numaresources.compat.Fit;
 import io.numaresources.compat.Problem;
 import io.numaresources.compat.Settings;
@@ -24,7 +24,7 @@ public record Candidate(Settings settings, SchedulerImage image, Fit fit, Site s
         return Revision.of(new Revision.Content(
                 image,
                 settings.schedulerName(),
-                DurationText.of(Duration.ofSeconds(settings.plugin().effectiveResyncSeconds())),
+                GoDuration.format(Duration.ofSeconds(settings.plugin().effectiveResyncSeconds())),
                 fit.dedicatedInformer(),
                 null,
                 SchedulerConfig.live(this),
