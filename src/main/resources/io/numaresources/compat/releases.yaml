@@ -1,5 +1,6 @@
 # What each scheduler release takes and needs. Rendering, the checks and docs/compatibility.md all follow this table.
-# A row stands for every patch release of its minor; OpenShift rows describe the tip of the release branch.
+# A row stands for every patch release of its minor that has no row of its own;
+# OpenShift rows describe the tip of the release branch.
 
 # What schedulers list and watch. If one of these is missing or forbidden, a scheduler looks healthy and never binds.
 apis:
@@ -72,10 +73,10 @@ releases:
   - { family: UPSTREAM, version: "0.28", kubernetes: 28, configVersions: [v1beta3, v1], binary: /bin/kube-scheduler,
       apis: [base], traits: [],
       plugins: [NodeResourceTopologyMatch], arguments: informerMode }
-  - { family: UPSTREAM, version: "0.29.7", kubernetes: 29, configVersions: [v1], binary: /kube-scheduler,
+  - { family: UPSTREAM, version: "0.29", kubernetes: 29, configVersions: [v1], binary: /bin/kube-scheduler,
       apis: [base], traits: [],
       plugins: [NodeResourceTopologyMatch], arguments: resyncScope }
-  - { family: UPSTREAM, version: "0.29", kubernetes: 29, configVersions: [v1], binary: /bin/kube-scheduler,
+  - { family: UPSTREAM, version: "0.29.7", kubernetes: 29, configVersions: [v1], binary: /kube-scheduler,
       apis: [base], traits: [],
       plugins: [NodeResourceTopologyMatch], arguments: resyncScope }
   - { family: UPSTREAM, version: "0.30", kubernetes: 30, configVersions: [v1], binary: /bin/kube-scheduler,

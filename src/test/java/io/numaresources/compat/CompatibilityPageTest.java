@@ -27,6 +27,7 @@ class CompatibilityPageTest {
             binary prints, never by the tag. An image newer than its table is rendered like the last row and judged by the
             [probe](scheduler.md#the-gate); an older one is refused.
 
+            - A row stands for every patch release of its minor that has no row of its own.
             - **Servers** are the Kubernetes versions within the skew policy. On others the image runs with
               `Upgradeable=False`, unless the last column says otherwise.
             - Every release with NodeResourceTopologyMatch takes %s. **Further arguments** are those beyond that.
