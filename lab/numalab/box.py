@@ -17,15 +17,13 @@ CONTROL = "control"
 
 
 def start(state: Path, box: str) -> None:
-    def join() -> None:
-        cgroups.join(cgroups.of(state))
-        cgroups.join(cgroups.of(state, box))
-
+    own = cgroups.of(state, box)
+    cgroups.create(own)
     namespaces = ["--net", "--mount", "--pid", "--ipc", "--uts", "--cgroup"]
     with (state / box / "init.log").open("a") as log:
         subprocess.Popen(
             ["unshare", *namespaces, "--fork", *NUMA_CLUSTER, "_init", str(state), box],
-            preexec_fn=join,
+            preexec_fn=lambda: cgroups.join(own),
             start_new_session=True,
             cwd="/",
             stdin=subprocess.DEVNULL,
@@ -33,12 +31,13 @@ def start(state: Path, box: str) -> None:
             stderr=log,
         )
     wait_for(f"box {box}", lambda: pid(state, box))
+    cgroups.delegate(own)  # only now, as a cgroup namespace has its root where its first process was
 
 
 def pid(state: Path, box: str) -> str:
     """The host's PID for the box's init, checked against its cgroup in case it is stale."""
     init = (state / box / "pid").read_text().strip()
-    if not any(init in (d / "cgroup.procs").read_text().split() for d in cgroups.of(state, box)):
+    if not cgroups.holds(cgroups.of(state, box), init):
         raise RuntimeError(f"{box} is not running")
     return init
 
@@ -74,7 +73,7 @@ def control_service(home: Path, name: str, action: str) -> None:
 def init(state: Path, box: str) -> None:
     """PID 1 of a box."""
     home = state / box
-    host_pid, hierarchies = Path("/proc/self").readlink(), cgroups.own()
+    host_pid, is_v2, hierarchies = Path("/proc/self").readlink(), cgroups.is_v2(), cgroups.own_v1()
     _mount("-t", "proc", "proc", "/proc")
     Path("/proc/sys/kernel/hostname").write_text(box)
     Path("/proc/sys/net/ipv4/ip_forward").write_text("1")
@@ -82,17 +81,27 @@ def init(state: Path, box: str) -> None:
     # Mounted afresh, sysfs shows this box's links and each cgroup root is this box's subtree.
     run("umount", "--no-mtab", "--lazy", "/sys")
     _mount("-t", "sysfs", "sysfs", "/sys")
-    _mount("-t", "tmpfs", "tmpfs", "/sys/fs/cgroup")
-    for controllers, directory in hierarchies.items():
-        kind = ["cgroup", "-o", controllers] if controllers else ["cgroup2"]
-        _mount("--mkdir", "-t", *kind, "cgroup", Path(*directory.parts[:5]))
+    if is_v2:
+        _mount("-t", "cgroup2", "cgroup", cgroups.ROOT)
+    else:
+        _mount_v1(hierarchies)
     _mount("-t", "tmpfs", "tmpfs", "/run")
     if box != CONTROL:
         for path in ["var/lib", "var/log", *SYNTHETIC_PATHS]:
-            _mount("--bind", home / path, f"/{path}")
+            if (home / path).exists():  # a node on real hardware has only some
+                _mount("--bind", home / path, f"/{path}")
         _mount("--make-rshared", "/")  # among this node's containers only
     write(home / "pid", host_pid)
     _supervise(home)
+
+
+def _mount_v1(hierarchies: dict[str, Path]) -> None:
+    _mount("-t", "tmpfs", "tmpfs", cgroups.ROOT)
+    for controllers, directory in hierarchies.items():
+        kind = ["cgroup", "-o", controllers] if controllers else ["cgroup2"]
+        target = Path(*directory.parts[:5])
+        target.mkdir(exist_ok=True)
+        _mount("-t", *kind, "cgroup", target)
 
 
 def _mount(*argv: object) -> None:

@@ -4,7 +4,7 @@ The control plane and every node are "boxes": a process tree with its own networ
 PID, IPC, UTS and cgroup namespaces. Veth pairs join the nodes to a bridge in the control
 box. Nothing joins any box to the host, so there is no route out: use `exec` to get in.
 
-Needs root, cgroup v1, containerd, runc, the CNI plugins (CNI_BIN), a static busybox, jq,
+Needs root, containerd, runc, the CNI plugins (CNI_BIN), a static busybox, jq,
 openssl, ip, unshare and nsenter, and python3-grpcio for devices. etcd and the kube*
 programs come from K8S_BIN, then PATH.
 """
@@ -21,16 +21,20 @@ from numalab import box, cgroups, control_plane, devices, image, node, node_opti
 from numalab.box import CONTROL
 from numalab.system import write
 
+INOTIFY_INSTANCES = 1024
+
 
 def up(args: Namespace) -> None:
     state, options = args.state, node_options.read(args)
-    if "memory" not in cgroups.own():
-        raise RuntimeError("cgroup v1 is required")
+    parents = cgroups.parents()
     if any(state.is_relative_to(p) for p in ("/run", "/var/lib", "/var/log")):
         raise RuntimeError("the nodes mount over /run, /var/lib and /var/log: choose another directory")
     state.mkdir(mode=0o700, parents=True)  # must be new, because `down` deletes it
-    subtree = "numa-cluster-" + os.urandom(4).hex()  # below the caller's cgroup: its limits hold
-    write(state / "cluster.json", {"cgroups": [str(d / subtree) for d in cgroups.own().values()]})
+    subtree = "numa-cluster-" + os.urandom(4).hex()
+    write(state / "cluster.json", {"cgroups": [str(parent / subtree) for parent in parents]})
+    cgroups.create(cgroups.of(state))
+    if cgroups.is_v2():
+        _allow_inotify()
     image.build_busybox(state / "busybox.tar")
     control_plane.start(state)
     names = [f"node-{i}" for i in range(args.nodes)]
@@ -41,6 +45,14 @@ def up(args: Namespace) -> None:
         node.await_untainted(state, name)
     control_plane.await_text(state, "/api/v1/namespaces/default/serviceaccounts/default", "default")
     control_plane.await_text(state, "/api/v1/namespaces/default/configmaps/kube-root-ca.crt", "ca.crt")
+
+
+def _allow_inotify() -> None:
+    """On v2 every container takes one of root's instances, and a kubelet that gets none does not start."""
+    limit = Path("/proc/sys/fs/inotify/max_user_instances")
+    if int(limit.read_text()) < INOTIFY_INSTANCES:
+        print(f"Raising fs.inotify.max_user_instances to {INOTIFY_INSTANCES} until the next boot", file=sys.stderr)
+        limit.write_text(str(INOTIFY_INSTANCES))
 
 
 def down(args: Namespace) -> None:
@@ -121,6 +133,9 @@ def parser() -> argparse.ArgumentParser:
 
 def main() -> None:
     args = parser().parse_args()
+    if os.geteuid() != 0:
+        sys.exit("numa-cluster: kubelets and their namespaces need root")
+    os.umask(0o022)  # containers that are not root read what the nodes write
     if "K8S_BIN" in os.environ:
         os.environ["PATH"] = f"{Path(os.environ.pop('K8S_BIN')).absolute()}{os.pathsep}{os.environ['PATH']}"
     for name in [n for n in os.environ if n.lower() in ("http_proxy", "https_proxy", "all_proxy")]:
@@ -129,3 +144,5 @@ def main() -> None:
         args.run(args)
     except (RuntimeError, OSError) as error:
         sys.exit(f"numa-cluster: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -59,9 +59,16 @@ def new_boot_id(home: Path) -> None:
     write(home / BOOT_ID, uuid.uuid4())
 
 
-def write_files(home: Path, hardware: Hardware) -> None:
-    _write_cpus(home, hardware)
-    _write_memory(home, hardware.zones)
+def first_core(hardware: Hardware | None) -> str:
+    if hardware:
+        return id_list(hardware.siblings(0))
+    return Path("/sys/devices/system/cpu/cpu0/topology/thread_siblings_list").read_text().strip()
+
+
+def write_files(home: Path, hardware: Hardware | None) -> None:
+    if hardware:
+        _write_cpus(home, hardware)
+        _write_memory(home, hardware.zones)
     for name, value in SYSCTLS.items():
         write(home / "proc/sys" / name, value)
 

@@ -42,7 +42,7 @@ def start(state: Path, name: str, options: NodeOptions) -> None:
     hardware.write_files(home, options.hardware)
     devices.save(home, options.devices)
     node_config.write_kubelet(home, options.kubelet_settings)
-    node_config.write_runtime(home, pod_subnet)
+    node_config.write_runtime(home, pod_subnet, synthetic=options.hardware is not None)
     box.add_service(home, "containerd", "containerd", f"--config={home}/containerd.toml")
     credentials = kubeconfig(state, name, f"/O=system:nodes/CN=system:node:{name}")
     _boot(state, name)

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from numalab.devices import Device
-from numalab.hardware import KIB_1GI, KIB_2MI, Hardware, Zone, id_list
+from numalab.hardware import KIB_1GI, KIB_2MI, Hardware, Zone, first_core
 
 
 @dataclass(frozen=True)
 class NodeOptions:
-    hardware: Hardware
+    hardware: Hardware | None  # None for the machine's own
     devices: list[Device]
     kubelet: str
     kubelet_settings: dict[str, Any]
@@ -21,6 +21,7 @@ class NodeOptions:
 
 def declare(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("hardware", "N,N,... is one number for every zone, or one for each").add_argument
+    add("--real-hardware", action="store_true", help="this machine's CPUs and memory, with real pinning")
     add("--numa", type=int, default=2, help="NUMA zones")
     add("--numa-per-socket", type=int, default=1)
     add("--cores", type=numbers, default=[8], metavar="N,N,...", help="0 makes a zone without CPUs")
@@ -58,13 +59,13 @@ def numbers(text: str) -> list[int]:
 
 
 def read(args: argparse.Namespace) -> NodeOptions:
-    hardware = _hardware(args)
+    hardware = None if args.real_hardware else _hardware(args)
     if args.full_pcpus_only and args.cpu_policy == "none":
         raise RuntimeError("--full-pcpus-only needs --cpu-policy static")
     settings = {
         "cpuManagerPolicy": args.cpu_policy,
         "cpuManagerPolicyOptions": {"full-pcpus-only": "true"} if args.full_pcpus_only else {},
-        "reservedSystemCPUs": args.reserved_cpus or id_list(hardware.siblings(0)),
+        "reservedSystemCPUs": args.reserved_cpus or first_core(hardware),
         "topologyManagerPolicy": args.policy,
         "topologyManagerScope": args.scope,
         "memoryManagerPolicy": args.memory_policy,
