@@ -1,3 +1,7 @@
+ifeq ($(OS),Windows_NT)
+$(error this needs Linux: clone the project inside a virtual machine with Debian 12, and run make there)
+endif
+
 JAR := target/numaresources-operator.jar
 JAVA := .tools/jdk/lib/jvm/bin/java
 SOURCES := pom.xml $(shell find src) $(wildcard crds/noderesourcetopologies*)
@@ -8,28 +12,29 @@ SOURCES := pom.xml $(shell find src) $(wildcard crds/noderesourcetopologies*)
 help: ## List the targets
 	@awk -F':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
-demo: ## Run the whole stack on a lab cluster and show it at work (root)
-	@.ci/demo
+demo: ## Run the whole stack on a lab cluster and show it at work (sudo)
+	@.ci/as-root image -- .ci/demo
 
-demo-stop: ## Stop the demo's cluster (root)
+demo-stop: ## Stop the demo's cluster (sudo)
 	@.ci/demo stop
 
-test: quick e2e ## Everything: linters, unit tests and end-to-end tests (root)
+test: ## Everything: linters, unit tests and end-to-end tests (sudo)
+	@.ci/as-root quick image -- .ci/e2e $(TESTS)
 
-quick: ## Linters, unit tests and golden tests (no root)
+quick: ## Linters, unit tests and golden tests
 	.ci/lint
 	.ci/mvn -Plint clean spotless:check package
 	.ci/generated
 
-e2e: image ## End-to-end tests alone; TESTS="SomeIT OtherIT#method" picks some (root)
-	.ci/e2e $(TESTS)
+e2e: ## End-to-end tests alone; TESTS="SomeIT OtherIT#method" picks some (sudo)
+	@.ci/as-root image -- .ci/e2e $(TESTS)
 
-churn: image ## Five minutes of seeded churn and faults on mixed nodes; SEED=n picks another run (root)
-	CHURN_SECONDS=300 CHURN_SEED=$(or $(SEED),1) .ci/e2e 'MixedNodesIT#churnEndsWithNoRefusalAndNoPodWaitingThatFits'
+churn: ## Five minutes of seeded churn and faults on mixed nodes; SEED=n picks another run (sudo)
+	@CHURN_SECONDS=300 CHURN_SEED=$(or $(SEED),1) .ci/as-root image -- \
+	  .ci/e2e 'MixedNodesIT#churnEndsWithNoRefusalAndNoPodWaitingThatFits'
 
-bench: image ## Print times to bind beside the default scheduler's, footprints and the model's speed (root)
-	.ci/e2e BindTimeBench
-	$(JAVA) -cp "target/test-classes:target/classes:$$(cat target/test-classpath)" org.openjdk.jmh.Main | sed -n '/^Benchmark  /,$$p'
+bench: ## Print times to bind beside the default scheduler's, footprints and the model's speed (sudo)
+	@.ci/as-root image -- .ci/bench
 
 format: ## Format the Java sources
 	.ci/mvn -q spotless:apply
