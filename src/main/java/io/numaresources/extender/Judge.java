@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,31 +52,40 @@ final class Judge {
             return new Wire.Filtered(List.of(), Map.of(), NOT_SYNCED);
         }
         live.await(LAST_BIND, () -> awaitedBind.isEmpty());
-        var passed = new ArrayList<String>();
-        var rejected = new HashMap<String, Fit.Waits>();
-        PodFacts pod = live.read(() -> {
-            PodFacts facts = live.ledger().facts(request.pod());
-            Instant now = clock.instant();
-            for (String node : request.nodes()) {
-                switch (placer.fit(facts, node, now)) {
-                    case Fit.Fits _ -> passed.add(node);
-                    case Fit.Waits waits -> rejected.put(node, waits);
-                }
+        return live.read(() -> filter(live.ledger().facts(request.pod()), request.nodes(), clock.instant()));
+    }
+
+    private Wire.Filtered filter(PodFacts pod, List<String> nodes, Instant now) {
+        int[] scores = placer.scores(pod, nodes, now);
+        var passed = new ArrayList<String>(nodes.size());
+        for (int i = 0; i < scores.length; i++) {
+            if (scores[i] != Placer.WAITS) {
+                passed.add(nodes.get(i));
             }
-            awaitedBind = !passed.isEmpty() && facts.demand().needsAlignment() ? facts.uid() : "";
-            if (passed.isEmpty()) {
-                waiting.add(facts, rejected, now);
-            } else {
-                waiting.remove(facts.name());
-            }
-            return facts;
-        });
-        // kube-scheduler shows reasons only when no node is left.
-        Map<String, String> reasons = passed.isEmpty() ? Rejections.texts(rejected) : Map.of();
-        if (LOG.isDebugEnabled()) {
-            LOG.debug("{} fits {} nodes {}", pod.name(), passed.size(), Set.copyOf(reasons.values()));
         }
-        return new Wire.Filtered(passed, reasons, "");
+        awaitedBind = !passed.isEmpty() && pod.demand().needsAlignment() ? pod.uid() : "";
+        if (passed.isEmpty()) {
+            return turnAway(pod, nodes, now);
+        }
+        waiting.remove(pod.name());
+        LOG.debug("{} fits {} nodes", pod.name(), passed.size());
+        return new Wire.Filtered(passed, Map.of(), "");
+    }
+
+    /** kube-scheduler shows reasons only when no node is left. */
+    private Wire.Filtered turnAway(PodFacts pod, List<String> nodes, Instant now) {
+        Map<String, Fit.Waits> rejected = HashMap.newHashMap(nodes.size());
+        for (String node : nodes) {
+            if (placer.fit(pod, node, now) instanceof Fit.Waits waits) {
+                rejected.put(node, waits);
+            }
+        }
+        waiting.add(pod, rejected, now);
+        Map<String, String> reasons = Rejections.texts(rejected);
+        if (LOG.isDebugEnabled()) {
+            LOG.debug("{} fits no node: {}", pod.name(), Set.copyOf(reasons.values()));
+        }
+        return new Wire.Filtered(List.of(), reasons, "");
     }
 
     /** Called under the ledger's lock, once the pod's bind has been reserved or refused. */
@@ -85,14 +95,18 @@ final class Judge {
         }
     }
 
+    /** Only differences count, and kube-scheduler gives 0 to a node that is left out, so the lowest are. */
     List<Wire.Score> prioritize(Wire.Candidates request) {
-        return live.read(() -> {
-            PodFacts pod = live.ledger().facts(request.pod());
-            Instant now = clock.instant();
-            return request.nodes().stream()
-                    .map(node -> new Wire.Score(node, placer.score(pod, node, now)))
-                    .toList();
-        });
+        List<String> nodes = request.nodes();
+        int[] scores = live.read(() -> placer.scores(live.ledger().facts(request.pod()), nodes, clock.instant()));
+        int lowest = Math.max(0, Arrays.stream(scores).min().orElse(0));
+        var above = new ArrayList<Wire.Score>();
+        for (int i = 0; i < scores.length; i++) {
+            if (scores[i] > lowest) {
+                above.add(new Wire.Score(nodes.get(i), scores[i] - lowest));
+            }
+        }
+        return above;
     }
 
     /** Keeps the nodes where evicting these victims gets the pod admitted. */

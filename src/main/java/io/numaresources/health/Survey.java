@@ -3,6 +3,7 @@ package io.numaresources.health;
 import io.numaresources.health.NodeHealth.State;
 import io.numaresources.health.Restart.Victim;
 import io.numaresources.health.SettingsFindings.Vote;
+import io.numaresources.placement.Changes;
 import io.numaresources.placement.Closure;
 import io.numaresources.placement.ClusterLedger;
 import io.numaresources.placement.NodeInputs;
@@ -37,6 +38,7 @@ public final class Survey {
     }
 
     private final ClusterLedger ledger;
+    private final Changes changes;
     private final RestartKills kills;
     private final boolean observesThresholds;
     private final Map<String, NodeHealth> nodes = new TreeMap<>();
@@ -51,6 +53,7 @@ public final class Survey {
 
     private Survey(ClusterLedger ledger, boolean observesThresholds) {
         this.ledger = ledger;
+        this.changes = ledger.follow();
         this.kills = new RestartKills(ledger);
         this.observesThresholds = observesThresholds;
     }
@@ -80,7 +83,7 @@ public final class Survey {
     /** Returns the names whose verdicts have changed. */
     public Set<String> update(Instant now) {
         ledger.expire(now);
-        Set<String> due = new HashSet<>(ledger.takeChanged());
+        Set<String> due = changes.take();
         if (recount(due)) {
             due.addAll(votes.keySet());
         }

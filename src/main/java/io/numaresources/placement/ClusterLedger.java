@@ -16,8 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The latest facts about a cluster, indexed by node, from which each {@link NodeLedger} is derived on demand. Events
@@ -27,29 +25,13 @@ public final class ClusterLedger {
     /** The API server abandons a request after a minute, so by then the watch has shown a bind or it has failed. */
     static final Duration RESERVATION_LIFE = Duration.ofSeconds(90);
 
-    private static final class Slot {
-        @Nullable
-        NodeFacts node;
-
-        Reading reading = Reading.MISSING;
-        final Map<PodName, PodFacts> pods = HashMap.newHashMap(4);
-        final Map<String, PodFacts> reserved = new HashMap<>();
-        final Refusals refusals = new Refusals();
-
-        /** Pods that were in flight beside one that ended unreported, and whose zones that one may have decided. */
-        Set<String> displaced = Set.of();
-
-        @Nullable
-        NodeLedger derived;
-    }
-
     private final String exporterNamespace;
-    private final Map<String, Slot> slots = new HashMap<>();
+    private final Map<String, NodeSlot> slots = new HashMap<>();
     private final Map<PodName, PodFacts> pods = new HashMap<>();
     private final Map<String, Set<String>> reservedNodesByUid = new HashMap<>();
     private final Map<String, ExporterGroup> groups = new TreeMap<>();
     private final SharedValues shared = new SharedValues();
-    private Set<String> changed = new HashSet<>();
+    private final List<Changes> followers = new ArrayList<>();
 
     /** Only pods in this namespace can vouch for a node as its exporter. */
     public ClusterLedger(String exporterNamespace) {
@@ -62,7 +44,7 @@ public final class ClusterLedger {
     }
 
     public void putNode(NodeFacts node) {
-        Slot slot = slots.get(node.name());
+        NodeSlot slot = slots.get(node.name());
         if (slot == null || !node.equals(slot.node)) {
             touch(node.name()).node = node;
         }
@@ -109,7 +91,7 @@ public final class ClusterLedger {
         }
         pods.put(pod.name(), pod);
         if (!pod.node().isEmpty()) {
-            Slot slot = touch(pod.node());
+            NodeSlot slot = touch(pod.node());
             slot.pods.put(pod.name(), pod);
             if (pod.refusal() != null) {
                 slot.refusals.add(pod);
@@ -140,11 +122,7 @@ public final class ClusterLedger {
 
     /** Applies the passing of time; call it every second or so. */
     public void expire(Instant now) {
-        slots.values()
-                .removeIf(slot -> slot.node == null
-                        && slot.reading instanceof Reading.Missing
-                        && slot.pods.isEmpty()
-                        && slot.reserved.isEmpty());
+        slots.values().removeIf(NodeSlot::isEmpty);
         slots.forEach((node, slot) -> {
             if (!slot.reserved.isEmpty()) {
                 List.copyOf(slot.reserved.values()).stream()
@@ -153,20 +131,16 @@ public final class ClusterLedger {
             }
             if (!slot.refusals.isEmpty()) {
                 slot.refusals.forgetOld(now);
-                changed.add(node);
+                announce(node);
             }
         });
     }
 
-    public boolean hasChanged() {
-        return !changed.isEmpty();
-    }
-
-    /** The nodes whose verdicts may have changed since the last call. */
-    public Set<String> takeChanged() {
-        Set<String> taken = changed;
-        changed = new HashSet<>();
-        return taken;
+    /** Tells of every node that the ledger has now, and of each change from then on. */
+    public Changes follow() {
+        var changes = new Changes(slots.keySet());
+        followers.add(changes);
+        return changes;
     }
 
     public Optional<PodFacts> pod(PodName name) {
@@ -183,49 +157,53 @@ public final class ClusterLedger {
     }
 
     public Reading reading(String node) {
-        Slot slot = slots.get(node);
+        NodeSlot slot = slots.get(node);
         return slot == null ? Reading.MISSING : slot.reading;
     }
 
     /** The pods, of any scheduler, that the node's kubelet refused in the last hour; oldest first. */
     public List<PodFacts> refusals(String node) {
-        Slot slot = slots.get(node);
+        NodeSlot slot = slots.get(node);
         return slot == null ? List.of() : slot.refusals.all();
     }
 
     /** Empty for a node that does not exist. */
     public Optional<NodeLedger> node(String name) {
-        Slot slot = slots.get(name);
+        NodeSlot slot = slots.get(name);
         if (slot == null || slot.node == null) {
             return Optional.empty();
         }
         if (slot.derived == null) {
             try {
-                slot.derived = new NodeLedger(inputs(slot.node, slot), shared);
+                slot.derived = derive(slot.node, slot);
             } catch (RuntimeException e) {
                 // A report that parses may still describe an impossible machine, and must affect no other node.
                 slot.reading = new Reading.Malformed("it describes no possible machine (" + e + ")");
-                slot.derived = new NodeLedger(inputs(slot.node, slot), shared);
+                slot.derived = derive(slot.node, slot);
             }
         }
         return Optional.of(slot.derived);
     }
 
+    /** Whether the node's verdicts depend on a pod's demand alone, and not on the time or on which pod it is. */
+    boolean isQuiet(String name) {
+        NodeSlot slot = slots.get(name);
+        return slot != null
+                && slot.refusals.isEmpty()
+                && slot.reserved.isEmpty()
+                && node(name).filter(NodeLedger::isQuiet).isPresent();
+    }
+
     /** The verdict once the pods with these uids have ended. */
     Fit fitAfterEvicting(PodFacts pod, String node, Set<String> victims, Instant now) {
-        Slot slot = slots.get(node);
+        NodeSlot slot = slots.get(node);
         NodeLedger ledger = node(node).orElse(null);
         if (slot == null || ledger == null) {
             return Fit.Waits.of(new Closure(Closure.Kind.CatchingUp, "the node is not known yet"));
         }
-        Optional<Fit.Waits> backOff = slot.refusals.backOff(pod, now);
-        if (backOff.isPresent()) {
-            return backOff.get();
-        }
-        if (!slot.displaced.isEmpty()
-                && pod.demand().needsAlignment()
-                && ledger.uncovered().stream().anyMatch(other -> slot.displaced.contains(other.uid()))) {
-            return Fit.Waits.inFlight(AdmissionOrders.UNPREDICTABLE);
+        Optional<Fit.Waits> aftermath = slot.aftermath(pod, ledger, now);
+        if (aftermath.isPresent()) {
+            return aftermath.get();
         }
         // A pod whose earlier bind may still succeed does not compete with itself.
         if (!victims.isEmpty() || (!slot.reserved.isEmpty() && slot.reserved.containsKey(pod.uid()))) {
@@ -238,31 +216,14 @@ public final class ClusterLedger {
         return ledger.fit(pod, now);
     }
 
-    private NodeInputs inputs(NodeFacts node, Slot slot) {
-        var all = new ArrayList<>(slot.reserved.values());
-        slot.pods.values().stream()
-                .filter(pod -> !slot.reserved.containsKey(pod.uid()))
-                .forEach(all::add);
-        boolean exporterReady = all.stream()
-                .anyMatch(pod -> pod.role() == PodFacts.Role.READY_EXPORTER
-                        && pod.isLive()
-                        && !pod.terminating()
-                        && pod.name().namespace().equals(exporterNamespace));
-        ExporterGroup group = groups.values().stream()
-                .filter(candidate -> candidate.covers(node))
-                .findFirst()
-                .orElse(null);
-        return new NodeInputs(node, slot.reading, group, exporterReady, all);
+    private NodeLedger derive(NodeFacts node, NodeSlot slot) {
+        return new NodeLedger(slot.inputs(node, groups.values(), exporterNamespace), shared);
     }
 
     private void noteEnd(PodFacts pod) {
-        Slot slot = slots.get(pod.node());
+        NodeSlot slot = slots.get(pod.node());
         if (slot != null && pod.isLive() && pod.demand().needsAlignment()) {
-            List<PodFacts> inFlight =
-                    node(pod.node()).map(NodeLedger::uncovered).orElse(List.of());
-            if (inFlight.contains(pod)) {
-                slot.displaced = inFlight.stream().map(PodFacts::uid).collect(Collectors.toSet());
-            }
+            slot.noteEnd(pod, node(pod.node()).map(NodeLedger::uncovered).orElse(List.of()));
         }
     }
 
@@ -279,10 +240,14 @@ public final class ClusterLedger {
         }
     }
 
-    private Slot touch(String node) {
-        Slot slot = slots.computeIfAbsent(node, _ -> new Slot());
+    private NodeSlot touch(String node) {
+        NodeSlot slot = slots.computeIfAbsent(node, _ -> new NodeSlot());
         slot.derived = null;
-        changed.add(node);
+        announce(node);
         return slot;
+    }
+
+    private void announce(String node) {
+        followers.forEach(changes -> changes.add(node));
     }
 }

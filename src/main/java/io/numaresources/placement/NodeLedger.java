@@ -82,6 +82,11 @@ public final class NodeLedger {
         return coverage == null ? List.of() : coverage.uncovered();
     }
 
+    /** No pod is nominated to it or on its way there. */
+    boolean isQuiet() {
+        return nominated.isEmpty() && uncovered().isEmpty();
+    }
+
     /** Why the node cannot be judged, if it cannot. */
     public Optional<Closure> closure(Instant now) {
         if (closure != null && closure.kind() != Closure.Kind.CatchingUp) {

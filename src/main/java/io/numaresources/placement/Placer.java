@@ -2,10 +2,14 @@ package io.numaresources.placement;
 
 import io.numaresources.api.ExtenderSettings;
 import java.time.Instant;
+import java.util.List;
 import java.util.Set;
 
 /** The ledger's verdicts and scores under one scheduler's settings. */
 public final class Placer {
+    /** In place of a score, for a node that cannot take the pod now. */
+    public static final int WAITS = -1;
+
     private static final Fit.Waits RESTART_RISK = new Fit.Waits(
             Fit.Waits.Kind.CLOSED,
             "RestartRisk",
@@ -17,11 +21,13 @@ public final class Placer {
     private final ClusterLedger ledger;
     private final boolean requireRestartSafety;
     private final Scorer scorer;
+    private final ScoreTable table;
 
     public Placer(ClusterLedger ledger, ExtenderSettings settings) {
         this.ledger = ledger;
         this.requireRestartSafety = settings.requireRestartSafety();
         this.scorer = new Scorer(settings.strategy(), settings.resourceWeights());
+        this.table = new ScoreTable(ledger);
     }
 
     public Fit fit(PodFacts pod, String node, Instant now) {
@@ -33,9 +39,15 @@ public final class Placer {
         return requireRestartSafety && fit instanceof Fit.Fits fits && !fits.restartSafe() ? RESTART_RISK : fit;
     }
 
-    public int score(PodFacts pod, String node, Instant now) {
+    /** The {@link #score} of each node, in their order. */
+    public int[] scores(PodFacts pod, List<String> nodes, Instant now) {
+        return table.scores(pod.demand(), nodes, node -> score(pod, node, now));
+    }
+
+    /** From 0 to 10, or {@link #WAITS}. */
+    int score(PodFacts pod, String node, Instant now) {
         return fit(pod, node, now) instanceof Fit.Fits fits
                 ? ledger.node(node).map(found -> scorer.score(found, fits)).orElse(0)
-                : 0;
+                : WAITS;
     }
 }

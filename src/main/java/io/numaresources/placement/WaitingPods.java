@@ -31,6 +31,7 @@ public final class WaitingPods {
 
     private final ClusterLedger ledger;
     private final Placer placer;
+    private final Changes changes;
     private final Map<PodName, Waiting> waiting = new HashMap<>();
     private Set<String> lastOffered = Set.of();
     private Set<String> unfinished = new HashSet<>();
@@ -38,6 +39,7 @@ public final class WaitingPods {
     public WaitingPods(ClusterLedger ledger, Placer placer) {
         this.ledger = ledger;
         this.placer = placer;
+        this.changes = ledger.follow();
     }
 
     public void add(PodFacts pod, Map<String, Fit.Waits> rejected, Instant now) {
@@ -73,7 +75,7 @@ public final class WaitingPods {
     }
 
     public boolean needsSweep() {
-        return !waiting.isEmpty() && (!unfinished.isEmpty() || ledger.hasChanged());
+        return !waiting.isEmpty() && (!unfinished.isEmpty() || !changes.isEmpty());
     }
 
     /** Drops pods that are gone, and looks again at the closest nodes, as a report turns stale with no event. */
@@ -88,7 +90,7 @@ public final class WaitingPods {
     /** Takes the pods that now fit on a changed node, or whose message gives a reason that no longer holds. */
     public List<PodFacts> sweep(Instant now) {
         Set<String> changed = unfinished;
-        changed.addAll(ledger.takeChanged());
+        changed.addAll(changes.take());
         unfinished = new HashSet<>();
         if (changed.isEmpty() || waiting.isEmpty()) {
             return List.of();

@@ -1,21 +1,30 @@
 package io.numaresources.extender;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fabric8.kubernetes.api.model.PodBuilder;
-import io.numaresources.placement.Machines;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.numaresources.placement.Placer;
 import io.numaresources.placement.PodShapes;
+import io.numaresources.placement.Servers;
 import io.numaresources.placement.TestNode;
 import io.numaresources.placement.TestPods;
 import io.numaresources.placement.WaitingPods;
 import io.numaresources.serving.LiveLedger;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.URI;
+import java.net.URL;
+import java.net.URLConnection;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
@@ -23,55 +32,98 @@ import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 
-/** The filter verb over 5,000 unevenly filled nodes, without HTTP, under the extender's own JVM arguments. */
+/** The filter verb over 5,000 unevenly filled nodes, through HTTP, under the extender's own JVM arguments. */
 @State(Scope.Benchmark)
 @BenchmarkMode(Mode.SampleTime)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
 @Fork(
         value = 1,
-        jvmArgs = {"-XX:+UseSerialGC", "-XX:+UseCompactObjectHeaders", "-XX:TieredStopAtLevel=1", "-Xmx384m"})
-@Warmup(iterations = 1, time = 2)
-@Measurement(iterations = 1, time = 5)
+        jvmArgs = {
+            "-XX:+UseSerialGC",
+            "-XX:+UseCompactObjectHeaders",
+            "-XX:TieredStopAtLevel=1",
+            "-XX:MinHeapFreeRatio=20",
+            "-XX:MaxHeapFreeRatio=40",
+            "-Xms24m",
+            "-Xmx384m",
+            "-Dsun.net.httpserver.nodelay=true"
+        })
+@Warmup(iterations = 1, time = 3)
+@Measurement(iterations = 1, time = 6)
 public class FilterBenchmark {
     private static final int NODES = 5_000;
 
-    /** How many kinds of pod take turns. A node remembers its verdicts for the last few. */
-    @Param({"1", "16"})
-    public int shapes;
+    public enum Pods {
+        OF_100_KINDS,
+        ALL_DIFFERENT,
+        FITTING_NOWHERE
+    }
 
-    private Judge judge;
-    private List<Wire.Candidates> requests;
-    private int next;
+    @Param
+    public Pods pods;
+
+    private final LiveLedger live = new LiveLedger(TestPods.NAMESPACE);
+    private final ObjectMapper json = new ObjectMapper();
+    private final Random random = new Random(1);
+    private final List<String> names = new ArrayList<>();
+    private VerbServer server;
+    private URL url;
+    private byte[] request;
+    private int sent;
 
     @Setup
-    public void fill() {
-        var live = new LiveLedger(TestPods.NAMESPACE);
-        var random = new Random(1);
-        List<String> names = IntStream.range(0, NODES).mapToObj(i -> "n" + i).toList();
-        for (String name : names) {
-            var node = new TestNode(live.ledger(), name, Machines.DEFAULT);
+    public void fill() throws IOException {
+        for (int number = 0; number < NODES; number++) {
+            String name = "worker-%04d.example.com".formatted(number);
+            var node = new TestNode(live.ledger(), name, Servers.next(random));
             for (int i = 0; i < 4; i++) {
-                node.run(name + "-" + i, (1 + random.nextInt(7)) + " memory=" + (1 + random.nextInt(8)) + "Gi");
+                node.run(i + "." + name, Servers.resident(random));
             }
+            names.add(name);
         }
         var placer = new Placer(live.ledger(), TestNode.SETTINGS);
-        judge = new Judge(
+        var judge = new Judge(
                 live, placer, new WaitingPods(live.ledger(), placer), () -> true, InstantSource.fixed(TestPods.START));
-        requests = IntStream.range(0, shapes)
-                .mapToObj(i -> new PodBuilder()
-                        .withNewMetadata()
-                        .withName("pod")
-                        .endMetadata()
-                        .withSpec(PodShapes.spec((2 + i % 8) + " memory=" + (1 + i) + "Gi"))
-                        .build())
-                .map(pod -> new Wire.Candidates(pod, names))
-                .toList();
+        server = new VerbServer(0, new SimpleMeterRegistry()).serve("filter", Wire.Candidates.class, judge::filter);
+        server.start();
+        url = URI.create("http://127.0.0.1:%d/filter".formatted(server.address().getPort()))
+                .toURL();
+        for (int i = 0; i < 100; i++) {
+            nextPod();
+            filter();
+        }
+    }
+
+    /** One node reports between two pods, as the last pod's would. */
+    @Setup(Level.Invocation)
+    public void nextPod() throws IOException {
+        String changed = names.get(random.nextInt(NODES));
+        live.update(() -> live.ledger().putReading(changed, live.ledger().reading(changed)));
+        String shape = switch (pods) {
+            case OF_100_KINDS -> Servers.arrival(sent++ % 100);
+            case ALL_DIFFERENT -> Servers.arrival(sent++);
+            case FITTING_NOWHERE -> "64";
+        };
+        var pod =
+                new PodBuilder().withNewMetadata().withName("pod").endMetadata().withSpec(PodShapes.spec(shape));
+        request = json.writeValueAsBytes(new Wire.Candidates(pod.build(), names));
     }
 
     @Benchmark
-    public Object filter() throws InterruptedException {
-        return judge.filter(requests.get(next++ % shapes));
+    public long filter() throws IOException {
+        URLConnection connection = url.openConnection();
+        connection.setDoOutput(true);
+        connection.getOutputStream().write(request);
+        try (InputStream answer = connection.getInputStream()) {
+            return answer.transferTo(OutputStream.nullOutputStream());
+        }
+    }
+
+    @TearDown
+    public void stop() {
+        server.close();
     }
 }

@@ -36,7 +36,7 @@ public final class TestNode {
         this.name = name;
         kubelet = new ModelKubelet(machine);
         ledger.putGroup("all", Optional.of(EVERY_NODE));
-        ledger.putNode(facts(name, "boot"));
+        ledger.putNode(facts(name, "boot", machine));
         ledger.putPod(exporter(name));
         report();
     }
@@ -51,7 +51,15 @@ public final class TestNode {
     }
 
     static NodeFacts facts(String name, String bootId) {
-        Map<String, Long> amounts = Map.of("cpu", 32_000L, "memory", 128L << 30, "pods", 110L, Machines.GPU, 8L);
+        return facts(name, bootId, Machines.DEFAULT);
+    }
+
+    private static NodeFacts facts(String name, String bootId, Machine machine) {
+        long cpus = machine.allocatableCpus().size();
+        long memory = machine.zones().stream()
+                .mapToLong(zone -> zone.memoryCapacity().get("memory"))
+                .sum();
+        Map<String, Long> amounts = Map.of("cpu", cpus * 1_000, "memory", memory, "pods", 110L, Machines.GPU, 8L);
         return new NodeFacts(name, name, bootId, "v1.34.3", Map.of(), List.of(), amounts, amounts);
     }
 
@@ -83,7 +91,7 @@ public final class TestNode {
     }
 
     /** Gone from the API and the kubelet, and still in the report. */
-    void delete(PodFacts pod) {
+    public void delete(PodFacts pod) {
         api.remove(pod.name());
         ledger.removePod(pod.name());
         kubelet.release(pod.name());

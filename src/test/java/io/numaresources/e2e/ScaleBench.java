@@ -1,0 +1,155 @@
+package io.numaresources.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.numaresources.api.NUMAResourcesOperator;
+import io.numaresources.e2e.SimulatedCluster.Batch;
+import io.numaresources.placement.PodShapes;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Prints the rate of binds and the roles' memory with simulated nodes. It fails if a node refuses our pod, or a role
+ * dies. It leaves the cluster fit for nothing else.
+ */
+class ScaleBench {
+    private static final Lab LAB = Lab.get();
+    private static final Duration IDLE = Duration.ofSeconds(15);
+    private static final Pattern WRITES = Pattern.compile(
+            "(?m)^apiserver_request_total\\{.*resource=\"(\\w+)\".*verb=\"(?:POST|PUT|PATCH|APPLY|DELETE)\".* (\\S+)$");
+
+    private Pod scheduler;
+
+    @Test
+    void measure() throws IOException, InterruptedException {
+        Stack.install(LAB);
+        scheduler = Schedulers.leader(LAB);
+        try (var cluster = new SimulatedCluster(LAB)) {
+            LAB.kubectl("cordon", "node-0", "node-1");
+            // They would give the simulated nodes exporter pods of their own, and find their kubelets dead.
+            LAB.service("control", "kube-controller-manager", "stop");
+            LAB.service("control", "kube-scheduler", "stop");
+            for (String size :
+                    System.getenv().getOrDefault("BENCH_NODES", "500 5000").split(" ", -1)) {
+                measure(cluster, Integer.parseInt(size));
+            }
+        }
+    }
+
+    private void measure(SimulatedCluster cluster, int nodes) throws IOException, InterruptedException {
+        System.out.printf("%n%,d nodes with %,d pods%n", nodes, nodes * SimulatedNode.PODS);
+        stopScheduler();
+        cluster.growTo(nodes);
+        int pods = nodes <= 1_000 ? 2_000 : 1_000;
+        Batch theirs;
+        try (var _ = new DefaultScheduler(LAB)) {
+            theirs = warmed(cluster, DefaultScheduler.NAME, pods);
+        }
+        startScheduler();
+        Batch ours = warmed(cluster, PodShapes.SCHEDULER, pods);
+        System.out.printf(
+                "  Pods bound per second: ours %.0f, default %.0f, ratio %.2f%n",
+                ours.podsPerSecond(), theirs.podsPerSecond(), ours.podsPerSecond() / theirs.podsPerSecond());
+        assertThat(ours.refused()).as("pods that we bound and a node refused").isZero();
+        printRequests();
+        printIdleWrites();
+        for (String role : new String[] {"extender", "operator"}) {
+            System.out.printf("  The %s: at most %d MiB resident%n", role, new Footprint(role).mebibytes("VmHWM"));
+        }
+        var status = LAB.client()
+                .resources(NUMAResourcesOperator.class)
+                .list()
+                .getItems()
+                .getFirst()
+                .getStatus();
+        assertThat(status.topology().nodes())
+                .as("nodes that the operator has judged")
+                .isGreaterThanOrEqualTo(nodes);
+        assertThat(LAB.client()
+                        .pods()
+                        .inNamespace(Stack.NAMESPACE)
+                        .withLabel("app")
+                        .list()
+                        .getItems())
+                .flatMap(pod -> pod.getStatus().getContainerStatuses())
+                .allMatch(container -> container.getRestartCount() == 0, "never restarted");
+    }
+
+    private static Batch warmed(SimulatedCluster cluster, String schedulerName, int pods) {
+        Batch first = cluster.schedule(schedulerName, pods / 4);
+        Batch second = cluster.schedule(schedulerName, pods);
+        return new Batch(second.podsPerSecond(), first.refused() + second.refused());
+    }
+
+    /** Each scheduler is measured with the other gone. */
+    private void stopScheduler() {
+        LAB.client().resource(scheduler).delete();
+        LAB.await("the scheduler to go", () -> Schedulers.pods(LAB).isEmpty());
+    }
+
+    private void startScheduler() {
+        Instant start = Instant.now();
+        LAB.client()
+                .resource(new PodBuilder(scheduler)
+                        .editMetadata()
+                        .withResourceVersion(null)
+                        .withUid(null)
+                        .withManagedFields()
+                        .endMetadata()
+                        .withStatus(null)
+                        .build())
+                .create();
+        LAB.await(
+                "the scheduler",
+                Duration.ofMinutes(5),
+                () -> LAB.client().resource(scheduler).isReady());
+        System.out.printf(
+                "  Our scheduler's pod is Ready after %d s%n",
+                Duration.between(start, Instant.now()).toSeconds());
+    }
+
+    private static void printRequests() {
+        try (var metrics = new Metrics(LAB)) {
+            String text = metrics.scrape(Schedulers.leader(LAB)).body();
+            double calls = value(text, "numa_extender_request_seconds_count{verb=\"filter\"}");
+            System.out.printf(
+                    "  Filter calls, with the wait for the last bind: mean %.1f ms, %.1f%% within 10 ms; %.0f bind conflicts%n",
+                    1e3 * value(text, "numa_extender_request_seconds_sum{verb=\"filter\"}") / calls,
+                    100 * value(text, "numa_extender_request_seconds_bucket{verb=\"filter\",le=\"0.01\"}") / calls,
+                    value(text, "numa_extender_binds_total{outcome=\"conflict\"}"));
+        }
+    }
+
+    private static double value(String metrics, String series) {
+        return metrics.lines()
+                .filter(line -> line.startsWith(series + " "))
+                .mapToDouble(line -> Double.parseDouble(line.substring(series.length())))
+                .findAny()
+                .orElseThrow(() -> new AssertionError("no " + series + " in\n" + metrics));
+    }
+
+    private static void printIdleWrites() throws InterruptedException {
+        Thread.sleep(IDLE);
+        Map<String, Long> before = writes();
+        Thread.sleep(IDLE);
+        Map<String, Long> since = writes();
+        since.replaceAll((resource, count) -> count - before.getOrDefault(resource, 0L));
+        since.values().removeIf(count -> count == 0);
+        System.out.printf("  Writes of all clients in %d idle seconds: %s%n", IDLE.toSeconds(), since);
+    }
+
+    private static Map<String, Long> writes() {
+        var counts = new TreeMap<String, Long>();
+        WRITES.matcher(LAB.client().raw("/metrics"))
+                .results()
+                .forEach(line -> counts.merge(line.group(1), (long) Double.parseDouble(line.group(2)), Long::sum));
+        return counts;
+    }
+}

@@ -1,0 +1,100 @@
+package io.numaresources.e2e;
+
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
+import io.numaresources.api.NodeResourceTopology;
+import io.numaresources.placement.PodFacts;
+import io.numaresources.placement.PodShapes;
+import io.numaresources.placement.Servers;
+import io.numaresources.serving.Feed;
+import io.numaresources.topology.NrtReader;
+import io.numaresources.topology.Report;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+
+/** Simulated nodes beside the lab's real ones, and pods for a scheduler to bind to them. */
+final class SimulatedCluster implements AutoCloseable {
+    static final int KINDS_OF_POD = 16;
+    private static final String NAMESPACE = "arrivals";
+    private static final int CLIENTS = 16;
+
+    /** How a batch of pods went. The rate is from when all existed, so that creating them takes no time from it. */
+    record Batch(double podsPerSecond, int refused) {}
+
+    private final Lab lab;
+    private final String group;
+    private final Map<String, SimulatedNode> nodes = new ConcurrentHashMap<>();
+    private final Set<String> bound = ConcurrentHashMap.newKeySet();
+    private final AtomicInteger answered = new AtomicInteger();
+    private final AtomicInteger refused = new AtomicInteger();
+    private final SharedIndexInformer<Pod> watch;
+    private volatile long lastBind;
+    private int created;
+
+    SimulatedCluster(Lab lab) {
+        this.lab = lab;
+        var real = lab.client().resources(NodeResourceTopology.class).withName("node-0");
+        group = ((Report) NrtReader.read(real.require())).group();
+        lab.kubectl("create", "namespace", NAMESPACE);
+        lab.tryKubectl("", "create", "serviceaccount", "default", "-n", NAMESPACE);
+        var boundPods = lab.client().pods().inNamespace(NAMESPACE).withoutField("spec.nodeName", "");
+        watch = Feed.start(boundPods, Pod::new, this::arrives, _ -> {});
+    }
+
+    void growTo(int size) {
+        inParallel(nodes.size(), size, number -> {
+            var node = new SimulatedNode(lab.client(), number, group);
+            nodes.put(node.name(), node);
+        });
+    }
+
+    /** Creates the pods faster than a scheduler binds them, and returns once every node has answered. */
+    Batch schedule(String scheduler, int count) {
+        refused.set(0);
+        inParallel(created, created + count, number -> {
+            PodSpec spec = PodShapes.spec(Servers.arrival(number % KINDS_OF_POD));
+            spec.setSchedulerName(scheduler);
+            lab.client()
+                    .resource(SimulatedNode.pod(NAMESPACE, "pod-" + number, spec))
+                    .create();
+        });
+        created += count;
+        long start = System.nanoTime();
+        int backlog = created - bound.size();
+        lab.await("every pod to be bound", Duration.ofMinutes(10), () -> answered.get() == created);
+        return new Batch(backlog * 1e9 / (lastBind - start), refused.get());
+    }
+
+    private void arrives(Pod pod) {
+        PodFacts facts = PodFacts.of(pod);
+        if (bound.add(facts.uid())) {
+            lastBind = System.nanoTime();
+            Thread.startVirtualThread(() -> {
+                if (!nodes.get(facts.node()).admit(facts)) {
+                    refused.incrementAndGet();
+                }
+                answered.incrementAndGet();
+            });
+        }
+    }
+
+    private static void inParallel(int from, int to, IntConsumer action) {
+        var next = new AtomicInteger(from);
+        AtOnce.forEach(IntStream.range(0, CLIENTS).boxed().toList(), _ -> {
+            for (int number = next.getAndIncrement(); number < to; number = next.getAndIncrement()) {
+                action.accept(number);
+            }
+        });
+    }
+
+    @Override
+    public void close() {
+        watch.stop();
+    }
+}

@@ -1,0 +1,51 @@
+package io.numaresources.placement;
+
+import io.numaresources.topology.CpuSet;
+import io.numaresources.topology.KubeletPolicy;
+import io.numaresources.topology.KubeletPolicy.Alignment;
+import io.numaresources.topology.KubeletPolicy.Scope;
+import io.numaresources.topology.Machine;
+import io.numaresources.topology.Zone;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+
+/** The machines of the benchmarks: two zones of 64 CPUs and about 256 GiB. */
+public final class Servers {
+    public static final int ALLOCATABLE_CPUS = 126;
+    public static final long ALLOCATABLE_MEMORY = 500L << 30;
+
+    private Servers() {}
+
+    /** As in a real fleet, no two have quite the same memory, so the ledger can share nothing between them. */
+    public static Machine next(Random random) {
+        return new Machine(
+                new KubeletPolicy(Alignment.SINGLE_NUMA_NODE, Scope.CONTAINER, true, Map.of(), true, Map.of()),
+                List.of(zone(0, random), zone(1, random)),
+                CpuSet.parse("1-63,65-127"),
+                List.of());
+    }
+
+    /** In the words of {@link PodShapes}: a Guaranteed pod of 2 to 14 CPUs that a server is already running. */
+    public static String resident(Random random) {
+        return (2 + random.nextInt(13)) + " memory=" + (1 + random.nextInt(32)) + "Gi";
+    }
+
+    /** The pod of this number among all the different ones that arrive. */
+    public static String arrival(int kind) {
+        return (2 + kind % 4 * 2) + " memory=" + (1024 + kind) + "Mi";
+    }
+
+    private static Zone zone(int id, Random random) {
+        Map<String, Long> memory = Map.of("memory", (256L << 30) - 4096L * random.nextInt(100_000));
+        return new Zone(
+                id,
+                IntStream.range(id * 32, id * 32 + 32)
+                        .mapToObj(core -> new Zone.Core(id, CpuSet.of(core, core + 64)))
+                        .toList(),
+                id == 0 ? List.of(10, 21) : List.of(21, 10),
+                memory,
+                memory);
+    }
+}
