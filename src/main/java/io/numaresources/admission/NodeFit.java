@@ -3,6 +3,7 @@ package io.numaresources.admission;
 import io.numaresources.admission.Verdict.Refused;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,7 +18,23 @@ public final class NodeFit {
 
     private NodeFit() {}
 
-    /** Empty if the pod fits beside {@code requested}, the sum of {@link PodDemand#requests()} over the node's pods. */
+    /** What the node has left beside {@code requested}, the sum of {@link PodDemand#requests()} over its pods. */
+    public static Map<String, Long> left(Map<String, Long> allocatable, Map<String, Long> requested) {
+        var left = new HashMap<>(allocatable);
+        left.replaceAll((resource, amount) -> Math.max(0, amount - requested.getOrDefault(resource, 0L)));
+        return Map.copyOf(left);
+    }
+
+    public static boolean fits(Map<String, Long> left, PodDemand pod) {
+        for (var request : pod.requests().entrySet()) {
+            if (lacks(left, request.getKey(), request.getValue())) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Empty if the pod fits. */
     public static Optional<Refused> check(Map<String, Long> allocatable, Map<String, Long> requested, PodDemand pod) {
         List<Refused> refusals = refusals(allocatable, requested, pod);
         return refusals.isEmpty() ? Optional.empty() : Optional.of(refusals.getFirst());
@@ -25,11 +42,10 @@ public final class NodeFit {
 
     /** Each refusal that the kubelet might give: it checks huge pages and extended resources in no fixed order. */
     public static List<Refused> refusals(Map<String, Long> allocatable, Map<String, Long> requested, PodDemand pod) {
+        Map<String, Long> left = left(allocatable, requested);
         var lacking = new ArrayList<String>();
         pod.requests().forEach((resource, amount) -> {
-            // The kubelet leaves an extended resource that the node does not list to the scheduler.
-            boolean checked = allocatable.containsKey(resource) || Quantities.isHugePages(resource);
-            if (checked && amount > left(allocatable, requested, resource)) {
+            if (lacks(left, resource, amount)) {
                 lacking.add(resource);
             }
         });
@@ -39,13 +55,15 @@ public final class NodeFit {
         lacking.sort(KUBELET_ORDER);
         return lacking.stream()
                 .limit(CHECKED_FIRST.contains(lacking.getFirst()) ? 1 : lacking.size())
-                .map(resource -> refusal(
-                        resource, pod.requests().getOrDefault(resource, 0L), left(allocatable, requested, resource)))
+                .map(resource ->
+                        refusal(resource, pod.requests().getOrDefault(resource, 0L), left.getOrDefault(resource, 0L)))
                 .toList();
     }
 
-    private static long left(Map<String, Long> allocatable, Map<String, Long> requested, String resource) {
-        return Math.max(0, allocatable.getOrDefault(resource, 0L) - requested.getOrDefault(resource, 0L));
+    /** The kubelet leaves an extended resource that the node does not list to the scheduler. */
+    private static boolean lacks(Map<String, Long> left, String resource, long amount) {
+        Long available = left.get(resource);
+        return available == null ? amount > 0 && Quantities.isHugePages(resource) : amount > available;
     }
 
     private static Refused refusal(String resource, long needed, long left) {

@@ -97,12 +97,14 @@ public final class NodeState {
 
     /** Whole CPUs, bytes or devices. A device that is local to several zones counts in each. */
     public long free(String resource, int zone) {
+        return supply(resource).in(1L << zone);
+    }
+
+    Supply supply(String resource) {
         if (resource.equals(Quantities.CPU)) {
-            return Supply.byZone(layout.cpus.countByZone(freeCpus)).in(1L << zone);
+            return Supply.byZone(layout.cpus.countByZone(freeCpus));
         }
-        Supply supply =
-                Quantities.isMemory(resource) ? memory.free(resource) : layout.devices.supply(resource, freeDevices);
-        return supply.in(1L << zone);
+        return Quantities.isMemory(resource) ? memory.free(resource) : layout.devices.supply(resource, freeDevices);
     }
 
     /** What would be {@link #free} if nothing were held. */

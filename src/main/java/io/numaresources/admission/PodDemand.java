@@ -47,6 +47,13 @@ public record PodDemand(
         return guaranteed || !whole.extended().isEmpty() || unmodelled.contains(DRA_CLAIMS);
     }
 
+    public int mostCpusOfAContainer() {
+        return containers.stream()
+                .mapToInt(ContainerDemand::exclusiveCpus)
+                .max()
+                .orElse(0);
+    }
+
     /** If not, only {@link NodeFit} can refuse it there. */
     public boolean holdsOn(Machine machine) {
         ContainerDemand asked = podLevelBudget == null ? whole : podLevelBudget;

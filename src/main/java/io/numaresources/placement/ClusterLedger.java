@@ -185,13 +185,12 @@ public final class ClusterLedger {
         return Optional.of(slot.derived);
     }
 
-    /** Whether the node's verdicts depend on a pod's demand alone, and not on the time or on which pod it is. */
-    boolean isQuiet(String name) {
+    /** The node, if its verdicts depend on a pod's demand alone, and not on the time or on which pod it is. */
+    Optional<NodeLedger> quiet(String name) {
         NodeSlot slot = slots.get(name);
-        return slot != null
-                && slot.refusals.isEmpty()
-                && slot.reserved.isEmpty()
-                && node(name).filter(NodeLedger::isQuiet).isPresent();
+        return slot != null && slot.refusals.isEmpty() && slot.reserved.isEmpty()
+                ? node(name).filter(NodeLedger::isQuiet)
+                : Optional.empty();
     }
 
     /** The verdict once the pods with these uids have ended. */

@@ -5,6 +5,7 @@ import io.numaresources.admission.NodeFit;
 import io.numaresources.admission.NodeState;
 import io.numaresources.admission.PodDemand;
 import io.numaresources.admission.Verdict;
+import io.numaresources.admission.ZoneRoom;
 import io.numaresources.placement.Occupancy.Arrival;
 import io.numaresources.placement.PodFacts.Stage;
 import io.numaresources.topology.ForeignReport;
@@ -37,6 +38,8 @@ public final class NodeLedger {
     private final Map<String, Long> requested = new HashMap<>();
     private final List<PodFacts> nominated;
     private final IdentityHashMap<PodDemand, Fit> verdicts = new IdentityHashMap<>(REMEMBERED_VERDICTS);
+
+    private @Nullable ZoneRoom room;
 
     public static NodeLedger of(NodeInputs inputs) {
         return new NodeLedger(inputs, new SharedValues());
@@ -72,6 +75,15 @@ public final class NodeLedger {
         return Optional.ofNullable(expected);
     }
 
+    /** The same as counts. */
+    @Nullable
+    ZoneRoom room() {
+        if (room == null && expected != null) {
+            room = new ZoneRoom(expected);
+        }
+        return room;
+    }
+
     /** What its live pods request, in the units of {@link PodDemand#requests()}. */
     public Map<String, Long> requested() {
         return Map.copyOf(requested);
@@ -82,9 +94,11 @@ public final class NodeLedger {
         return coverage == null ? List.of() : coverage.uncovered();
     }
 
-    /** No pod is nominated to it or on its way there. */
+    /** No pod is nominated to it or on its way there, and nothing that it holds is about to go. */
     boolean isQuiet() {
-        return nominated.isEmpty() && uncovered().isEmpty();
+        return nominated.isEmpty()
+                && uncovered().isEmpty()
+                && (coverage == null || coverage.occupancy().changes().isEmpty());
     }
 
     /** Why the node cannot be judged, if it cannot. */

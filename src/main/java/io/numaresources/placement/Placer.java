@@ -1,5 +1,6 @@
 package io.numaresources.placement;
 
+import io.numaresources.admission.Parcels;
 import io.numaresources.api.ExtenderSettings;
 import java.time.Instant;
 import java.util.List;
@@ -27,7 +28,7 @@ public final class Placer {
         this.ledger = ledger;
         this.requireRestartSafety = settings.requireRestartSafety();
         this.scorer = new Scorer(settings.strategy(), settings.resourceWeights());
-        this.table = new ScoreTable(ledger);
+        this.table = new ScoreTable(ledger, scorer);
     }
 
     public Fit fit(PodFacts pod, String node, Instant now) {
@@ -39,15 +40,18 @@ public final class Placer {
         return requireRestartSafety && fit instanceof Fit.Fits fits && !fits.restartSafe() ? RESTART_RISK : fit;
     }
 
-    /** The {@link #score} of each node, in their order. */
+    /** For each node in their order, 0 to 10 or {@link #WAITS}. */
     public int[] scores(PodFacts pod, List<String> nodes, Instant now) {
-        return table.scores(pod.demand(), nodes, node -> score(pod, node, now));
+        var parcels = new Parcels(pod.demand());
+        return table.scores(parcels, nodes, now, node -> score(pod, parcels, node, now));
     }
 
-    /** From 0 to 10, or {@link #WAITS}. */
-    int score(PodFacts pod, String node, Instant now) {
+    /** From the full verdict. */
+    int score(PodFacts pod, Parcels parcels, String node, Instant now) {
         return fit(pod, node, now) instanceof Fit.Fits fits
-                ? ledger.node(node).map(found -> scorer.score(found, fits)).orElse(0)
+                ? ledger.node(node)
+                        .map(found -> scorer.score(found, parcels, fits))
+                        .orElse(0)
                 : WAITS;
     }
 }

@@ -1,6 +1,5 @@
 package io.numaresources.placement;
 
-import io.numaresources.admission.ContainerDemand;
 import io.numaresources.admission.NodeState;
 import io.numaresources.admission.PodDemand;
 import io.numaresources.admission.RestartRisk;
@@ -18,7 +17,8 @@ final class RestartSurvival {
         }
         int limit = RestartRisk.largestSurvivor(state);
         return inputs.pods().stream()
-                .filter(pod -> pod.isLive() && !pod.terminating() && largestContainer(pod.demand()) > limit)
+                .filter(pod ->
+                        pod.isLive() && !pod.terminating() && pod.demand().mostCpusOfAContainer() > limit)
                 .toList();
     }
 
@@ -27,21 +27,21 @@ final class RestartSurvival {
         if (holding.cpus().isEmpty() || !isAffected(inputs, before)) {
             return true;
         }
-        NodeState after = before.plus(holding);
-        return largestContainer(added) <= RestartRisk.largestSurvivor(after)
-                && killed(inputs, after).isEmpty();
+        return Math.max(added.mostCpusOfAContainer(), largestRunning(inputs))
+                <= RestartRisk.largestSurvivor(before.plus(holding));
     }
 
-    private static boolean isAffected(NodeInputs inputs, NodeState state) {
+    static int largestRunning(NodeInputs inputs) {
+        return inputs.pods().stream()
+                .filter(pod -> pod.isLive() && !pod.terminating())
+                .mapToInt(pod -> pod.demand().mostCpusOfAContainer())
+                .max()
+                .orElse(0);
+    }
+
+    static boolean isAffected(NodeInputs inputs, NodeState state) {
         KubeletPolicy policy = state.machine().policy();
         return policy.alignment() != KubeletPolicy.Alignment.UNKNOWN
                 && RestartRisk.affected(policy, inputs.node().kubeletVersion());
-    }
-
-    private static int largestContainer(PodDemand demand) {
-        return demand.containers().stream()
-                .mapToInt(ContainerDemand::exclusiveCpus)
-                .max()
-                .orElse(0);
     }
 }

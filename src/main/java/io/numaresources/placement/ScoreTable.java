@@ -1,12 +1,16 @@
 package io.numaresources.placement;
 
+import io.numaresources.admission.Parcels;
 import io.numaresources.admission.PodDemand;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.SequencedMap;
 import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Remembers the score of each quiet node for the recent kinds of pod. Between two pods of a kind few nodes change, so
@@ -19,37 +23,48 @@ final class ScoreTable {
     private static final int OFFSET = 1 - Placer.WAITS;
 
     private final ClusterLedger ledger;
+    private final Scorer scorer;
     private final Changes changes;
-    private final Map<String, byte[]> rows = new HashMap<>();
+    private final Map<String, QuietNode> rows = new HashMap<>();
     private final SequencedMap<PodDemand, Integer> columnsByLastUse = new LinkedHashMap<>(16, 0.75f, true);
 
-    ScoreTable(ClusterLedger ledger) {
+    ScoreTable(ClusterLedger ledger, Scorer scorer) {
+        this.scorer = scorer;
         this.ledger = ledger;
         this.changes = ledger.follow();
     }
 
-    /** In the order of the nodes; {@code judge} is asked for what is not remembered. */
-    int[] scores(PodDemand demand, List<String> nodes, ToIntFunction<String> judge) {
+    /** In the order of the nodes; {@code judge} is asked for what is neither remembered nor plain at a glance. */
+    int[] scores(Parcels pod, List<String> nodes, Instant now, ToIntFunction<String> judge) {
         changes.take().forEach(rows::remove);
-        int column = column(demand);
+        int column = column(pod.demand());
         var scores = new int[nodes.size()];
         for (int i = 0; i < scores.length; i++) {
             String node = nodes.get(i);
-            byte[] row = rows.get(node);
-            if (row != null && row[column] != 0) {
-                scores[i] = row[column] - OFFSET;
+            QuietNode row = row(node, now);
+            if (row == null) {
+                scores[i] = judge.applyAsInt(node);
                 continue;
             }
-            scores[i] = judge.applyAsInt(node);
-            if (row == null && ledger.isQuiet(node)) {
-                row = new byte[KINDS];
-                rows.put(node, row);
+            if (row.remembered[column] == 0) {
+                OptionalInt plain = row.glance(pod, scorer);
+                row.remembered[column] =
+                        (byte) (OFFSET + (plain.isPresent() ? plain.getAsInt() : judge.applyAsInt(node)));
             }
-            if (row != null) {
-                row[column] = (byte) (scores[i] + OFFSET);
-            }
+            scores[i] = row.remembered[column] - OFFSET;
         }
         return scores;
+    }
+
+    private @Nullable QuietNode row(String node, Instant now) {
+        QuietNode row = rows.get(node);
+        if (row == null) {
+            row = ledger.quiet(node).map(quiet -> new QuietNode(quiet, now)).orElse(null);
+            if (row != null) {
+                rows.put(node, row);
+            }
+        }
+        return row;
     }
 
     private int column(PodDemand demand) {
@@ -64,7 +79,7 @@ final class ScoreTable {
 
     private int evictOldest() {
         int column = columnsByLastUse.pollFirstEntry().getValue();
-        rows.values().forEach(row -> row[column] = 0);
+        rows.values().forEach(row -> row.remembered[column] = 0);
         return column;
     }
 }

@@ -1,90 +1,93 @@
 package io.numaresources.placement;
 
-import io.numaresources.admission.NodeState;
+import io.numaresources.admission.Parcels;
+import io.numaresources.admission.ZoneRoom;
 import io.numaresources.api.ExtenderSettings.Strategy;
-import io.numaresources.topology.KubeletPolicy.Alignment;
-import io.numaresources.topology.Zone;
-import java.util.DoubleSummaryStatistics;
+import io.numaresources.topology.ZoneSet;
+import java.util.Arrays;
 import java.util.Map;
-import java.util.function.Predicate;
+import java.util.TreeMap;
 
 /**
  * Ranks the nodes that fit, from 0 to 10. The quality of the placement comes first and the strategy after it;
  * kube-scheduler's own resource scores break ties.
  */
-public record Scorer(Strategy strategy, Map<String, Long> weights) {
-    private static final int NO_POLICY = 0;
+final class Scorer {
+    static final int NO_POLICY = 0;
     private static final int MANY_ZONES = 1;
     private static final int TWO_ZONES_AT_RISK = 2;
     private static final int TWO_ZONES = 3;
     private static final int ONE_ZONE_AT_RISK = 4;
     private static final int ONE_ZONE = 6;
     private static final int BEST = 10;
+    private static final long ALL_ZONES = -1;
 
-    public Scorer {
-        weights = weights.isEmpty() ? Map.of("cpu", 1L, "memory", 1L) : Map.copyOf(weights);
+    private final Strategy strategy;
+    private final String[] resources;
+    private final long[] weights;
+
+    Scorer(Strategy strategy, Map<String, Long> weights) {
+        Map<String, Long> named = new TreeMap<>(weights.isEmpty() ? Map.of("cpu", 1L, "memory", 1L) : weights);
+        this.strategy = strategy;
+        this.resources = named.keySet().stream().map(String::intern).toArray(String[]::new);
+        this.weights = Arrays.stream(resources)
+                .mapToLong(name -> named.getOrDefault(name, 0L))
+                .toArray();
     }
 
-    public int score(NodeLedger node, Fit.Fits fit) {
-        NodeState before = node.expected().orElse(null);
-        if (before == null
-                || fit.holding().isEmpty()
-                || before.machine().policy().alignment() == Alignment.NONE) {
-            return NO_POLICY;
-        }
-        if (fit.zones().size() > 2) {
+    int score(NodeLedger node, Parcels pod, Fit.Fits fit) {
+        ZoneRoom room = node.room();
+        return room == null || fit.holding().isEmpty() || !room.aligns()
+                ? NO_POLICY
+                : score(room, pod, fit.zones(), fit.aligned(), fit.restartSafe());
+    }
+
+    int score(ZoneRoom room, Parcels pod, ZoneSet zones, boolean aligned, boolean restartSafe) {
+        if (zones.size() > 2) {
             return MANY_ZONES;
         }
-        if (fit.zones().size() == 2 || !fit.aligned()) {
-            return fit.restartSafe() ? TWO_ZONES : TWO_ZONES_AT_RISK;
+        if (zones.size() == 2 || !aligned) {
+            return restartSafe ? TWO_ZONES : TWO_ZONES_AT_RISK;
         }
-        double merit = merit(before.plus(fit.holding()), fit);
-        return fit.restartSafe()
+        double merit = merit(room, pod, zones);
+        return restartSafe
                 ? ONE_ZONE + (int) Math.round(merit * (BEST - ONE_ZONE))
                 : ONE_ZONE_AT_RISK + (int) Math.round(merit);
     }
 
     /** From 0 to 1. */
-    private double merit(NodeState after, Fit.Fits fit) {
+    private double merit(ZoneRoom room, Parcels pod, ZoneSet zones) {
         return switch (strategy) {
-            case LeastAllocated -> 1 - weightedUse(after);
-            case MostAllocated -> weightedUse(after);
-            case BalancedAllocation -> 1 - imbalance(after, zone -> fit.zones().contains(zone.id()));
+            case LeastAllocated -> 1 - weightedUse(room, pod);
+            case MostAllocated -> weightedUse(room, pod);
+            case BalancedAllocation -> 1 - imbalance(room, pod, zones);
             case LeastNUMANodes -> 1;
         };
     }
 
-    private double weightedUse(NodeState state) {
+    private double weightedUse(ZoneRoom room, Parcels pod) {
         double sum = 0;
         double total = 0;
-        for (var weight : weights.entrySet()) {
-            double use = use(state, weight.getKey(), _ -> true);
+        for (int i = 0; i < resources.length; i++) {
+            double use = room.use(resources[i], ALL_ZONES, pod);
             if (!Double.isNaN(use)) {
-                sum += use * weight.getValue();
-                total += weight.getValue();
+                sum += use * weights[i];
+                total += weights[i];
             }
         }
         return total > 0 ? sum / total : 0;
     }
 
-    private double imbalance(NodeState state, Predicate<Zone> zones) {
-        DoubleSummaryStatistics uses = weights.keySet().stream()
-                .mapToDouble(resource -> use(state, resource, zones))
-                .filter(use -> !Double.isNaN(use))
-                .summaryStatistics();
-        return uses.getCount() == 0 ? 0 : uses.getMax() - uses.getMin();
-    }
-
-    /** The share that is held; not a number if the zones have none of the resource. */
-    private static double use(NodeState state, String resource, Predicate<Zone> zones) {
-        double allocatable = 0;
-        double free = 0;
-        for (Zone zone : state.machine().zones()) {
-            if (zones.test(zone)) {
-                allocatable += state.allocatable(resource, zone.id());
-                free += state.free(resource, zone.id());
+    private double imbalance(ZoneRoom room, Parcels pod, ZoneSet zones) {
+        double least = 1;
+        double most = 0;
+        for (String resource : resources) {
+            double use = room.use(resource, zones.bits(), pod);
+            if (!Double.isNaN(use)) {
+                least = Math.min(least, use);
+                most = Math.max(most, use);
             }
         }
-        return allocatable == 0 ? Double.NaN : Math.clamp(1 - free / allocatable, 0, 1);
+        return Math.max(0, most - least);
     }
 }

@@ -38,6 +38,9 @@ final class RandomNode {
         if (zones > 1 && random.nextInt(4) == 0) {
             node.devices(new Devices(GPU, ZoneSet.of(0, zones - 1), 2));
         }
+        if (random.nextInt(5) == 0) {
+            node.cpuOption("full-pcpus-only");
+        }
         state = node.empty();
     }
 

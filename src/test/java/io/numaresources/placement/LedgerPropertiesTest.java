@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.numaresources.admission.Admission;
 import io.numaresources.admission.ContainerDemand;
+import io.numaresources.admission.Parcels;
 import io.numaresources.admission.Verdict;
+import io.numaresources.api.ExtenderSettings.Strategy;
 import io.numaresources.placement.PodFacts.Stage;
 import io.numaresources.topology.KubeletPolicy.Alignment;
 import io.numaresources.topology.KubeletPolicy.Scope;
@@ -13,6 +15,7 @@ import io.numaresources.topology.Machine;
 import io.numaresources.topology.PodName;
 import io.numaresources.topology.Reading;
 import io.numaresources.topology.Report;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -42,6 +45,9 @@ class LedgerPropertiesTest {
             "2 init memory=30Gi + 2",
             "2 " + Machines.GPU + "=3",
             "2 burstable");
+
+    private static final List<PodFacts> EVERY_SHAPE =
+            SHAPES.stream().map(shape -> TestPods.pending("p", shape)).toList();
 
     /** Pods arrive in any order, leave at any time after they are deleted, and reports come when they please. */
     @Property(tries = 120, seed = "1", shrinking = ShrinkingMode.OFF)
@@ -81,6 +87,30 @@ class LedgerPropertiesTest {
                 assertThat(admitted).as("the kubelet admits %s", shape).isTrue();
             } else if (exact && admitted) {
                 assertThat(((Fit.Waits) node.fit(shape)).reason()).as(shape).isEqualTo("NODE_FULL");
+            }
+        }
+    }
+
+    @Property(tries = 60, seed = "3", shrinking = ShrinkingMode.OFF)
+    void rememberedScoresAndGlancesEqualTheFullVerdictAfterEveryEvent(@ForAll long seed, @ForAll Strategy strategy) {
+        var random = new Random(seed);
+        var ledger = new ClusterLedger(TestPods.NAMESPACE);
+        var placer = new Placer(ledger, TestNode.settings(strategy, random.nextBoolean()));
+        List<Deque<Event>> queues = new ArrayList<>();
+        history(random).forEach(watch -> queues.add(new ArrayDeque<>(watch)));
+        // The node and its group come first, and each report soon after its pods, so that the node is often quiet.
+        queues.removeLast().forEach(event -> event.apply().accept(ledger));
+        queues.removeLast().forEach(event -> event.apply().accept(ledger));
+        while (!queues.isEmpty()) {
+            queues.get(random.nextInt(4) == 0 ? queues.size() - 1 : 0)
+                    .pop()
+                    .apply()
+                    .accept(ledger);
+            queues.removeIf(Deque::isEmpty);
+            Instant now = START.plusSeconds(random.nextInt(20));
+            for (PodFacts pod : EVERY_SHAPE) {
+                assertThat(placer.scores(pod, List.of("n", "absent"), now))
+                        .containsExactly(placer.score(pod, new Parcels(pod.demand()), "n", now), Placer.WAITS);
             }
         }
     }
@@ -161,12 +191,9 @@ class LedgerPropertiesTest {
         return new Event(pod.name(), ledger -> ledger.putPod(pod));
     }
 
-    private static final List<PodFacts> CANDIDATES =
-            SHAPES.stream().limit(4).map(shape -> TestPods.pending("p", shape)).toList();
-
     private static List<String> verdicts(ClusterLedger ledger) {
-
-        return CANDIDATES.stream()
+        return EVERY_SHAPE.stream()
+                .limit(4)
                 .map(pod -> ledger.node("n")
                         .map(node -> TestNode.describe(node.fit(pod, START)))
                         .orElse("no node"))

@@ -4,9 +4,11 @@ import static io.numaresources.placement.TestPods.START;
 import static io.numaresources.placement.TestPods.pending;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.numaresources.admission.Parcels;
 import io.numaresources.api.ExtenderSettings.Strategy;
 import io.numaresources.topology.KubeletPolicy.Alignment;
 import io.numaresources.topology.KubeletPolicy.Scope;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -76,19 +78,23 @@ class ScorerTest {
 
     @ParameterizedTest
     @EnumSource
-    void scoresStayInRangeOnAnOvercommittedNode(Strategy strategy) {
+    void aFullNodeScoresInRangeAndAnOvercommittedOneNotAtAll(Strategy strategy) {
         busy.run("a", "16");
         busy.bind("shared", "300 memory=900Gi burstable");
 
-        assertThat(score(busy, strategy, "2")).isBetween(0, 10);
+        assertThat(score(busy, strategy, "2")).isEqualTo(Placer.WAITS);
         assertThat(score(empty, strategy, "16 memory=64Gi")).isBetween(6, 10);
     }
 
     private static int score(TestNode node, Strategy strategy, String shape) {
-        return new Placer(node.ledger, TestNode.settings(strategy, false)).score(pending("p", shape), node.name, START);
+        return new Placer(node.ledger, TestNode.settings(strategy, false))
+                .scores(pending("p", shape), List.of(node.name), START)[0];
     }
 
     private static int score(TestNode node, Scorer scorer, String shape) {
-        return scorer.score(node.ledger.node(node.name).orElseThrow(), (Fit.Fits) node.fit(shape));
+        return scorer.score(
+                node.ledger.node(node.name).orElseThrow(),
+                new Parcels(pending("p", shape).demand()),
+                (Fit.Fits) node.fit(shape));
     }
 }
