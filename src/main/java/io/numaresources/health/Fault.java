@@ -10,8 +10,8 @@ public enum Fault {
     ExporterFailing(Effect.CLOSES, 0),
     InternalError(Effect.CLOSES, 0),
     KubeletUnreachable(Effect.CLOSES, 10),
-    /** The ledger has already allowed it ten seconds. */
-    ReportStale(Effect.CLOSES, 0),
+    /** The ledger allows a new pod ten seconds, but a deleted one may leave the report before it leaves our watch. */
+    ReportStale(Effect.CLOSES, 5),
     ReportMissing(Effect.CLOSES, 30),
     ExporterNotReady(Effect.CLOSES, 30),
     NoReportSinceBoot(Effect.CLOSES, 30),

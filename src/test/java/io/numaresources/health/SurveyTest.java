@@ -87,8 +87,22 @@ class SurveyTest {
         assertThat(cluster.health().reportLag(cluster.now)).isEqualTo(Duration.ofSeconds(10));
 
         assertThat(cluster.after(1)).containsExactly("a");
+        assertThat(cluster.verdict("a")).isEqualTo("Pending ReportStale");
+        cluster.after(5);
         assertThat(cluster.verdict("a")).isEqualTo("Closed ReportStale");
         assertThat(cluster.put(a.run("db", "4")).verdict("a")).isEqualTo("Ready");
+    }
+
+    @Test
+    void aDeletedPodThatLeavesTheReportFirstRaisesNoAlarm() {
+        cluster.put(a.run("db", "4")).after(60);
+
+        a.listed.clear();
+        cluster.put(a.report()).after(2);
+
+        assertThat(TopologyConditions.deservesWarning(cluster.condition(TOPOLOGY_READY)))
+                .isFalse();
+        assertThat(cluster.node("a").state()).isEqualTo(NodeHealth.State.Pending);
     }
 
     @Test
