@@ -29,9 +29,8 @@ quick: ## Linters, unit tests and golden tests
 e2e: ## End-to-end tests alone; TESTS="SomeIT OtherIT#method" picks some (sudo)
 	@.ci/as-root image -- .ci/e2e $(TESTS)
 
-churn: ## Five minutes of seeded churn and faults on mixed nodes; SEED=n picks another run (sudo)
-	@CHURN_SECONDS=300 CHURN_SEED=$(or $(SEED),1) .ci/as-root image -- \
-	  .ci/e2e 'MixedNodesIT#churnEndsWithNoRefusalAndNoPodWaitingThatFits'
+churn: ## Every kind of fault under seeded churn on mixed nodes; SEED=n picks another run (sudo)
+	@CHURN_SEED=$(or $(SEED),1) .ci/as-root image -- .ci/e2e LongFaultRun
 
 bench: ## Print times to bind beside the default scheduler's, footprints and the model's speed (sudo)
 	@.ci/as-root image -- .ci/bench

@@ -2,32 +2,33 @@ package io.numaresources.e2e;
 
 import static io.numaresources.e2e.MixedNodes.GPU;
 
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.numaresources.api.ExtenderSettings;
-import io.numaresources.placement.Fit;
-import io.numaresources.placement.Placer;
+import io.fabric8.kubernetes.client.dsl.PodResource;
 import io.numaresources.placement.PodFacts;
-import io.numaresources.placement.PodShapes;
-import io.numaresources.serving.LiveLedger;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 
-/** Seeded comings and goings of mixed pods, through faults. */
+/** Seeded comings and goings of mixed pods. None ends by itself, so one that does is lost. */
 final class Churn {
     private static final int MOST_PODS = 40;
     private static final Duration STEP = Duration.ofMillis(700);
-    private static final Duration BETWEEN_FAULTS = Duration.ofSeconds(12);
 
     private final Lab lab;
     private final Workloads pods;
     private final Random random;
     private final List<String> names = new ArrayList<>();
+    private final Map<String, String> lost = new TreeMap<>();
+    private final Set<String> writtenOff = new HashSet<>();
     private int created;
 
     Churn(Lab lab, Workloads pods, long seed) {
@@ -36,32 +37,67 @@ final class Churn {
         this.random = new Random(seed);
     }
 
-    /** Goes on for the given time, and longer if a fault is still under way. */
-    void run(Duration length) throws InterruptedException, ExecutionException {
-        Instant end = Instant.now().plus(length);
-        var faults = new FutureTask<>(() -> strikeUntil(end));
-        Thread.ofPlatform().daemon().start(faults);
-        while (!faults.isDone()) {
-            try {
-                step();
-            } catch (KubernetesClientException e) {
-                System.out.println("Churn skips a step, as the API server is away: " + e.getMessage());
-            }
-            Thread.sleep(STEP);
+    /** Goes on in the background for as long as the action takes. */
+    void during(Runnable action) {
+        Future<?> steps;
+        try (var timer = Executors.newSingleThreadScheduledExecutor()) {
+            steps = timer.scheduleWithFixedDelay(this::tryStep, 0, STEP.toMillis(), TimeUnit.MILLISECONDS);
+            action.run();
         }
-        System.out.printf("Churn created %d pods, through %s%n", created, faults.get());
+        if (steps.state() == Future.State.FAILED) {
+            throw new AssertionError("The churn stopped", steps.exceptionNow());
+        }
     }
 
-    private List<Fault> strikeUntil(Instant end) throws InterruptedException {
-        var struck = new ArrayList<Fault>();
-        List<Fault> inTurn = List.of(Fault.values());
-        Thread.sleep(BETWEEN_FAULTS);
-        while (Instant.now().isBefore(end)) {
-            struck.add(inTurn.get(struck.size() % inTurn.size()));
-            struck.getLast().strike(lab);
-            Thread.sleep(BETWEEN_FAULTS);
+    synchronized int created() {
+        return created;
+    }
+
+    /** For a pod that a fault takes away by design, as with its node. */
+    synchronized void writeOff(Pod pod) {
+        writtenOff.add(pod.getMetadata().getName());
+    }
+
+    /** A running pod that the churn leaves alone from now on. */
+    synchronized Pod giveUpOne() {
+        Pod pod = lab.awaitValue(
+                "a running pod",
+                () -> names.stream()
+                        .map(name -> handle(name).get())
+                        .filter(found -> found != null && ClusterState.works(found))
+                        .findFirst()
+                        .orElse(null),
+                _ -> true);
+        names.remove(pod.getMetadata().getName());
+        return pod;
+    }
+
+    /** What became of each pod that vanished or ended before the churn deleted it. */
+    synchronized Map<String, String> lost() {
+        names.forEach(this::account);
+        lost.keySet().removeAll(writtenOff);
+        return Map.copyOf(lost);
+    }
+
+    private void account(String name) {
+        Pod pod = handle(name).get();
+        if (pod == null || pod.isMarkedForDeletion()) {
+            lost.put(name, "deleted");
+        } else if (PodFacts.of(pod).stage() == PodFacts.Stage.FINISHED) {
+            lost.put(
+                    name,
+                    "ended on %s: %s"
+                            .formatted(
+                                    pod.getSpec().getNodeName(), pod.getStatus().getMessage()));
         }
-        return struck;
+    }
+
+    private synchronized void tryStep() {
+        try {
+            step();
+        } catch (KubernetesClientException e) {
+            System.out.println("Churn skips a step, as the API server is away: " + e.getMessage());
+        }
     }
 
     private void step() {
@@ -73,12 +109,17 @@ final class Churn {
         }
         while (random.nextInt(2 * MOST_PODS) < names.size()) {
             String name = names.remove(random.nextInt(names.size()));
+            account(name);
             if (random.nextInt(4) == 0) {
-                pods.forceDelete(name);
+                handle(name).withGracePeriod(0).delete();
             } else {
-                pods.delete(name);
+                handle(name).delete();
             }
         }
+    }
+
+    private PodResource handle(String name) {
+        return lab.client().pods().inNamespace(pods.namespace()).withName(name);
     }
 
     private void create() {
@@ -103,54 +144,5 @@ final class Churn {
 
     private int cpus() {
         return 1 + random.nextInt(8);
-    }
-
-    /** Until every bound pod has the kubelet's answer and the model has no node for any pod that waits. */
-    void awaitNothingWaitingFits() {
-        try (var live = new LiveLedger(Stack.NAMESPACE)) {
-            live.watch(lab.client(), _ -> {});
-            var placer = new Placer(
-                    live.ledger(),
-                    new ExtenderSettings(
-                            PodShapes.SCHEDULER,
-                            "",
-                            ExtenderSettings.Strategy.LeastAllocated,
-                            Map.of(),
-                            false,
-                            false,
-                            false));
-            lab.await(
-                    "every pod to be admitted or to fit nowhere",
-                    () -> live.isCurrent()
-                            && live.read(() -> live.ledger().pods().stream()
-                                    .filter(pod -> pod.name().namespace().equals(pods.namespace()))
-                                    .allMatch(pod -> isSettled(pod, live, placer))));
-        }
-        System.out.printf(
-                "%d pods run and %d wait%n",
-                pods.all().stream().filter(pod -> PodFacts.of(pod).isLive()).count(),
-                pods.all().stream().filter(pod -> !PodFacts.of(pod).isLive()).count());
-    }
-
-    /** A kubelet would admit a pod that asks for a resource it lacks altogether, but kube-scheduler never sends one. */
-    private static boolean offers(LiveLedger live, String node, PodFacts pod) {
-        return live.ledger().node(node).stream()
-                .allMatch(ledger -> ledger.inputs()
-                        .node()
-                        .allocatable()
-                        .keySet()
-                        .containsAll(pod.demand().requests().keySet()));
-    }
-
-    private static boolean isSettled(PodFacts pod, LiveLedger live, Placer placer) {
-        return switch (pod.stage()) {
-            case BOUND -> false;
-            case PENDING ->
-                live.ledger().names().stream()
-                        .filter(node -> offers(live, node, pod))
-                        .allMatch(node -> placer.fit(pod, node, Instant.now()) instanceof Fit.Waits waits
-                                && waits.kind() == Fit.Waits.Kind.NO_ROOM);
-            case ADMITTED, STARTED, FINISHED -> !pod.terminating();
-        };
     }
 }

@@ -4,8 +4,6 @@ import static io.numaresources.e2e.Workloads.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.numaresources.api.NUMAResourcesOperator;
-import io.numaresources.health.TopologyConditions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +22,6 @@ class CommandLineIT {
     @BeforeAll
     static void install() {
         Stack.install(LAB);
-        LAB.awaitCondition(NUMAResourcesOperator.class, TopologyConditions.TOPOLOGY_READY, "True");
     }
 
     /** Through kubectl, as users call it. */
@@ -45,6 +42,7 @@ class CommandLineIT {
         pods.create("upf", "8 memory=4Gi");
         pods.awaitWaiting("upf", "needs 8 CPUs");
         Stream.of("ran-du", "ran-cu", "cache", "trainer").forEach(pod -> pods.awaitPhase(pod, "Running"));
+        FreshLedger.awaitReports(LAB);
 
         String nodes = numa("nodes").orFail();
         Command explained = numa("explain", "upf", "-n", pods.namespace(), "--kubeconfig", Lab.variable("KUBECONFIG"));

@@ -11,11 +11,11 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import io.numaresources.api.NUMAResourcesOperator;
-import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.api.ObjectName;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -74,6 +74,10 @@ class ExportersIT {
         LAB.kubectl("patch", "-n", NAMESPACE, "daemonset/" + DEFAULT_GROUP, "-p", """
                 {"spec": {"template": {"spec": {"nodeSelector": {"matches": "nothing"}}}}}""");
 
+        // Until they have ended, the DaemonSet's status counts its pods as ready.
+        LAB.await(
+                "the exporters to end",
+                () -> Stack.pods(LAB, NAMESPACE, "name=resource-topology").isEmpty());
         await(AVAILABLE, "False", null);
         assertThat(daemonSet(DEFAULT_GROUP)
                         .get()
@@ -94,8 +98,7 @@ class ExportersIT {
 
     @Test
     void aNewOperatorGetsTheLeaseFreedAndWritesNothing() {
-        await("TopologyReady", "True", null);
-        LAB.awaitCondition(NUMAResourcesScheduler.class, "TopologyReady", "True");
+        ApiRequests.awaitNoNamespaceEnding(LAB);
         try (var metrics = new Metrics(LAB)) {
             List<String> before;
             try {
@@ -107,17 +110,16 @@ class ExportersIT {
                                 "get",
                                 "-n",
                                 NAMESPACE,
-                                "lease/0e2a6bd3.openshift-kni.io",
+                                "lease/" + Stack.OPERATOR_LEASE,
                                 "-o",
                                 "jsonpath={.spec.holderIdentity}"))
                         .isEmpty();
                 before = writesByTheOperator();
             } finally {
                 LAB.kubectl("scale", "-n", NAMESPACE, "deployment/" + Stack.OPERATOR, "--replicas=1");
-                Stack.awaitOperator(LAB, NAMESPACE);
             }
 
-            Pod successor = Stack.pods(LAB, NAMESPACE, OPERATOR_PODS).getFirst();
+            Pod successor = Stack.awaitOperator(LAB, NAMESPACE);
             for (String controller : List.of("exporters", "scheduler")) {
                 String pass = "numa_operator_reconciliations_success_total.*" + controller + ".* [1-9].*";
                 LAB.await(
@@ -232,16 +234,12 @@ class ExportersIT {
         assertThat(create.err()).contains("its name must be numaresourcesoperator");
     }
 
-    /** The API server's own count, so that a write that changes nothing shows too. */
     private static List<String> writesByTheOperator() {
-        return LAB.kubectl("get", "--raw", "/metrics")
-                .lines()
-                .filter(line -> line.startsWith("apiserver_request_total{") && line.contains("dry_run=\"\""))
-                .filter(line -> line.matches(".*verb=\"(POST|PUT|PATCH|APPLY|DELETE)\".*"))
-                .filter(
-                        line -> line.matches(".*resource=\"numaresources\\w+\".*")
-                                || line.matches(
-                                        ".*resource=\"(daemonsets|services|serviceaccounts|networkpolicies|clusterrole\\w+|validatingadmission\\w+|configmaps|jobs)\".*subresource=\"\".*"))
+        String objects =
+                "daemonsets|services|serviceaccounts|networkpolicies|clusterrole\\w+|validatingadmission\\w+|configmaps|jobs";
+        return Stream.concat(
+                        ApiRequests.series(LAB, ApiRequests.WRITES, "numaresources\\w+", "\\w*").stream(),
+                        ApiRequests.series(LAB, ApiRequests.WRITES, objects, "").stream())
                 .toList();
     }
 

@@ -1,59 +1,85 @@
 package io.numaresources.e2e;
 
-import io.fabric8.kubernetes.api.model.Pod;
-import java.time.Duration;
+import static io.numaresources.health.TopologyConditions.TOPOLOGY_READY;
 
-/** What goes wrong during churn, in the order that it does. A short run meets only the first few. */
+import io.fabric8.kubernetes.api.model.Pod;
+import io.numaresources.api.NUMAResourcesScheduler;
+import io.numaresources.api.Names;
+import io.numaresources.render.scheduler.SchedulerNames;
+
+/** What goes wrong during churn. */
 enum Fault {
     LEADER_DELETED,
-    EXTENDER_KILLED,
-    EXPORTER_KILLED,
-    REPORT_DELETED,
-    KUBELET_RESTARTED,
-    OPERATOR_KILLED,
     LEADER_KILLED,
-    /** This also ends every watch, and those that are behind have expired. */
-    API_SERVER_RESTARTED,
+    EXTENDER_KILLED,
+    OPERATOR_KILLED,
+    EXPORTER_KILLED,
     LEADER_FROZEN,
+    API_SERVER_RESTARTED,
+    WATCHES_EXPIRED,
+    KUBELET_RESTARTED,
+    REPORT_DELETED,
     NODE_REPLACED;
 
-    /** Longer than the lease, so that another replica takes over. */
-    private static final Duration FROZEN = Duration.ofSeconds(20);
+    /** Where the faults of a node strike. */
+    static final String NODE = MixedNodes.BEST_EFFORT;
 
-    private static final String NODE = MixedNodes.BEST_EFFORT;
-
-    void strike(Lab lab) throws InterruptedException {
+    void strike(Lab lab, Churn churn) {
         switch (this) {
             case LEADER_DELETED -> lab.client().resource(Schedulers.leader(lab)).delete();
-            case EXTENDER_KILLED -> Schedulers.signal(lab, Schedulers.leader(lab), "extender", "SIGKILL");
-            case LEADER_KILLED -> Schedulers.signal(lab, Schedulers.leader(lab), "secondary-scheduler", "SIGKILL");
-            case EXPORTER_KILLED -> kill(lab, "name=resource-topology");
-            case OPERATOR_KILLED -> kill(lab, "app=numaresources-operator");
-            case REPORT_DELETED -> lab.kubectl("delete", "noderesourcetopology", NODE, "--wait=false");
-            case KUBELET_RESTARTED -> lab.service(NODE, "kubelet", "restart");
+            case LEADER_KILLED -> Schedulers.signal(lab, Schedulers.leader(lab), SchedulerNames.SCHEDULER, "SIGKILL");
+            case EXTENDER_KILLED -> Schedulers.signal(lab, Schedulers.leader(lab), Names.EXTENDER_CONTAINER, "SIGKILL");
+            case OPERATOR_KILLED -> signal(lab, Stack.awaitOperator(lab, Stack.NAMESPACE), "SIGKILL");
+            case EXPORTER_KILLED -> signal(lab, Schedulers.exporterOn(lab, NODE), "SIGKILL");
+            case LEADER_FROZEN -> freezeLeader(lab);
             case API_SERVER_RESTARTED -> {
                 lab.service("control", "kube-apiserver", "restart");
                 lab.await(
                         "the API server",
                         () -> lab.tryKubectl("", "get", "--raw", "/readyz").exitCode() == 0);
             }
-            case LEADER_FROZEN -> freezeLeader(lab);
+            case WATCHES_EXPIRED -> new WatchExpiry(lab).hideTheDeletionOf(churn.giveUpOne(), NODE);
+            case KUBELET_RESTARTED -> restartKubelet(lab);
+            case REPORT_DELETED -> lab.kubectl("delete", "noderesourcetopology", NODE, "--wait=false");
             case NODE_REPLACED -> {
-                lab.removeNode(NODE);
+                lab.removeNode(NODE).forEach(churn::writeOff);
                 MixedNodes.add(lab, NODE);
             }
         }
     }
 
-    private static void kill(Lab lab, String selector) {
-        Pod pod = Stack.pods(lab, Stack.NAMESPACE, selector).getFirst();
-        Schedulers.signal(lab, pod, pod.getSpec().getContainers().getFirst().getName(), "SIGKILL");
+    private static void signal(Lab lab, Pod pod, String signal) {
+        pod.getSpec().getContainers().forEach(one -> Schedulers.signal(lab, pod, one.getName(), signal));
     }
 
-    private static void freezeLeader(Lab lab) throws InterruptedException {
+    /** It comes back deposed, and does not know it. */
+    private static void freezeLeader(Lab lab) {
         Pod leader = Schedulers.leader(lab);
-        leader.getSpec().getContainers().forEach(one -> Schedulers.signal(lab, leader, one.getName(), "SIGSTOP"));
-        Thread.sleep(FROZEN);
-        leader.getSpec().getContainers().forEach(one -> Schedulers.signal(lab, leader, one.getName(), "SIGCONT"));
+        signal(lab, leader, "SIGSTOP");
+        try {
+            lab.await(
+                    "another leader",
+                    () -> !Schedulers.leader(lab)
+                            .getMetadata()
+                            .getUid()
+                            .equals(leader.getMetadata().getUid()));
+        } finally {
+            signal(lab, leader, "SIGCONT");
+        }
+    }
+
+    /** It stays down until status has told of it. */
+    private static void restartKubelet(Lab lab) {
+        lab.service(NODE, "kubelet", "stop");
+        try {
+            lab.awaitValue(
+                    "status to tell of the kubelet",
+                    () -> lab.condition(NUMAResourcesScheduler.class, TOPOLOGY_READY)
+                            .orElse(null),
+                    said -> said.getStatus().equals("False")
+                            && said.getMessage().contains(NODE + ": the kubelet does not answer"));
+        } finally {
+            lab.service(NODE, "kubelet", "start");
+        }
     }
 }

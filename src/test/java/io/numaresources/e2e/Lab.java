@@ -3,6 +3,7 @@ package io.numaresources.e2e;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -87,10 +88,15 @@ public final class Lab {
     public void addNode(String name, String... options) {
         numaCluster(
                 "add-node", Stream.concat(Stream.of(name), Stream.of(options)).toArray(String[]::new));
+        giveImages(name);
+    }
+
+    /** For a node that was added without them, and so has no exporter. */
+    public void giveImages(String node) {
         for (Path image : images) {
             numaCluster(
                     "node-exec",
-                    name,
+                    node,
                     "ctr",
                     "-n",
                     "k8s.io",
@@ -98,22 +104,23 @@ public final class Lab {
                     "import",
                     image.toAbsolutePath().toString());
         }
-        // A pod that came before its image would sit out the kubelet's back-off.
-        client.pods().inAnyNamespace().withField("spec.nodeName", name).list().getItems().stream()
+        // A pod of ours that came before its image would sit out the kubelet's back-off.
+        client.pods().inNamespace(Stack.NAMESPACE).withField("spec.nodeName", node).list().getItems().stream()
                 .filter(pod -> "Pending".equals(pod.getStatus().getPhase()))
                 .forEach(pod -> client.resource(pod).withGracePeriod(0).delete());
     }
 
-    /** Removes the node with its pods and its report, without waiting for the garbage collectors. */
-    public void removeNode(String name) {
+    /** Removes the node with its report and its pods, without waiting for the garbage collectors. Returns the pods. */
+    public List<Pod> removeNode(String name) {
         numaCluster("remove-node", name);
-        client.pods()
+        List<Pod> pods = client.pods()
                 .inAnyNamespace()
                 .withField("spec.nodeName", name)
                 .list()
-                .getItems()
-                .forEach(pod -> client.resource(pod).withGracePeriod(0).delete());
+                .getItems();
+        pods.forEach(pod -> client.resource(pod).withGracePeriod(0).delete());
         tryKubectl("", "delete", "noderesourcetopology", name, "--ignore-not-found");
+        return pods;
     }
 
     /** For example ("node-0", "kubelet", "restart") or ("control", "kube-apiserver", "stop"). */
@@ -133,14 +140,23 @@ public final class Lab {
 
     /** Fails with the state of the cluster if the condition does not come true. */
     public void await(String what, Duration limit, BooleanSupplier condition) {
+        await(what, limit, Duration.ofMillis(200), condition);
+    }
+
+    /** For a condition that is costly enough to slow down what it waits for. */
+    void awaitSparingly(String what, BooleanSupplier condition) {
+        await(what, PATIENCE, Duration.ofMillis(800), condition);
+    }
+
+    private void await(String what, Duration limit, Duration interval, BooleanSupplier condition) {
         try {
             Awaitility.await()
                     .pollInSameThread()
                     .pollDelay(Duration.ZERO)
-                    .pollInterval(Duration.ofMillis(200))
+                    .pollInterval(interval)
                     .atMost(limit)
                     .dontCatchUncaughtExceptions()
-                    .ignoreException(KubernetesClientException.class)
+                    .ignoreExceptionsInstanceOf(KubernetesClientException.class)
                     .until(condition::getAsBoolean);
         } catch (ConditionTimeoutException e) {
             throw new AssertionError("Timed out waiting for " + what + "\n" + ClusterDump.of(this), e);

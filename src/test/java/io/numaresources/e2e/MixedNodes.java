@@ -28,7 +28,7 @@ final class MixedNodes {
         // More replicas would only load the machine, and would land on nodes that are about to go.
         Schedulers.configure(lab, "{\"replicas\":2}");
         AtOnce.forEach(OPTIONS.keySet(), node -> add(lab, node));
-        Stack.awaitExporters(lab);
+        Stack.awaitHealthy(lab, _ -> true);
     }
 
     static void add(Lab lab, String node) {

@@ -12,7 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.AffinityBuilder;
 import io.fabric8.kubernetes.api.model.PodSpec;
-import java.time.Duration;
+import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -54,11 +54,13 @@ class MixedNodesIT {
         pods.place("ten", "10", boundTo(BEST_EFFORT));
         pods.place("crowd", "14", boundTo("node-0"));
         pods.place("more", "6", boundTo("node-0"));
+        FreshLedger.awaitReports(LAB);
 
         assertThat(pods.place("first", "8", among("node-0", BEST_EFFORT, NO_POLICY)))
                 .isEqualTo("node-0");
         pods.clear();
         pods.place("crowd", "14", boundTo("node-0"));
+        FreshLedger.awaitReports(LAB);
         assertThat(pods.place("second", "14", among("node-0", NO_POLICY))).isEqualTo("node-0");
         assertThat(pods.place("third", "14", among("node-0", NO_POLICY))).isEqualTo(NO_POLICY);
     }
@@ -112,6 +114,7 @@ class MixedNodesIT {
         pods.place("large", "14", boundTo(WHOLE_CORES));
         pods.place("crowd", "14", boundTo("node-0"));
         pods.place("more", "10", boundTo("node-0"));
+        FreshLedger.awaitReports(LAB);
 
         // Four more CPUs would leave 12 free, fewer than the large pod holds.
         assertThat(pods.place("elsewhere", "4", among(WHOLE_CORES, "node-0"))).isEqualTo("node-0");
@@ -126,13 +129,8 @@ class MixedNodesIT {
     }
 
     @Test
-    void churnEndsWithNoRefusalAndNoPodWaitingThatFits() throws Exception {
-        var churn = new Churn(LAB, pods, Long.parseLong(System.getenv().getOrDefault("CHURN_SEED", "1")));
-
-        churn.run(Duration.ofSeconds(Long.parseLong(System.getenv().getOrDefault("CHURN_SECONDS", "45"))));
-
-        churn.awaitNothingWaitingFits();
-        assertThat(pods.all()).anyMatch(pod -> pod.getSpec().getNodeName() != null);
+    void churnComesThroughTheQuickFaults() {
+        new FaultRun(LAB, pods, 1).through(List.of(Fault.LEADER_DELETED, Fault.EXTENDER_KILLED, Fault.EXPORTER_KILLED));
     }
 
     private static Consumer<PodSpec> among(String... nodes) {

@@ -9,7 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -22,8 +22,8 @@ class NewNodeIT {
     @RegisterExtension
     final Workloads pods = new Workloads();
 
-    @BeforeAll
-    static void install() {
+    @BeforeEach
+    void install() {
         Stack.install(LAB);
     }
 
@@ -43,16 +43,7 @@ class NewNodeIT {
 
         // Its namespace does not exist, so the kubelet cannot make a mirror pod.
         addStaticPod("100m memory=30Gi burstable");
-        LAB.numaCluster(
-                "node-exec",
-                NODE,
-                "ctr",
-                "-n",
-                "k8s.io",
-                "images",
-                "import",
-                Path.of("target/image.tar").toAbsolutePath().toString());
-        deleteExporter();
+        LAB.giveImages(NODE);
         pods.awaitWaiting("plain", "the static pod " + LATE_NAMESPACE + "/agent-" + NODE);
 
         // The kubelet would try the mirror again within a minute, and does so at once when it starts.
@@ -73,6 +64,8 @@ class NewNodeIT {
         pods.create("first", "2", on(NODE));
         LAB.addNode(NODE);
         pods.awaitAdmitted("first");
+        // A report frozen in the middle of an admission would close the node at once.
+        FreshLedger.awaitReports(LAB);
         var exporter = Schedulers.exporterOn(LAB, NODE);
 
         Schedulers.signal(LAB, exporter, "resource-topology-exporter", "SIGSTOP");
@@ -106,15 +99,5 @@ class NewNodeIT {
         Path draft = LAB.state().resolve(NODE + "/agent.json");
         Files.writeString(draft, LAB.client().getKubernetesSerialization().asJson(pod));
         Files.move(draft, draft.resolveSibling("manifests/agent.json"));
-    }
-
-    /** It would otherwise sit out the back-off of its failed image pull. */
-    private static void deleteExporter() {
-        LAB.client()
-                .pods()
-                .inNamespace(Stack.NAMESPACE)
-                .withField("spec.nodeName", NODE)
-                .withGracePeriod(0)
-                .delete();
     }
 }

@@ -77,13 +77,10 @@ class NodeFaultsIT {
                 .containsExactly(4L, 4L, 1L);
         LAB.awaitCondition(NUMAResourcesOperator.class, TOPOLOGY_READY, "True", TOPOLOGY_READY);
         LAB.awaitCondition(NUMAResourcesScheduler.class, TOPOLOGY_READY, "True", TOPOLOGY_READY);
-        assertThat(LAB.client()
-                        .resources(NUMAResourcesScheduler.class)
-                        .withName(NUMAResourcesScheduler.NAME)
-                        .get()
-                        .getStatus()
-                        .topology())
-                .isEqualTo(healthy);
+        var scheduler = new SchedulerUser(LAB);
+        LAB.await(
+                "the scheduler's status to say the same",
+                () -> healthy.equals(scheduler.status().topology()));
     }
 
     private void aRivalExporterAndARefusal() {
@@ -147,24 +144,7 @@ class NodeFaultsIT {
         LAB.numaCluster("add-node", LOOSE, "--policy", "none", "--cpu-policy", "none", "--memory-policy", "None");
         status.awaitFault(LOOSE, "Pending", Fault.ReportMissing, "has not reported");
         status.awaitFault(LOOSE, "Closed", Fault.ReportMissing, "has not reported");
-        for (String image : List.of("target/image.tar", "target/kube-scheduler.tar")) {
-            LAB.numaCluster(
-                    "node-exec",
-                    LOOSE,
-                    "ctr",
-                    "-n",
-                    "k8s.io",
-                    "images",
-                    "import",
-                    Path.of(image).toAbsolutePath().toString());
-        }
-        LAB.client()
-                .pods()
-                .inNamespace(Stack.NAMESPACE)
-                .withField("spec.nodeName", LOOSE)
-                .withGracePeriod(0)
-                .delete();
-
+        LAB.giveImages(LOOSE);
         status.awaitFault(LOOSE, "Warning", Fault.PolicyNone, "is none");
         status.awaitFault(LOOSE, "Warning", Fault.CpuManagerOff, "is none");
         status.awaitFault(LOOSE, "Warning", Fault.MemoryManagerOff, "is None");
@@ -198,13 +178,10 @@ class NodeFaultsIT {
         LAB.service(FRAIL, "kubelet", "start");
         status.awaitHealthy(FRAIL);
 
-        Pod exporter = LAB.awaitValue(
-                "the exporter to be Ready",
-                () -> Stack.pods(LAB, Stack.NAMESPACE, "name=resource-topology").stream()
-                        .filter(pod -> FRAIL.equals(pod.getSpec().getNodeName()))
-                        .findAny()
-                        .orElse(null),
-                pod -> LAB.client().resource(pod).isReady());
+        // A restarted kubelet marks its pods unready until it has probed them, which it has once a later one runs.
+        pods.create("later", "100m burstable", boundTo(FRAIL));
+        pods.awaitPhase("later", "Running");
+        Pod exporter = Schedulers.exporterOn(LAB, FRAIL);
         // With the kubelet stopped too, no probe gives the frozen exporter away.
         Schedulers.signal(LAB, exporter, Names.EXPORTER_CONTAINER, "SIGSTOP");
         LAB.service(FRAIL, "kubelet", "stop");

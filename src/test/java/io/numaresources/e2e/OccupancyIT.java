@@ -5,7 +5,7 @@ import static io.numaresources.e2e.Workloads.on;
 import static io.numaresources.e2e.Workloads.running;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -16,8 +16,8 @@ class OccupancyIT {
     @RegisterExtension
     final Workloads pods = new Workloads();
 
-    @BeforeAll
-    static void install() {
+    @BeforeEach
+    void install() {
         Stack.install(LAB);
     }
 
@@ -36,7 +36,6 @@ class OccupancyIT {
         pods.forceDelete("theirs");
         pods.awaitAdmitted("after-failover");
         pods.awaitAdmitted("after-restart");
-        Stack.awaitScheduler(LAB);
     }
 
     @Test
@@ -62,8 +61,14 @@ class OccupancyIT {
         pods.create("db-0", "10", boundTo("node-0"));
         pods.create("next", "8", on("node-0"));
 
-        pods.awaitWaiting("next", "zones have 6 and 6 free");
+        pods.awaitWaiting("next", "node (node-0): ");
         pods.awaitAdmitted("db-0");
+
+        // A message is not rewritten for its numbers alone, and that one may be from before the report.
+        FreshLedger.awaitReports(LAB);
+        pods.create("later", "8", on("node-0"));
+        pods.awaitWaiting("later", "zones have 6 and 6 free");
+        assertThat(pods.of("next").getFirst().getSpec().getNodeName()).isNull();
     }
 
     @Test

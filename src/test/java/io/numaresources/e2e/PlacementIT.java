@@ -56,6 +56,7 @@ class PlacementIT {
         pods.place("filler-0", "12 memory=24Gi", boundTo("node-1"));
         pods.place("filler-1", "12 memory=24Gi", boundTo("node-1"));
         pods.place("rival", "100m burstable", boundTo("node-0"));
+        FreshLedger.awaitReports(LAB);
         assertThat(pods.place("indifferent", "2", _ -> {})).isEqualTo("node-0");
 
         String node = pods.place(
@@ -90,6 +91,7 @@ class PlacementIT {
         try {
             pods.place("low", "12", boundTo("node-0"));
             pods.place("high", "8", boundTo("node-0").andThen(priority("high")));
+            FreshLedger.awaitReports(LAB);
 
             // Evicting the low pod would free 22 CPUs in all, but only 14 in a zone.
             pods.create("too-wide", "16", on("node-0").andThen(priority("medium")));

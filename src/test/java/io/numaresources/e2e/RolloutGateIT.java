@@ -21,7 +21,8 @@ class RolloutGateIT {
     static void runAWorkingScheduler() {
         Stack.install(LAB);
         USER.setSingle("");
-        revision = USER.awaitSettled().currentRevision().name();
+        Stack.awaitCalm(LAB);
+        revision = USER.status().currentRevision().name();
         containers = USER.containers();
         configuration = USER.shownConfiguration();
     }
@@ -52,7 +53,7 @@ class RolloutGateIT {
     void aMissingImageFailsToPull() {
         assertThat(refusal("imageSpec: 'localhost/absent:1'", "ImagePullFailed"))
                 .contains("localhost/absent:1", "spec.imagePullSecrets");
-        assertThat(USER.status().rollout().retryAt()).isNotNull();
+        LAB.await("a time for the retry", () -> USER.status().rollout().retryAt() != null);
     }
 
     @Test
@@ -118,7 +119,7 @@ class RolloutGateIT {
         USER.setSingle(fields);
         String message = USER.await("Compatible", "False", reason).getMessage();
         assertThat(USER.condition("Degraded").getReason()).isEqualTo(reason);
-        LAB.await("an Event " + reason, () -> USER.events().contains(reason));
+        USER.awaitEvents(reason);
         return message;
     }
 }

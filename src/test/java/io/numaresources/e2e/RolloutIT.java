@@ -55,8 +55,7 @@ class RolloutIT {
                 .contains(new EnvVar("NRT_ENABLE_INFORMER", "true", null));
         assertThat(USER.condition("DedicatedInformerActive").getStatus()).isEqualTo("True");
         assertThat(USER.condition("Upgradeable").getReason()).isEqualTo("VersionSkew");
-        assertThat(USER.events())
-                .containsSubsequence("ImagePullFailed", "Identifying", "Probing", "Trial", "RollingOut", "RolledOut");
+        USER.awaitEvents("ImagePullFailed", "Identifying", "Probing", "Trial", "RollingOut", "RolledOut");
         PodTraffic.assertBinds(LAB);
         assertThatAReportAloneWakesAPod();
     }
@@ -65,7 +64,7 @@ class RolloutIT {
     private void assertThatAReportAloneWakesAPod() {
         pods.place("stays", "10", Workloads.on("node-0"));
         pods.place("goes", "10", Workloads.on("node-0"));
-        pods.awaitPhase("goes", "Running");
+        FreshLedger.awaitReports(LAB);
         var exporter = Schedulers.exporterOn(LAB, "node-0");
         Schedulers.signal(LAB, exporter, "resource-topology-exporter", "SIGSTOP");
         try {
@@ -126,10 +125,10 @@ class RolloutIT {
             USER.setSpec(
                     "logLevel: Debug, scoringStrategy: {type: MostAllocated}, nodeSelector: {kubernetes.io/hostname: node-1}");
             for (String stage : List.of("Identifying", "Probing", "Trial", "RollingOut")) {
-                killOperatorAt(stage);
+                Pod dead = killOperatorAt(stage);
                 assertThat(USER.status().rollout().stage()).isEqualTo(stage);
                 traffic.add();
-                replaceOperator();
+                replaceOperator(dead);
             }
             SchedulerStatus status = USER.awaitSettled();
 
@@ -148,7 +147,7 @@ class RolloutIT {
     }
 
     /** Stages last only seconds, so the operator is held at each by its pause annotation until it is killed. */
-    private static void killOperatorAt(String stage) {
+    private static Pod killOperatorAt(String stage) {
         LAB.client()
                 .resources(NUMAResourcesScheduler.class)
                 .withName(SchedulerUser.NAME)
@@ -157,43 +156,19 @@ class RolloutIT {
                                 && stage.equals(resource.getStatus().rollout().stage()),
                         Lab.PATIENCE.toSeconds(),
                         TimeUnit.SECONDS);
-        USER.annotate(NUMAResourcesScheduler.PAUSE_ANNOTATION + "=enabled");
-        Pod operator = LAB.awaitValue(
-                "a running operator",
-                RolloutIT::operator,
-                pod -> LAB.client().resource(pod).isReady());
-        String container = operator.getStatus()
-                .getContainerStatuses()
-                .getFirst()
-                .getContainerID()
-                .replace("containerd://", "");
-        LAB.numaCluster(
-                "node-exec",
-                operator.getSpec().getNodeName(),
-                "ctr",
-                "-n",
-                "k8s.io",
-                "tasks",
-                "kill",
-                "-s",
-                "KILL",
-                container);
+        USER.setPaused(true);
+        Pod operator = Stack.awaitOperator(LAB, Stack.NAMESPACE);
+        Schedulers.signal(LAB, operator, "manager", "SIGKILL");
+        return operator;
     }
 
     /** Spares the test the kubelet's back-off and the wait for the dead operator's lease. */
-    private static void replaceOperator() {
-        Pod dead = operator();
+    private static void replaceOperator(Pod dead) {
         LAB.client().resource(dead).withGracePeriod(0).delete();
         LAB.client().leases().inNamespace(Stack.NAMESPACE).list().getItems().stream()
                 .filter(lease ->
                         dead.getMetadata().getName().equals(lease.getSpec().getHolderIdentity()))
                 .forEach(lease -> LAB.client().resource(lease).delete());
-        USER.annotate(NUMAResourcesScheduler.PAUSE_ANNOTATION + "-");
-    }
-
-    private static Pod operator() {
-        return Stack.pods(LAB, Stack.NAMESPACE, "app=numaresources-operator").stream()
-                .findFirst()
-                .orElse(null);
+        USER.setPaused(false);
     }
 }

@@ -3,12 +3,9 @@ package io.numaresources.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.Pod;
-import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.api.SchedulerStatus;
 import java.time.Duration;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -59,7 +56,8 @@ class SchedulerLifecycleIT {
     @BeforeEach
     void install() {
         Stack.install(LAB);
-        USER.awaitSettled();
+        // A rollout's end is in status one pass before it is in the objects.
+        provokeWholePass();
     }
 
     @AfterAll
@@ -100,7 +98,7 @@ class SchedulerLifecycleIT {
     void driftIsRepairedButNotWhilePaused() {
         String before = contents();
         List<String> containers = USER.containers();
-        USER.annotate(NUMAResourcesScheduler.PAUSE_ANNOTATION + "=enabled");
+        USER.setPaused(true);
         try {
             USER.await("Progressing", "False", "Paused");
             LAB.kubectl("delete", "networkpolicies,poddisruptionbudgets", NAMESPACE, "-l", "app=secondary-scheduler");
@@ -133,7 +131,7 @@ class SchedulerLifecycleIT {
             assertThat(USER.deployment().getSpec().getMinReadySeconds()).isEqualTo(99);
         } finally {
             USER.setSpec("");
-            USER.annotate(NUMAResourcesScheduler.PAUSE_ANNOTATION + "-");
+            USER.setPaused(false);
         }
         LAB.await("the objects to be as they were", () -> contents().equals(before));
         assertThat(USER.containers()).isEqualTo(containers);
@@ -141,32 +139,21 @@ class SchedulerLifecycleIT {
 
     @Test
     void passesThatFindNothingChangedWriteNothing() {
-        USER.awaitNoProbeLeft();
+        ApiRequests.awaitNoNamespaceEnding(LAB);
         LAB.kubectl("rollout", "status", "deployment/secondary-scheduler", NAMESPACE);
         String versions = versions();
         SchedulerStatus status = USER.status();
-        long writes = requests(
-                "PUT|POST|PATCH|APPLY|DELETE",
-                "clusterroles|clusterrolebindings|rolebindings|networkpolicies|poddisruptionbudgets|deployments|jobs");
-        long reads = requests("GET", "poddisruptionbudgets");
+        List<String> writes = writes();
 
-        // Only the scheduler's reconciler reads this kind by name, once in every pass.
-        for (int pass = 1; pass <= 3; pass++) {
-            long seen = reads + pass;
-            LAB.kubectl("annotate", "--overwrite", "pods", NAMESPACE, "-l", "app=secondary-scheduler", "poke=" + pass);
-            LAB.await("a pass", () -> requests("GET", "poddisruptionbudgets") >= seen);
-        }
+        provokeWholePass();
+        provokeWholePass();
 
         assertThat(versions()).isEqualTo(versions);
         assertThat(USER.status().conditions())
                 .containsAll(status.conditions().stream()
                         .filter(condition -> !condition.getType().matches("TopologyReady|RestartSafe"))
                         .toList());
-        assertThat(
-                        requests(
-                                "PUT|POST|PATCH|APPLY|DELETE",
-                                "clusterroles|clusterrolebindings|rolebindings|networkpolicies|poddisruptionbudgets|deployments|jobs"))
-                .isEqualTo(writes);
+        assertThat(writes()).isNotEmpty().isEqualTo(writes);
     }
 
     @Test
@@ -233,17 +220,26 @@ class SchedulerLifecycleIT {
                 "jsonpath={.items[*].metadata.resourceVersion}");
     }
 
-    /** The API server's own count, which includes writes that change nothing. */
-    private static long requests(String verbs, String resources) {
-        Pattern series = Pattern.compile(
-                "apiserver_request_total\\{.*dry_run=\"\".*resource=\"(?:%s)\".*subresource=\"\",verb=\"(?:%s)\".*} (\\d+)"
-                        .formatted(resources, verbs));
-        return LAB.client()
-                .raw("/metrics")
-                .lines()
-                .map(series::matcher)
-                .filter(Matcher::matches)
-                .mapToLong(line -> Long.parseLong(line.group(1)))
-                .sum();
+    private static List<String> writes() {
+        return ApiRequests.series(
+                LAB,
+                ApiRequests.WRITES,
+                "clusterroles|clusterrolebindings|rolebindings|networkpolicies|poddisruptionbudgets|deployments|jobs",
+                "");
+    }
+
+    /** A pass is known to have ended once the next has begun. */
+    private static void provokeWholePass() {
+        for (int pass = 0; pass < 2; pass++) {
+            long before = passes();
+            LAB.kubectl(
+                    "annotate", "--overwrite", "pods", NAMESPACE, "-l", "app=secondary-scheduler", "poke=" + before);
+            LAB.await("a pass", () -> passes() > before);
+        }
+    }
+
+    /** Only the scheduler's reconciler reads this kind by name, once in every pass. */
+    private static long passes() {
+        return ApiRequests.total(ApiRequests.series(LAB, "GET", "poddisruptionbudgets", ""));
     }
 }

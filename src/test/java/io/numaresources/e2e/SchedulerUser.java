@@ -5,17 +5,22 @@ import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.api.SchedulerStatus;
 import io.numaresources.health.Conditions;
 import java.util.Comparator;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** What a user does to the NUMAResourcesScheduler, and sees of it. */
 final class SchedulerUser {
     static final String NAME = NUMAResourcesScheduler.NAME;
 
     private final Lab lab;
+    private long specVersion;
 
     SchedulerUser(Lab lab) {
         this.lab = lab;
@@ -23,13 +28,14 @@ final class SchedulerUser {
 
     /** Replaces the whole spec, given as the inside of a YAML flow mapping. */
     void setSpec(String fields) {
-        lab.kubectl(
+        specVersion = Long.parseLong(lab.kubectl(
                 "patch",
                 "numaressched",
                 NAME,
                 "--type=json",
+                "--output=jsonpath={.metadata.resourceVersion}",
                 "-p",
-                "[{op: add, path: /spec, value: {%s}}]".formatted(fields));
+                "[{op: add, path: /spec, value: {%s}}]".formatted(fields)));
     }
 
     /** One replica keeps the tests quick. */
@@ -37,8 +43,15 @@ final class SchedulerUser {
         setSpec("replicas: 1, " + fields);
     }
 
-    void annotate(String change) {
-        lab.kubectl("annotate", "--overwrite", "numaressched", NAME, change);
+    /** In one request, as kubectl can take longer to start than a stage of the gate lasts. */
+    void setPaused(boolean paused) {
+        lab.client()
+                .resources(NUMAResourcesScheduler.class)
+                .withName(NAME)
+                .patch(
+                        PatchContext.of(PatchType.JSON_MERGE),
+                        "{\"metadata\": {\"annotations\": {\"%s\": %s}}}"
+                                .formatted(NUMAResourcesScheduler.PAUSE_ANNOTATION, paused ? "\"enabled\"" : "null"));
     }
 
     SchedulerStatus status() {
@@ -115,8 +128,14 @@ final class SchedulerUser {
                 .get("config.yaml");
     }
 
-    /** The reasons of the resource's Events, oldest first. */
-    List<String> events() {
+    /** Waits for Events with these reasons, in this order, since the spec was set. Each follows its status. */
+    void awaitEvents(String... reasons) {
+        Pattern wanted = Pattern.compile("\\b" + String.join("\\b.*\\b", reasons) + "\\b");
+        lab.await(
+                "the Events " + List.of(reasons), () -> wanted.matcher(events()).find());
+    }
+
+    private String events() {
         return lab
                 .client()
                 .v1()
@@ -126,10 +145,14 @@ final class SchedulerUser {
                 .list()
                 .getItems()
                 .stream()
-                .sorted(Comparator.comparingLong(
-                        event -> Long.parseLong(event.getMetadata().getResourceVersion())))
+                .filter(event -> version(event) > specVersion)
+                .sorted(Comparator.comparingLong(SchedulerUser::version))
                 .map(Event::getReason)
-                .toList();
+                .collect(Collectors.joining(" "));
+    }
+
+    private static long version(Event event) {
+        return Long.parseLong(event.getMetadata().getResourceVersion());
     }
 
     void awaitNoProbeLeft() {

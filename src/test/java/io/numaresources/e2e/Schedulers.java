@@ -1,9 +1,6 @@
 package io.numaresources.e2e;
 
-import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.numaresources.api.NUMAResourcesScheduler;
-import io.numaresources.health.Conditions;
 import java.util.List;
 
 /** Finds and upsets the running scheduler and exporters. */
@@ -15,10 +12,11 @@ final class Schedulers {
     }
 
     static Pod exporterOn(Lab lab, String node) {
-        return Stack.pods(lab, Stack.NAMESPACE, "name=resource-topology").stream()
-                .filter(pod -> node.equals(pod.getSpec().getNodeName()))
-                .findAny()
-                .orElseThrow();
+        return Stack.awaitPod(
+                lab,
+                Stack.NAMESPACE,
+                "name=resource-topology",
+                pod -> node.equals(pod.getSpec().getNodeName()));
     }
 
     static Pod leader(Lab lab) {
@@ -44,17 +42,20 @@ final class Schedulers {
     /** Merges the JSON into the spec, where null removes a field, and waits until that is what runs. */
     static void configure(Lab lab, String spec) {
         lab.kubectl("patch", "numaressched", "numaresourcesscheduler", "--type=merge", "-p", "{\"spec\":" + spec + "}");
-        lab.awaitCondition(NUMAResourcesScheduler.class, Conditions.PROGRESSING, "False");
-        lab.awaitCondition(NUMAResourcesScheduler.class, Conditions.AVAILABLE, "True");
+        Stack.awaitScheduler(lab);
     }
 
     /** Sends a signal, such as SIGKILL, to one container through its node's runtime. */
     static void signal(Lab lab, Pod pod, String container, String signal) {
-        String id = pod.getStatus().getContainerStatuses().stream()
-                .filter(status -> status.getName().equals(container))
-                .map(ContainerStatus::getContainerID)
-                .findAny()
-                .orElseThrow()
+        // A container may lead or serve before the pod's status shows it.
+        String id = lab.awaitValue(
+                        "the container " + container + " to run",
+                        () -> lab.client().resource(pod).require().getStatus().getContainerStatuses().stream()
+                                .filter(status -> status.getName().equals(container))
+                                .findAny()
+                                .orElse(null),
+                        status -> status.getState().getRunning() != null)
+                .getContainerID()
                 .replace("containerd://", "");
         lab.numaCluster(
                 "node-exec", pod.getSpec().getNodeName(), "ctr", "-n", "k8s.io", "tasks", "kill", "-s", signal, id);

@@ -187,10 +187,6 @@ class SecurityIT {
     }
 
     private static Pod pod(String labels) {
-        return Stack.pods(LAB, NAMESPACE, labels).stream()
-                .filter(pod ->
-                        !pod.isMarkedForDeletion() && LAB.client().resource(pod).isReady())
-                .findFirst()
-                .orElseThrow();
+        return Stack.awaitPod(LAB, NAMESPACE, labels, _ -> true);
     }
 }

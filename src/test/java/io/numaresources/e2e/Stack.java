@@ -2,15 +2,17 @@ package io.numaresources.e2e;
 
 import io.fabric8.kubernetes.api.model.Pod;
 import io.numaresources.api.NUMAResourcesOperator;
+import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.api.NodeResourceTopology;
 import io.numaresources.health.Conditions;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** Installs the product as its users do. */
 public final class Stack {
     public static final String NAMESPACE = "numaresources";
     public static final String OPERATOR = "numaresources-controller-manager";
-    private static final String SCHEDULER = "numaresourcesscheduler/numaresourcesscheduler";
+    static final String OPERATOR_LEASE = "0e2a6bd3.openshift-kni.io";
 
     // If it cannot come up at all, every later test would wait for it in vain.
     private static boolean attempted;
@@ -18,7 +20,7 @@ public final class Stack {
 
     private Stack() {}
 
-    /** The operator and manifests/quickstart.yaml, with every node reporting. Quick if they are there already. */
+    /** The operator and manifests/quickstart.yaml, at rest. Quick if they are there already. */
     public static void install(Lab lab) {
         if (attempted && !everInstalled) {
             throw new AssertionError("The stack has never come up on this cluster: see the first failure");
@@ -26,8 +28,7 @@ public final class Stack {
         attempted = true;
         installOperator(lab);
         lab.kubectl("apply", "-f", "manifests/quickstart.yaml");
-        awaitExporters(lab);
-        awaitScheduler(lab);
+        awaitCalm(lab);
         everInstalled = true;
     }
 
@@ -45,12 +46,32 @@ public final class Stack {
         awaitOperator(lab, NAMESPACE);
     }
 
-    public static void awaitOperator(Lab lab, String namespace) {
-        lab.await(
-                "the operator",
-                () -> pods(lab, namespace, "app=numaresources-operator").stream()
-                        .anyMatch(pod -> !pod.isMarkedForDeletion()
-                                && lab.client().resource(pod).isReady()));
+    /** Until nothing is left of what an earlier test upset. Status alone may be yet to show that. */
+    public static void awaitCalm(Lab lab) {
+        awaitHealthy(lab, _ -> false);
+    }
+
+    static void awaitHealthy(Lab lab, Predicate<String> allowedFault) {
+        lab.awaitSparingly("every pod of ours to work, every node to be open, and status to say so", () -> {
+            ClusterState state = ClusterState.read(lab);
+            return state.isHealthy() && state.faults().allMatch(allowedFault);
+        });
+    }
+
+    public static Pod awaitOperator(Lab lab, String namespace) {
+        return awaitPod(lab, namespace, "app=numaresources-operator", _ -> true);
+    }
+
+    /** A Ready pod that is not on its way out. */
+    static Pod awaitPod(Lab lab, String namespace, String labelSelector, Predicate<Pod> test) {
+        return lab.awaitValue(
+                "a Ready pod with " + labelSelector,
+                () -> pods(lab, namespace, labelSelector).stream()
+                        .filter(ClusterState::works)
+                        .filter(test)
+                        .findFirst()
+                        .orElse(null),
+                _ -> true);
     }
 
     public static void awaitExporters(Lab lab) {
@@ -67,14 +88,8 @@ public final class Stack {
 
     /** Until the scheduler of the present spec is the one that runs. */
     public static void awaitScheduler(Lab lab) {
-        lab.await(
-                "the scheduler",
-                () -> lab.tryKubectl("", "wait", SCHEDULER, "--for=condition=Available", "--timeout=5s")
-                                        .exitCode()
-                                == 0
-                        && lab.tryKubectl("", "wait", SCHEDULER, "--for=condition=Progressing=False", "--timeout=5s")
-                                        .exitCode()
-                                == 0);
+        lab.awaitCondition(NUMAResourcesScheduler.class, Conditions.PROGRESSING, "False");
+        lab.awaitCondition(NUMAResourcesScheduler.class, Conditions.AVAILABLE, "True");
     }
 
     public static List<Pod> pods(Lab lab, String namespace, String labelSelector) {

@@ -25,7 +25,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
@@ -74,10 +73,12 @@ class StockSchedulersIT {
         client = new KubernetesClientBuilder()
                 .withConfig(Config.fromKubeconfig(kubeconfig("admin")))
                 .build();
-        Awaitility.await()
-                .atMost(Lab.PATIENCE)
-                .ignoreExceptions()
-                .until(() -> client.namespaces().withName(NAMESPACE).get() != null);
+        // It serves requests before it has made its built-in roles and namespaces.
+        Lab.get()
+                .await(
+                        "the old API server",
+                        () -> "ok".equals(client.raw("/readyz"))
+                                && client.namespaces().withName(NAMESPACE).get() != null);
     }
 
     @AfterAll
@@ -132,7 +133,7 @@ class StockSchedulersIT {
 
         Process scheduler = start("scheduler-" + minor, command.toArray(String[]::new));
         try {
-            Awaitility.await().atMost(Lab.PATIENCE).until(() -> !scheduler.isAlive() || holder() != null);
+            Lab.get().await("the lease to be taken", () -> !scheduler.isAlive() || holder() != null);
 
             assertThat(holder())
                     .as(Files.readString(directory.resolve("scheduler-" + minor + ".log")))

@@ -79,6 +79,11 @@ final class Workloads implements BeforeEachCallback, AfterEachCallback {
         clear();
         informer.stop();
         client.namespaces().withName(namespace).delete();
+        assertNoneRefused();
+    }
+
+    /** But for those that were expected. */
+    void assertNoneRefused() {
         assertThat(refused).as("pods that we bound and a kubelet refused").hasSize(expectedRefusals);
     }
 
