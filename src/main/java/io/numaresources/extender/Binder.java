@@ -30,6 +30,9 @@ final class Binder {
     /** A failed bind costs the pod a back-off of a second or more, so it is worth waiting that long for a report. */
     private static final Duration PATIENCE = Duration.ofSeconds(1);
 
+    /** The JDK's client closes a connection that has been idle for 30 s. */
+    private static final Duration KEEP_ALIVE = Duration.ofSeconds(20);
+
     private enum Outcome {
         BOUND,
         CONFLICT,
@@ -81,6 +84,22 @@ final class Binder {
             return answer(request, Outcome.NOT_LEADING, "this scheduler does not hold the lease, or is not in sync");
         }
         return attempt.reserved ? send(request) : answer(request, Outcome.CONFLICT, attempt.obstacle);
+    }
+
+    /** Without an open connection, each bind of a burst would make a handshake of its own. Runs until interrupted. */
+    void keepConnectionOpen() {
+        try {
+            while (true) {
+                Thread.sleep(KEEP_ALIVE);
+                try {
+                    client.raw("/version");
+                } catch (KubernetesClientException e) {
+                    LOG.debug("Cannot reach the API server", e);
+                }
+            }
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     private final class Attempt {

@@ -7,9 +7,7 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.numaresources.api.ExtenderSettings;
 import io.numaresources.api.Names;
-import io.numaresources.placement.Placer;
 import io.numaresources.placement.PodFacts;
-import io.numaresources.placement.WaitingPods;
 import io.numaresources.serving.Endpoints;
 import io.numaresources.serving.Environment;
 import io.numaresources.serving.LiveLedger;
@@ -20,6 +18,11 @@ import org.slf4j.LoggerFactory;
 
 /** Wires the extender and runs it until it is told to stop. */
 public final class ExtenderMain {
+    /** Enough for the JVM to compile what each request and each event goes through. */
+    private static final int REHEARSED_BURSTS = 20;
+
+    private static final Duration LULL = Duration.ofMillis(500);
+
     private ExtenderMain() {}
 
     public static void main(String[] args) {
@@ -36,7 +39,9 @@ public final class ExtenderMain {
         Environment.logDebug(settings.debug());
         String namespace = Environment.required(Names.NAMESPACE_VARIABLE);
         InstantSource clock = InstantSource.system();
+        LeanJson json = LeanJson.create();
         KubernetesClient client = new KubernetesClientBuilder()
+                .withKubernetesSerialization(json.serialization())
                 .withConfig(new ConfigBuilder()
                         // A bind that is sent again later might no longer be safe, or ours to send.
                         .withRequestRetryBackoffLimit(0)
@@ -58,17 +63,9 @@ public final class ExtenderMain {
                 client.leases().inNamespace(namespace).withName(settings.leaseName()),
                 Environment.required(Names.POD_NAME_VARIABLE),
                 clock);
-        var placer = new Placer(live.ledger(), settings);
-        var waiting = new WaitingPods(live.ledger(), placer);
-        var judge = new Judge(live, placer, waiting, live::isCurrent, clock);
-        var binder = new Binder(
-                client, live, placer, () -> live.isCurrent() && lease.isHeld(), judge::bindDecided, clock, metrics);
-        VerbServer server = new VerbServer(Names.EXTENDER_PORT, metrics)
-                .serve("filter", Wire.Candidates.class, judge::filter)
-                .serve("prioritize", Wire.Candidates.class, judge::prioritize)
-                .serve("preempt", Wire.Preemption.class, judge::preempt)
-                .serve("bind", Wire.Bind.class, binder::bind);
-        server.start();
+        Verbs verbs = Verbs.over(live, settings, client, live::isCurrent, lease::isHeld, metrics);
+        var server = new VerbServer(Names.EXTENDER_PORT, json.mapper(), metrics);
+        verbs.serveOn(server);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             server.close();
             lease.close();
@@ -81,7 +78,23 @@ public final class ExtenderMain {
             Thread.sleep(Duration.ofMillis(20));
         }
         LoggerFactory.getLogger(ExtenderMain.class).info("In sync, for the scheduler {}", settings.schedulerName());
-        new Waker(client, live, waiting, settings, lease::isHeld, clock, metrics).run();
+        Thread.ofPlatform().name("rehearsal").daemon().start(() -> rehearse(json, settings, server));
+        Thread.ofVirtual().start(verbs.binder()::keepConnectionOpen);
+        new Waker(client, live, verbs.waiting(), settings, lease::isHeld, clock, metrics).run();
+    }
+
+    /** Gives way whenever kube-scheduler has real work. */
+    private static void rehearse(LeanJson json, ExtenderSettings settings, VerbServer real) {
+        try (var rehearsal = new Rehearsal(json, settings)) {
+            for (int i = 0; i < REHEARSED_BURSTS; i++) {
+                while (real.idleFor().compareTo(LULL) < 0) {
+                    Thread.sleep(LULL);
+                }
+                rehearsal.burst();
+            }
+        } catch (IOException | InterruptedException | RuntimeException e) {
+            LoggerFactory.getLogger(ExtenderMain.class).warn("Cannot warm up, so the first pods will be slower", e);
+        }
     }
 
     private static void reportRefusal(PodFacts pod, MeterRegistry metrics) {

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.sun.net.httpserver.HttpExchange;
@@ -39,18 +38,20 @@ final class VerbServer implements AutoCloseable {
         Object answer(T request) throws InterruptedException;
     }
 
-    private final ObjectMapper json = new ObjectMapper(JsonFactory.builder()
-                    .streamReadConstraints(StreamReadConstraints.builder()
-                            .maxDocumentLength(MOST_BYTES)
-                            .maxNestingDepth(MOST_DEPTH)
-                            .build())
+    private final JsonFactory limited = JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxDocumentLength(MOST_BYTES)
+                    .maxNestingDepth(MOST_DEPTH)
                     .build())
-            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+            .build();
+    private final ObjectMapper json;
     private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
     private final MeterRegistry metrics;
     private final HttpServer server;
+    private volatile long lastRequest = System.nanoTime();
 
-    VerbServer(int port, MeterRegistry metrics) throws IOException {
+    VerbServer(int port, ObjectMapper json, MeterRegistry metrics) throws IOException {
+        this.json = json;
         this.metrics = metrics;
         server = HttpServer.create(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), port), BACKLOG);
         server.setExecutor(threads);
@@ -62,9 +63,10 @@ final class VerbServer implements AutoCloseable {
                 .tag("verb", name)
                 .serviceLevelObjectives(LATENCY_BUCKETS)
                 .register(metrics);
-        ObjectReader reader = json.readerFor(type);
+        ObjectReader reader = json.readerFor(type).with(limited);
         server.createContext("/" + name, exchange -> {
             Timer.Sample sample = Timer.start(metrics);
+            lastRequest = System.nanoTime();
             try (exchange) {
                 handle(exchange, reader, verb);
             } finally {
@@ -76,6 +78,10 @@ final class VerbServer implements AutoCloseable {
 
     void start() {
         server.start();
+    }
+
+    Duration idleFor() {
+        return Duration.ofNanos(System.nanoTime() - lastRequest);
     }
 
     InetSocketAddress address() {

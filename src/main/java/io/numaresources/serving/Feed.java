@@ -44,7 +44,13 @@ public final class Feed<T extends HasMetadata> implements ItemStore<T> {
                 .runnableInformer(0)
                 .removeNamespaceIndex()
                 .itemStore(new Feed<>(blank, onPut, onRemove))
-                .exceptionHandler((_, _) -> true);
+                .exceptionHandler((_, cause) -> {
+                    LOG.warn(
+                            "Cannot watch {}s, and will keep trying: {}",
+                            blank.get().getKind(),
+                            cause.toString());
+                    return true;
+                });
         informer.start();
         return informer;
     }

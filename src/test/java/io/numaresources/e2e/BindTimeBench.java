@@ -5,51 +5,71 @@ import static io.numaresources.e2e.Workloads.on;
 
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.numaresources.placement.PodShapes;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** Prints the time to bind on real kubelets, and what the roles use. It fails only if a kubelet refuses our pod. */
+/** Prints the time to bind on real kubelets, and draws it. It fails only if a kubelet refuses our pod. */
 class BindTimeBench {
     private static final Lab LAB = Lab.get();
-    private static final Duration IDLE = Duration.ofSeconds(20);
+    private static final int RUNS = 5;
+    private static final double UNMEASURED = Double.NaN;
+
+    /** For the kubelets to tear down the last run's pods. */
+    private static final Duration REST = Duration.ofSeconds(2);
+
+    private final BarChart chart = new BarChart(
+            "Time to bind (median, logarithmic scale)",
+            List.of("OpenShift stack, best seen", "This scheduler", "Default scheduler, no NUMA check"));
 
     @RegisterExtension
     final Workloads pods = new Workloads();
 
     @Test
-    void measure() throws InterruptedException {
+    void measure() throws InterruptedException, IOException {
+        Scenario fourteen = by -> burst(Collections.nCopies(14, "4"), by);
         Stack.install(LAB);
-        System.out.printf("%n%-52s %8s %8s%n", "Seconds to bind", "ours", "default");
-        compare("Fourteen 4-CPU pods at once, the first burst", by -> burst(Collections.nCopies(14, "4"), by));
-        compare("Fourteen 4-CPU pods at once", by -> burst(Collections.nCopies(14, "4"), by));
-        compare("Twelve pods of 2, 4 and 6 CPUs at once", by -> burst(mixed(), by));
-        compare("A waiting pod, after the pod in its way is gone", this::afterRelease);
-        compare("A pod that follows another scheduler's pod", this::afterForeignPod);
-        printFootprint();
+        // This warms the measuring JVM and the kubelets. The extender still has its first burst to come.
+        run(fourteen, DefaultScheduler.NAME, 2);
+        System.out.printf(
+                "%nSeconds to bind, as median (worst) of %d runs%n%-60s %12s %12s%n", RUNS, "", "ours", "default");
+        compare("Fourteen 4-CPU pods, the first burst after a start", UNMEASURED, 1, fourteen);
+        compare("Fourteen 4-CPU pods at once", 10, RUNS, fourteen);
+        compare("Twelve pods of 2, 4 and 6 CPUs at once", UNMEASURED, RUNS, by -> burst(mixed(), by));
+        compare("A waiting pod, after the pod in its way is gone", 10, RUNS, this::afterRelease);
+        compare("A pod that follows another scheduler's pod", 12, RUNS, this::afterForeignPod);
 
-        Schedulers.configure(LAB, "{\"replicas\":2,\"scoringStrategy\":{\"type\":\"MostAllocated\"}}");
-        compare("Fourteen 4-CPU pods at once, MostAllocated, cold", by -> burst(Collections.nCopies(14, "4"), by));
+        Schedulers.configure(LAB, "{\"scoringStrategy\":{\"type\":\"MostAllocated\"}}");
+        Stack.install(LAB);
+        compare("Fourteen 4-CPU pods, MostAllocated, the first after a start", UNMEASURED, 1, fourteen);
+        compare("Fourteen 4-CPU pods at once, MostAllocated", UNMEASURED, RUNS, fourteen);
+
+        Schedulers.configure(LAB, "{\"scoringStrategy\":null}");
         List<String> quads = List.of("quad-0", "quad-1");
         quads.forEach(node -> {
             LAB.addNode(node, "--numa", "4", "--cores", "4");
             LAB.kubectl("label", "node", node, "zones=4");
         });
-        Stack.awaitExporters(LAB);
-        quads.forEach(node -> pods.place("opens-" + node, "2", on(node)));
-        pods.clear();
+        Stack.install(LAB);
         compare(
                 "Eight 6-CPU pods at once on two four-zone nodes",
+                25,
+                RUNS,
                 by -> burst(
                         Collections.nCopies(8, "6"),
                         by.andThen(spec -> spec.getNodeSelector().put("zones", "4"))));
-        quads.forEach(LAB::removeNode);
-        Schedulers.configure(LAB, "{\"replicas\":null,\"scoringStrategy\":null}");
+        chart.write(Path.of("target/time-to-bind.svg"));
+    }
+
+    private interface Scenario {
+        Duration run(Consumer<PodSpec> scheduledBy);
     }
 
     private static List<String> mixed() {
@@ -58,15 +78,26 @@ class BindTimeBench {
                 .toList();
     }
 
-    private void compare(String what, Function<Consumer<PodSpec>, Duration> scenario) {
-        System.out.printf("%-52s", what);
-        for (String scheduler : List.of(PodShapes.SCHEDULER, "default-scheduler")) {
-            System.out.printf(
-                    " %8.2f",
-                    scenario.apply(spec -> spec.setSchedulerName(scheduler)).toMillis() / 1e3);
+    /** The OpenShift stack is not run here: its figure is from the same case on the same lab. */
+    private void compare(String what, double openShift, int runs, Scenario scenario) throws InterruptedException {
+        double[] ours = run(scenario, PodShapes.SCHEDULER, runs);
+        double[] theirs = run(scenario, DefaultScheduler.NAME, runs);
+        System.out.printf(
+                "%-60s %5.2f (%.2f) %5.2f (%.2f)%n",
+                what, ours[runs / 2], ours[runs - 1], theirs[runs / 2], theirs[runs - 1]);
+        chart.add(what, openShift, ours[runs / 2], theirs[runs / 2]);
+    }
+
+    /** Seconds, in ascending order. */
+    private double[] run(Scenario scenario, String scheduler, int runs) throws InterruptedException {
+        var seconds = new double[runs];
+        for (int i = 0; i < runs; i++) {
+            Thread.sleep(REST);
+            seconds[i] = scenario.run(spec -> spec.setSchedulerName(scheduler)).toMillis() / 1e3;
             pods.clear();
         }
-        System.out.println();
+        Arrays.sort(seconds);
+        return seconds;
     }
 
     private Duration burst(List<String> shapes, Consumer<PodSpec> by) {
@@ -98,20 +129,5 @@ class BindTimeBench {
     private Duration untilBound(long start, List<String> names) {
         names.forEach(pods::awaitAdmitted);
         return Duration.ofNanos(names.stream().mapToLong(pods::boundAt).max().orElseThrow() - start);
-    }
-
-    private static void printFootprint() throws InterruptedException {
-        Thread.sleep(IDLE.dividedBy(2));
-        List<Duration> before = Footprint.ROLES.stream().map(Footprint::cpuTime).toList();
-        Thread.sleep(IDLE);
-        for (int i = 0; i < before.size(); i++) {
-            Footprint role = Footprint.ROLES.get(i);
-            System.out.printf(
-                    "  %s: %d MiB resident, %d of it anonymous; %.1f%% of a core when idle%n",
-                    role.role(),
-                    role.mebibytes("VmRSS"),
-                    role.mebibytes("RssAnon"),
-                    100.0 * role.cpuTime().minus(before.get(i)).toMillis() / IDLE.toMillis());
-        }
     }
 }

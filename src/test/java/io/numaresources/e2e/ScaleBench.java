@@ -57,7 +57,10 @@ class ScaleBench {
         System.out.printf(
                 "  Pods bound per second: ours %.0f, default %.0f, ratio %.2f%n",
                 ours.podsPerSecond(), theirs.podsPerSecond(), ours.podsPerSecond() / theirs.podsPerSecond());
-        assertThat(ours.refused()).as("pods that we bound and a node refused").isZero();
+        System.out.printf("  CPU ms for each pod, ours: %s%n    default: %s%n", ours.cpuPerPod(), theirs.cpuPerPod());
+        assertThat(cluster.refused())
+                .as("pods that we bound and a node refused")
+                .isZero();
         printRequests();
         printIdleWrites();
         for (String role : new String[] {"extender", "operator"}) {
@@ -83,9 +86,8 @@ class ScaleBench {
     }
 
     private static Batch warmed(SimulatedCluster cluster, String schedulerName, int pods) {
-        Batch first = cluster.schedule(schedulerName, pods / 4);
-        Batch second = cluster.schedule(schedulerName, pods);
-        return new Batch(second.podsPerSecond(), first.refused() + second.refused());
+        cluster.schedule(schedulerName, pods / 4);
+        return cluster.schedule(schedulerName, pods);
     }
 
     /** Each scheduler is measured with the other gone. */

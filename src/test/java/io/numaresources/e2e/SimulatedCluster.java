@@ -25,7 +25,7 @@ final class SimulatedCluster implements AutoCloseable {
     private static final int CLIENTS = 16;
 
     /** How a batch of pods went. The rate is from when all existed, so that creating them takes no time from it. */
-    record Batch(double podsPerSecond, int refused) {}
+    record Batch(double podsPerSecond, String cpuPerPod) {}
 
     private final Lab lab;
     private final String group;
@@ -56,7 +56,7 @@ final class SimulatedCluster implements AutoCloseable {
 
     /** Creates the pods faster than a scheduler binds them, and returns once every node has answered. */
     Batch schedule(String scheduler, int count) {
-        refused.set(0);
+
         inParallel(created, created + count, number -> {
             PodSpec spec = PodShapes.spec(Servers.arrival(number % KINDS_OF_POD));
             spec.setSchedulerName(scheduler);
@@ -67,8 +67,14 @@ final class SimulatedCluster implements AutoCloseable {
         created += count;
         long start = System.nanoTime();
         int backlog = created - bound.size();
+        CpuTimes before = CpuTimes.now();
         lab.await("every pod to be bound", Duration.ofMinutes(10), () -> answered.get() == created);
-        return new Batch(backlog * 1e9 / (lastBind - start), refused.get());
+        return new Batch(backlog * 1e9 / (lastBind - start), CpuTimes.now().since(before, backlog));
+    }
+
+    /** Of the pods that our scheduler bound. */
+    int refused() {
+        return refused.get();
     }
 
     private void arrives(Pod pod) {
@@ -76,7 +82,7 @@ final class SimulatedCluster implements AutoCloseable {
         if (bound.add(facts.uid())) {
             lastBind = System.nanoTime();
             Thread.startVirtualThread(() -> {
-                if (!nodes.get(facts.node()).admit(facts)) {
+                if (!nodes.get(facts.node()).admit(facts) && facts.scheduler().equals(PodShapes.SCHEDULER)) {
                     refused.incrementAndGet();
                 }
                 answered.incrementAndGet();

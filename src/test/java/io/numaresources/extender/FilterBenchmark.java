@@ -66,7 +66,7 @@ public class FilterBenchmark {
     public Pods pods;
 
     private final LiveLedger live = new LiveLedger(TestPods.NAMESPACE);
-    private final ObjectMapper json = new ObjectMapper();
+    private final ObjectMapper json = LeanJson.create().mapper();
     private final Random random = new Random(1);
     private final List<String> names = new ArrayList<>();
     private VerbServer server;
@@ -87,7 +87,8 @@ public class FilterBenchmark {
         var placer = new Placer(live.ledger(), TestNode.SETTINGS);
         var judge = new Judge(
                 live, placer, new WaitingPods(live.ledger(), placer), () -> true, InstantSource.fixed(TestPods.START));
-        server = new VerbServer(0, new SimpleMeterRegistry()).serve("filter", Wire.Candidates.class, judge::filter);
+        server = new VerbServer(0, json, new SimpleMeterRegistry())
+                .serve("filter", Wire.Candidates.class, judge::filter);
         server.start();
         url = URI.create("http://127.0.0.1:%d/filter".formatted(server.address().getPort()))
                 .toURL();

@@ -28,7 +28,7 @@ class VerbServerTest {
 
     @BeforeEach
     void start() throws IOException {
-        server = new VerbServer(0, new SimpleMeterRegistry())
+        server = new VerbServer(0, LeanJson.create().mapper(), new SimpleMeterRegistry())
                 .serve("filter", Wire.Candidates.class, request -> new Wire.Filtered(request.nodes(), Map.of(), ""));
         server.start();
     }
