@@ -30,7 +30,9 @@ class ScaleBench {
     @Test
     void measure() throws IOException, InterruptedException {
         Stack.install(LAB);
-        scheduler = Schedulers.leader(LAB);
+        Schedulers.configure(LAB, "{\"replicas\":1}");
+        LAB.await("the standby to go", () -> Schedulers.pods(LAB).size() == 1);
+        scheduler = Schedulers.pods(LAB).getFirst();
         try (var cluster = new SimulatedCluster(LAB)) {
             LAB.kubectl("cordon", "node-0", "node-1");
             // They would give the simulated nodes exporter pods of their own, and find their kubelets dead.
