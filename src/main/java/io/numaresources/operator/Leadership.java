@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderCallbacks;
 import io.javaoperatorsdk.operator.api.config.LeaderElectionConfiguration;
 import io.javaoperatorsdk.operator.api.config.LeaderElectionConfigurationBuilder;
+import java.net.HttpURLConnection;
 import java.time.Duration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -15,6 +16,7 @@ final class Leadership {
     /** The lease of OpenShift's numaresources-operator: sharing it keeps the two from acting at once during a move. */
     private static final String LEASE = "0e2a6bd3.openshift-kni.io";
 
+    private static final int TRIES_TO_FREE = 3;
     private static final Logger LOG = LoggerFactory.getLogger(Leadership.class);
 
     private final KubernetesClient client;
@@ -43,15 +45,26 @@ final class Leadership {
     void leave(Runnable stopReconciling) {
         leaving = true;
         stopReconciling.run();
-        try {
-            Lease lease = client.leases().inNamespace(namespace).withName(LEASE).get();
-            if (lease != null && identity.equals(lease.getSpec().getHolderIdentity())) {
-                lease.getSpec().setHolderIdentity("");
-                lease.getSpec().setLeaseDurationSeconds(1);
-                client.resource(lease).update();
+        for (int tries = 1; ; tries++) {
+            try {
+                free();
+                return;
+            } catch (KubernetesClientException e) {
+                // A renewal may still have been in flight.
+                if (e.getCode() != HttpURLConnection.HTTP_CONFLICT || tries == TRIES_TO_FREE) {
+                    LOG.warn("Cannot free the lease, so it will expire: {}", e.getMessage());
+                    return;
+                }
             }
-        } catch (KubernetesClientException e) {
-            LOG.warn("Cannot free the lease, so it will expire: {}", e.getMessage());
+        }
+    }
+
+    private void free() {
+        Lease lease = client.leases().inNamespace(namespace).withName(LEASE).get();
+        if (lease != null && identity.equals(lease.getSpec().getHolderIdentity())) {
+            lease.getSpec().setHolderIdentity("");
+            lease.getSpec().setLeaseDurationSeconds(1);
+            client.resource(lease).update();
         }
     }
 
