@@ -1,13 +1,12 @@
 package io.numaresources.exporter;
 
-import io.fabric8.kubernetes.api.model.Node;
-import io.fabric8.kubernetes.api.model.NodeAddress;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import io.numaresources.api.NodeResourceTopology;
 import io.numaresources.placement.PodFacts;
-import io.numaresources.serving.Feed;
+import io.numaresources.serving.ApiClient;
+import io.numaresources.serving.ListWatch;
 import io.numaresources.topology.PodName;
 import java.net.URI;
 import java.time.Duration;
@@ -20,52 +19,88 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What the API server says of one node: the Node, its pods and its stored report. */
-final class ApiView {
+final class ApiView implements AutoCloseable {
+    static final String REPORTS = "/apis/topology.node.k8s.io/v1alpha2/noderesourcetopologies";
+
     /** What the exporter needs of its Node. */
     record Self(String uid, String bootId, URI configz) {}
+
+    /** Bulky parts of a pod that admission does not read. Left in, each would have its classes loaded. */
+    private static final List<String> UNREAD_IN_SPEC =
+            List.of("volumes", "affinity", "securityContext", "topologySpreadConstraints", "ephemeralContainers");
+
+    private static final List<String> UNREAD_IN_CONTAINER = List.of(
+            "env",
+            "envFrom",
+            "ports",
+            "volumeMounts",
+            "lifecycle",
+            "securityContext",
+            "startupProbe",
+            "readinessProbe",
+            "livenessProbe");
 
     private final Map<PodName, PodFacts> pods = new ConcurrentHashMap<>();
     private final Map<PodName, Instant> lastStartAfterInit = new ConcurrentHashMap<>();
     private final AtomicInteger reportDeletions = new AtomicInteger();
     private final Semaphore changes = new Semaphore(0);
-    private final List<SharedIndexInformer<?>> informers;
+    private final List<ListWatch<?>> watches;
+    private final AtomicBoolean snapshotIsOld = new AtomicBoolean();
+    private Map<PodName, PodFacts> snapshot = Map.of();
     private volatile @Nullable Self self;
     private volatile @Nullable NodeResourceTopology stored;
 
-    ApiView(KubernetesClient client, String node) {
-        informers = List.of(
-                Feed.start(
-                        client.pods().inAnyNamespace().withField("spec.nodeName", node),
-                        Pod::new,
-                        pod -> {
-                            PodFacts facts = PodFacts.of(pod);
-                            lastStartAfterInit.compute(
-                                    facts.name(),
-                                    (_, _) -> lastStartAfterInit(pod).orElse(null));
-                            if (!facts.equals(pods.put(facts.name(), facts))) {
-                                changes.release();
-                            }
-                        },
-                        gone -> {
-                            var name = new PodName(gone.getNamespace(), gone.getName());
-                            pods.remove(name);
-                            lastStartAfterInit.remove(name);
-                            changes.release();
-                        }),
-                Feed.start(client.nodes().withName(node), Node::new, seen -> self = selfOf(seen), _ -> self = null),
-                Feed.start(
-                        client.resources(NodeResourceTopology.class).withName(node),
-                        NodeResourceTopology::new,
-                        seen -> stored = seen,
-                        _ -> {
-                            stored = null;
-                            reportDeletions.incrementAndGet();
-                        }));
+    ApiView(ApiClient client, String node) {
+        String named = "metadata.name=" + node;
+        watches = List.of(
+                ListWatch.start(
+                        client,
+                        "/api/v1/pods",
+                        "spec.nodeName=" + node,
+                        ObjectNode.class,
+                        seen -> put(client.json().convertValue(pruned(seen), Pod.class)),
+                        this::remove),
+                ListWatch.start(
+                        client, "/api/v1/nodes", named, JsonNode.class, seen -> self = selfOf(seen), _ -> self = null),
+                ListWatch.start(client, REPORTS, named, NodeResourceTopology.class, seen -> stored = seen, _ -> {
+                    stored = null;
+                    reportDeletions.incrementAndGet();
+                }));
+    }
+
+    private static JsonNode pruned(ObjectNode pod) {
+        pod.withObjectProperty("metadata").remove("managedFields");
+        ObjectNode spec = pod.withObjectProperty("spec").remove(UNREAD_IN_SPEC);
+        for (String list : List.of("initContainers", "containers")) {
+            spec.path(list).forEach(container -> ((ObjectNode) container).remove(UNREAD_IN_CONTAINER));
+        }
+        return pod;
+    }
+
+    private void put(Pod pod) {
+        PodFacts facts = PodFacts.of(pod);
+        lastStartAfterInit.compute(
+                facts.name(), (_, _) -> lastStartAfterInit(pod).orElse(null));
+        if (!facts.equals(pods.put(facts.name(), facts))) {
+            podsChanged();
+        }
+    }
+
+    private void remove(PodName name) {
+        pods.remove(name);
+        lastStartAfterInit.remove(name);
+        podsChanged();
+    }
+
+    private void podsChanged() {
+        snapshotIsOld.set(true);
+        changes.release();
     }
 
     private static Optional<Instant> lastStartAfterInit(Pod pod) {
@@ -79,24 +114,26 @@ final class ApiView {
                 .max(Comparator.naturalOrder());
     }
 
-    private static Self selfOf(Node node) {
-        var status = node.getStatus();
-        String address = status.getAddresses().stream()
-                .filter(one -> one.getType().endsWith("IP"))
-                .min(Comparator.comparing(one -> !one.getType().equals("InternalIP")))
-                .map(NodeAddress::getAddress)
+    private static Self selfOf(JsonNode node) {
+        JsonNode status = node.path("status");
+        String address = status.path("addresses")
+                .valueStream()
+                .filter(one -> one.path("type").asText().endsWith("IP"))
+                .min(Comparator.comparing(one -> !one.path("type").asText().equals("InternalIP")))
+                .map(one -> one.path("address").asText())
                 .orElseThrow(() -> new IllegalArgumentException("it has no IP address yet"));
         return new Self(
-                node.getMetadata().getUid(),
-                status.getNodeInfo().getBootID(),
-                URI.create("https://%s:%d/configz"
-                        .formatted(
-                                address.contains(":") ? "[" + address + "]" : address,
-                                status.getDaemonEndpoints().getKubeletEndpoint().getPort())));
+                node.at("/metadata/uid").asText(),
+                status.at("/nodeInfo/bootID").asText(),
+                ApiClient.https(
+                                address,
+                                status.at("/daemonEndpoints/kubeletEndpoint/Port")
+                                        .asInt())
+                        .resolve("/configz"));
     }
 
     boolean hasSynced() {
-        return informers.stream().allMatch(SharedIndexInformer::hasSynced);
+        return watches.stream().allMatch(ListWatch::hasSynced);
     }
 
     Optional<Self> self() {
@@ -119,8 +156,12 @@ final class ApiView {
                 .collect(Collectors.toSet());
     }
 
+    /** For one thread only. The same map is returned until a pod changes. */
     Map<PodName, PodFacts> pods() {
-        return Map.copyOf(pods);
+        if (snapshotIsOld.getAndSet(false)) {
+            snapshot = Map.copyOf(pods);
+        }
+        return snapshot;
     }
 
     /** Returns true as soon as a pod has changed since the last call, or false after the limit. */
@@ -128,5 +169,10 @@ final class ApiView {
         boolean changed = changes.tryAcquire(limit.toMillis(), TimeUnit.MILLISECONDS);
         changes.drainPermits();
         return changed;
+    }
+
+    @Override
+    public void close() {
+        watches.forEach(ListWatch::close);
     }
 }

@@ -1,15 +1,12 @@
 package io.numaresources.exporter;
 
-import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.ConfigBuilder;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.numaresources.api.ExporterSettings;
 import io.numaresources.api.Names;
+import io.numaresources.serving.ApiClient;
 import io.numaresources.serving.Endpoints;
 import io.numaresources.serving.Environment;
+import io.numaresources.serving.HeapKeeper;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import org.slf4j.LoggerFactory;
@@ -21,28 +18,24 @@ public final class ExporterMain {
     public static void main(String[] args) {
         try {
             run();
-        } catch (InterruptedException | RuntimeException e) {
+        } catch (IOException | InterruptedException | RuntimeException e) {
             LoggerFactory.getLogger(ExporterMain.class).error("Cannot go on", e);
             System.exit(1);
         }
     }
 
-    private static void run() throws InterruptedException {
+    private static void run() throws IOException, InterruptedException {
         var settings = ExporterSettings.fromJson(Environment.required(ExporterSettings.VARIABLE));
         Environment.logDebug(settings.debug());
         String node = Environment.required(Names.NODE_NAME_VARIABLE);
-        KubernetesClient client = new KubernetesClientBuilder()
-                .withConfig(new ConfigBuilder()
-                        // The loop tries again, with a newer report.
-                        .withRequestRetryBackoffLimit(0)
-                        .withWatchReconnectInterval(250)
-                        .build())
-                .build();
+        HeapKeeper.start(() -> true);
+        ApiClient client = ApiClient.inCluster();
         var api = new ApiView(client, node);
-        var kubelet = new PodResourcesSocket(Path.of(Names.EXPORTER_POD_RESOURCES_MOUNT, "kubelet.sock"));
+        var kubelet = new PodResourcesSocket(
+                Environment.path(Names.EXPORTER_POD_RESOURCES_MOUNT).resolve("kubelet.sock"), Duration.ofSeconds(3));
         var machines = new MachineSource(
-                new Sysfs(Path.of(Names.EXPORTER_SYSFS_MOUNT)),
-                kubeletSettings(settings),
+                new Sysfs(Environment.path(Names.EXPORTER_SYSFS_MOUNT)),
+                kubeletSettings(settings, new KubeletSettings(client)),
                 Duration.ofMillis(settings.refreshPeriodMillis()));
         var loop = new ReportLoop(node, settings, api, kubelet, machines, InstantSource.system());
         Endpoints endpoints = Endpoints.start(client, loop::isLive, loop::isReady);
@@ -51,14 +44,13 @@ public final class ExporterMain {
     }
 
     /** The running configuration comes first, as flags and drop-in files override the file. */
-    private static MachineSource.Settings kubeletSettings(ExporterSettings settings) {
-        var kubelet = new KubeletSettings(Path.of(Config.KUBERNETES_SERVICE_ACCOUNT_TOKEN_PATH));
+    private static MachineSource.Settings kubeletSettings(ExporterSettings settings, KubeletSettings kubelet) {
         return (node, starting) -> {
             try {
                 return kubelet.running(node.configz());
             } catch (Unreadable e) {
                 if (settings.kubeletConfigFile() && !(starting && e.getCause() instanceof IOException)) {
-                    return KubeletSettings.inFile(Path.of(Names.EXPORTER_KUBELET_CONFIG_MOUNT));
+                    return KubeletSettings.inFile(Environment.path(Names.EXPORTER_KUBELET_CONFIG_MOUNT));
                 }
                 throw e;
             }

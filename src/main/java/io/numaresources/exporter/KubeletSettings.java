@@ -1,8 +1,11 @@
 package io.numaresources.exporter;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
+import io.numaresources.serving.ApiClient;
 import io.numaresources.topology.ExporterProblem.Kind;
 import io.numaresources.topology.KubeletPolicy;
 import java.io.IOException;
@@ -25,12 +28,11 @@ final class KubeletSettings {
     private static final int TIMEOUT_MILLIS = 2_000;
     private static final int MOST_BYTES = 1 << 20;
 
-    private final Path token;
-    private final ObjectMapper json = new ObjectMapper();
+    private final ApiClient account;
     private final SSLSocketFactory sockets = acceptingAnyCertificate();
 
-    KubeletSettings(Path token) {
-        this.token = token;
+    KubeletSettings(ApiClient account) {
+        this.account = account;
     }
 
     /** Asks this node's kubelet. The address is the node's own, so the token does not leave the machine. */
@@ -42,8 +44,7 @@ final class KubeletSettings {
             connection.setInstanceFollowRedirects(false);
             connection.setConnectTimeout(TIMEOUT_MILLIS);
             connection.setReadTimeout(TIMEOUT_MILLIS);
-            connection.setRequestProperty(
-                    "Authorization", "Bearer " + Files.readString(token).strip());
+            connection.setRequestProperty("Authorization", account.authorization());
             int status = connection.getResponseCode();
             if (status != HttpURLConnection.HTTP_OK) {
                 connection.disconnect();
@@ -54,7 +55,7 @@ final class KubeletSettings {
             }
             try (InputStream body = connection.getInputStream()) {
                 return KubeletPolicy.fromConfig(
-                        json.readTree(body.readNBytes(MOST_BYTES)).required("kubeletconfig"));
+                        account.json().readTree(body.readNBytes(MOST_BYTES)).required("kubeletconfig"));
             }
         } catch (IOException | IllegalArgumentException e) {
             throw new Unreadable(
@@ -70,10 +71,10 @@ final class KubeletSettings {
             throw new IllegalStateException(
                     "the kubelet's configuration file was replaced; restarting to mount the new one");
         }
-        try (InputStream text = Files.newInputStream(file)) {
-            JsonNode config = new KubernetesSerialization().unmarshal(text, JsonNode.class);
+        try {
+            JsonNode config = parse(new String(Files.readAllBytes(file), UTF_8));
             // On kubeadm nodes kubelet.conf is a kubeconfig, which would read as a kubelet with every default.
-            if (config == null || !config.path("kind").asText().equals("KubeletConfiguration")) {
+            if (!config.path("kind").asText().equals("KubeletConfiguration")) {
                 throw new Unreadable(
                         Kind.ConfigurationUnreadable,
                         "the node group's kubeletConfigFile is not a KubeletConfiguration; name the file that the"
@@ -88,6 +89,12 @@ final class KubeletSettings {
                             + " kubelet's --config flag names",
                     e);
         }
+    }
+
+    /** YAML parsers refuse the tabs that JSON may be indented with. */
+    private static JsonNode parse(String text) throws IOException {
+        String bare = text.replace("\uFEFF", "").strip();
+        return (bare.startsWith("{") ? new ObjectMapper() : new ObjectMapper(new YAMLFactory())).readTree(bare);
     }
 
     /** A mount of a single file goes on showing it after it has been replaced by renaming. */

@@ -30,12 +30,15 @@ final class MachineSource {
         KubeletPolicy read(ApiView.Self node, boolean starting) throws Unreadable;
     }
 
+    private record Built(PodResources.Allocatable allocatable, Machine machine) {}
+
     private final Sysfs sysfs;
     private final Settings settings;
     private final Duration period;
     private List<Zone> zones = List.of();
     private @Nullable KubeletPolicy policy;
     private @Nullable ExporterProblem problem;
+    private @Nullable Built last;
     private final Set<String> deviceResources = new TreeSet<>();
     private Instant kubeletStarted = Instant.MIN;
     private Instant nextReading = Instant.MIN;
@@ -58,7 +61,15 @@ final class MachineSource {
             boolean starting = now.isBefore(started.plus(KUBELET_START));
             readPolicy(node, starting);
             nextReading = now.plus(policy != null ? period : starting ? Duration.ofMillis(500) : RETRY);
+            last = null;
         }
+        if (last == null || !last.allocatable().equals(allocatable)) {
+            last = new Built(allocatable, build(allocatable));
+        }
+        return last.machine();
+    }
+
+    private Machine build(PodResources.Allocatable allocatable) {
         return new Machine(
                 policy != null ? policy : unknown(allocatable),
                 zones.stream().map(zone -> withAllocatable(zone, allocatable)).toList(),

@@ -1,9 +1,5 @@
 package io.numaresources.exporter;
 
-import com.google.protobuf.ByteString;
-import com.google.protobuf.CodedInputStream;
-import com.google.protobuf.InvalidProtocolBufferException;
-import com.google.protobuf.UnknownFieldSet;
 import io.numaresources.topology.CpuSet;
 import io.numaresources.topology.Devices;
 import io.numaresources.topology.Holding;
@@ -11,6 +7,7 @@ import io.numaresources.topology.Holding.MemoryBlock;
 import io.numaresources.topology.PodName;
 import io.numaresources.topology.ZoneSet;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -57,17 +54,17 @@ record PodResources(Map<PodName, Assigned> pods) {
         return holdings;
     }
 
-    static Allocatable allocatable(UnknownFieldSet response) throws InvalidProtocolBufferException {
-        Assigned all = assigned(List.of(response), 1);
+    static Allocatable allocatable(ByteBuffer response) throws IOException {
+        Assigned all = assigned(List.of(Message.of(response)), 1);
         return new Allocatable(all.cpus(), all.memory(), all.devices());
     }
 
-    static PodResources list(UnknownFieldSet response) throws InvalidProtocolBufferException {
-        var containers = new HashMap<PodName, List<UnknownFieldSet>>();
-        for (UnknownFieldSet pod : messages(response, 1)) {
+    static PodResources list(ByteBuffer response) throws IOException {
+        var containers = new HashMap<PodName, List<Message>>();
+        for (Message pod : Message.of(response).messages(1)) {
             containers
-                    .computeIfAbsent(new PodName(text(pod, 2), text(pod, 1)), _ -> new ArrayList<>())
-                    .addAll(messages(pod, 3));
+                    .computeIfAbsent(new PodName(pod.text(2), pod.text(1)), _ -> new ArrayList<>())
+                    .addAll(pod.messages(3));
         }
         var pods = new HashMap<PodName, Assigned>();
         for (var pod : containers.entrySet()) {
@@ -77,47 +74,31 @@ record PodResources(Map<PodName, Assigned> pods) {
     }
 
     /** Both kinds of message have devices, CPU ids and memory in three fields in a row. */
-    private static Assigned assigned(List<UnknownFieldSet> holders, int devicesField)
-            throws InvalidProtocolBufferException {
-        CpuSet cpus = CpuSet.EMPTY;
+    private static Assigned assigned(List<Message> holders, int devicesField) throws IOException {
+        var cpus = new ArrayList<Long>();
         var memory = new ArrayList<MemoryBlock>();
         var devices = new HashMap<DeviceId, ZoneSet>();
-        for (UnknownFieldSet holder : holders) {
+        for (Message holder : holders) {
             // A device that is local to several zones comes once for each.
-            for (UnknownFieldSet some : messages(holder, devicesField)) {
-                for (ByteString id : some.getField(2).getLengthDelimitedList()) {
-                    devices.merge(new DeviceId(text(some, 1), id.toStringUtf8()), zones(some), ZoneSet::plus);
+            for (Message some : holder.messages(devicesField)) {
+                for (String id : some.texts(2)) {
+                    devices.merge(new DeviceId(some.text(1), id), zones(some), ZoneSet::plus);
                 }
             }
-            cpus = cpus.plus(cpus(holder.getField(devicesField + 1)));
-            for (UnknownFieldSet block : messages(holder, devicesField + 2)) {
-                memory.add(new MemoryBlock(text(block, 1), number(block, 2), zones(block)));
+            cpus.addAll(holder.numbers(devicesField + 1));
+            for (Message block : holder.messages(devicesField + 2)) {
+                memory.add(new MemoryBlock(block.text(1), block.number(2), zones(block)));
             }
         }
         memory.sort(Comparator.comparing(MemoryBlock::resource));
-        return new Assigned(cpus, memory, devices);
+        return new Assigned(CpuSet.of(cpus.stream().mapToInt(Long::intValue).toArray()), memory, devices);
     }
 
-    private static CpuSet cpus(UnknownFieldSet.Field field) throws InvalidProtocolBufferException {
-        var ids = new ArrayList<>(field.getVarintList());
-        for (ByteString packed : field.getLengthDelimitedList()) {
-            try {
-                CodedInputStream input = packed.newCodedInput();
-                while (!input.isAtEnd()) {
-                    ids.add(input.readInt64());
-                }
-            } catch (IOException e) {
-                throw new InvalidProtocolBufferException(e);
-            }
-        }
-        return CpuSet.of(ids.stream().mapToInt(Long::intValue).toArray());
-    }
-
-    private static ZoneSet zones(UnknownFieldSet holder) throws InvalidProtocolBufferException {
+    private static ZoneSet zones(Message holder) throws IOException {
         ZoneSet zones = ZoneSet.NONE;
-        for (UnknownFieldSet topology : messages(holder, 3)) {
-            for (UnknownFieldSet zone : messages(topology, 1)) {
-                long id = number(zone, 1);
+        for (Message topology : holder.messages(3)) {
+            for (Message zone : topology.messages(1)) {
+                long id = zone.number(1);
                 // Some device plugins pass on the kernel's -1 for "no affinity".
                 if (id >= 0 && id < Long.SIZE) {
                     zones = zones.plus(ZoneSet.of((int) id));
@@ -125,25 +106,5 @@ record PodResources(Map<PodName, Assigned> pods) {
             }
         }
         return zones;
-    }
-
-    private static List<UnknownFieldSet> messages(UnknownFieldSet parent, int field)
-            throws InvalidProtocolBufferException {
-        var messages = new ArrayList<UnknownFieldSet>();
-        for (ByteString bytes : parent.getField(field).getLengthDelimitedList()) {
-            messages.add(UnknownFieldSet.parseFrom(bytes));
-        }
-        return messages;
-    }
-
-    private static String text(UnknownFieldSet message, int field) {
-        List<ByteString> values = message.getField(field).getLengthDelimitedList();
-        return values.isEmpty() ? "" : values.getLast().toStringUtf8();
-    }
-
-    /** Zero is sent as no field at all. */
-    private static long number(UnknownFieldSet message, int field) {
-        List<Long> values = message.getField(field).getVarintList();
-        return values.isEmpty() ? 0 : values.getLast();
     }
 }

@@ -1,68 +1,32 @@
 package io.numaresources.exporter;
 
-import com.google.protobuf.InvalidProtocolBufferException;
-import com.google.protobuf.UnknownFieldSet;
-import io.grpc.CallOptions;
-import io.grpc.InsecureChannelCredentials;
-import io.grpc.ManagedChannel;
-import io.grpc.MethodDescriptor;
-import io.grpc.Status;
-import io.grpc.StatusRuntimeException;
-import io.grpc.netty.NettyChannelBuilder;
-import io.grpc.stub.ClientCalls;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.netty.channel.nio.NioIoHandler;
-import io.netty.channel.socket.nio.NioDomainSocketChannel;
 import io.numaresources.topology.ExporterProblem.Kind;
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.UnixDomainSocketAddress;
+import java.io.UncheckedIOException;
+import java.net.SocketTimeoutException;
+import java.nio.ByteBuffer;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Calls the kubelet's pod-resources gRPC service. */
-final class PodResourcesSocket {
-    private static final Duration DEADLINE = Duration.ofSeconds(3);
-    private static final int MOST_BYTES = 16 << 20;
+final class PodResourcesSocket implements AutoCloseable {
+    /** All clients of a kubelet share a hundred calls a second, and it refuses the rest. */
+    private static final int TRIES_WHEN_REFUSED = 10;
 
-    /** All clients of a kubelet share a hundred calls a second. */
-    private static final int TRIES_WHEN_THROTTLED = 20;
-
-    private static final Duration THROTTLED_PAUSE = Duration.ofMillis(25);
-
-    private static final MethodDescriptor.Marshaller<UnknownFieldSet> MESSAGES = new MethodDescriptor.Marshaller<>() {
-        @Override
-        public InputStream stream(UnknownFieldSet message) {
-            return message.toByteString().newInput();
-        }
-
-        @Override
-        public UnknownFieldSet parse(InputStream stream) {
-            try {
-                return UnknownFieldSet.parseFrom(stream);
-            } catch (IOException e) {
-                throw Status.INTERNAL.withCause(e).asRuntimeException();
-            }
-        }
-    };
+    private static final Duration REFUSED_PAUSE = Duration.ofMillis(15);
 
     private final Path socket;
-    private final ManagedChannel channel;
+    private final Duration deadline;
+    private @Nullable UnaryGrpc connection;
 
-    PodResourcesSocket(Path socket) {
+    PodResourcesSocket(Path socket, Duration deadline) {
+        this.deadline = deadline;
         this.socket = socket;
-        channel = NettyChannelBuilder.forAddress(
-                        UnixDomainSocketAddress.of(socket), InsecureChannelCredentials.create())
-                .channelType(NioDomainSocketChannel.class, UnixDomainSocketAddress.class)
-                .eventLoopGroup(new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory()))
-                .overrideAuthority("localhost")
-                .maxInboundMessageSize(MOST_BYTES)
-                .directExecutor()
-                .disableRetry()
-                .build();
     }
 
     /** A kubelet makes a new socket when it starts. */
@@ -78,40 +42,57 @@ final class PodResourcesSocket {
 
     PodResources.Allocatable allocatable() throws Unreadable, InterruptedException {
         try {
-            return PodResources.allocatable(call("GetAllocatableResources"));
-        } catch (InvalidProtocolBufferException e) {
-            throw unreachable(e);
+            return PodResources.allocatable(call("/v1.PodResourcesLister/GetAllocatableResources"));
+        } catch (IOException e) {
+            throw failed(e);
         }
     }
 
     PodResources list() throws Unreadable, InterruptedException {
         try {
-            return PodResources.list(call("List"));
-        } catch (InvalidProtocolBufferException e) {
-            throw unreachable(e);
+            return PodResources.list(call("/v1.PodResourcesLister/List"));
+        } catch (IOException e) {
+            throw failed(e);
         }
     }
 
-    private UnknownFieldSet call(String name) throws Unreadable, InterruptedException {
-        var method = MethodDescriptor.newBuilder(MESSAGES, MESSAGES)
-                .setType(MethodDescriptor.MethodType.UNARY)
-                .setFullMethodName("v1.PodResourcesLister/" + name)
-                .build();
-        for (int tries = 1; ; tries++) {
-            try {
-                return ClientCalls.blockingUnaryCall(
-                        channel,
-                        method,
-                        CallOptions.DEFAULT.withDeadlineAfter(DEADLINE),
-                        UnknownFieldSet.getDefaultInstance());
-            } catch (StatusRuntimeException e) {
-                if (e.getStatus().getCode() != Status.Code.RESOURCE_EXHAUSTED || tries == TRIES_WHEN_THROTTLED) {
-                    // Otherwise gRPC would wait up to two minutes before it tried a restarted kubelet.
-                    channel.resetConnectBackoff();
-                    throw String.valueOf(e.getCause()).contains("Permission denied") ? forbidden(e) : unreachable(e);
-                }
-                Thread.sleep(THROTTLED_PAUSE);
+    private ByteBuffer call(String method) throws IOException, InterruptedException {
+        for (int tries = 1; tries <= TRIES_WHEN_REFUSED; tries++) {
+            Optional<ByteBuffer> answer = callOnce(method);
+            if (answer.isPresent()) {
+                return answer.get();
             }
+            Thread.sleep(REFUSED_PAUSE.multipliedBy(tries));
+        }
+        throw new IOException("the kubelet refuses " + method);
+    }
+
+    private Optional<ByteBuffer> callOnce(String method) throws IOException {
+        if (connection != null) {
+            try {
+                return connection.call(method, deadline);
+            } catch (SocketTimeoutException e) {
+                throw e;
+            } catch (IOException _) {
+                // It may have been to a kubelet that has since restarted.
+                close();
+            }
+        }
+        connection = new UnaryGrpc(socket);
+        return connection.call(method, deadline);
+    }
+
+    private Unreadable failed(IOException cause) {
+        close();
+        return String.valueOf(cause.getMessage()).contains("Permission denied") ? forbidden(cause) : unreachable(cause);
+    }
+
+    @Override
+    public void close() {
+        try (UnaryGrpc _ = connection) {
+            connection = null;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

@@ -1,15 +1,15 @@
 package io.numaresources.exporter;
 
-import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.numaresources.api.NodeResourceTopology;
+import io.numaresources.serving.ApiClient;
 import io.numaresources.topology.ExporterProblem;
 import io.numaresources.topology.ForeignReport;
 import io.numaresources.topology.NrtReader;
 import io.numaresources.topology.Report;
+import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.time.Instant;
@@ -33,7 +33,7 @@ final class Publisher {
 
     private static final int VERSIONS_REMEMBERED = 64;
 
-    private final KubernetesClient client;
+    private final ApiClient client;
     private final ApiView api;
     private final String group;
     private final Counter writes;
@@ -52,7 +52,7 @@ final class Publisher {
     private Instant nextTry = Instant.MIN;
     private Instant rivalSeen = Instant.MIN;
 
-    Publisher(KubernetesClient client, ApiView api, String group, MeterRegistry metrics) {
+    Publisher(ApiClient client, ApiView api, String group, MeterRegistry metrics) {
         this.client = client;
         this.api = api;
         this.group = group;
@@ -74,45 +74,62 @@ final class Publisher {
                 : Optional.empty();
     }
 
+    /** Leaves {@code wanted} as it is, so that it can be published again. */
     void publish(NodeResourceTopology wanted, String nodeUid, Instant now) {
         followWatch(now);
-        wanted.getMetadata()
-                .setOwnerReferences(List.of(new OwnerReferenceBuilder()
-                        .withApiVersion("v1")
-                        .withKind("Node")
-                        .withName(wanted.getMetadata().getName())
-                        .withUid(nodeUid)
-                        .build()));
-        if (stored != null && !mayChangeOwner) {
-            wanted.getMetadata().setOwnerReferences(stored.getMetadata().getOwnerReferences());
+        String name = wanted.getMetadata().getName();
+        List<OwnerReference> owners = stored == null || mayChangeOwner
+                ? List.of(new OwnerReference("v1", null, null, "Node", name, nodeUid))
+                : stored.getMetadata().getOwnerReferences();
+        inStep = stored != null
+                && Objects.equals(stored.attributes, wanted.attributes)
+                && Objects.equals(stored.zones, wanted.zones)
+                && stored.getMetadata().getOwnerReferences().equals(owners);
+        if (stored != null && inStep) {
+            // The next comparisons are then of a list with itself.
+            stored.attributes = wanted.attributes;
+            stored.zones = wanted.zones;
         }
-        inStep = stored != null && isSame(stored, wanted);
         if (inStep || now.isBefore(nextTry)) {
             return;
         }
+        String path = ApiView.REPORTS + "/" + name;
         try {
-            remember(stored == null ? client.resource(wanted).create() : update(stored, wanted));
+            NodeResourceTopology next = replacement(wanted, owners);
+            remember(
+                    stored == null
+                            ? client.call("POST", ApiView.REPORTS, next, NodeResourceTopology.class)
+                            : client.call("PUT", path, next, NodeResourceTopology.class));
             writes.increment();
             inStep = true;
-        } catch (KubernetesClientException e) {
-            LOG.warn("Cannot publish: {}", e.getMessage());
+        } catch (IOException e) {
+            LOG.warn("Cannot publish: {}", e.toString());
             failures.increment();
-            mayChangeOwner &= e.getCode() != HttpURLConnection.HTTP_FORBIDDEN;
+            mayChangeOwner &= !isAnswer(e, HttpURLConnection.HTTP_FORBIDDEN);
             nextTry = now.plus(RETRY);
-            refetch(wanted);
+            refetch(path);
         }
     }
 
-    private NodeResourceTopology update(NodeResourceTopology current, NodeResourceTopology wanted) {
-        var metadata = wanted.getMetadata();
-        var annotations = new HashMap<>(current.getMetadata().getAnnotations());
-        annotations.keySet().removeIf(key -> key.endsWith("/fingerprint"));
-        annotations.putAll(metadata.getAnnotations());
+    /** Keeps what others have put on the stored report. */
+    private NodeResourceTopology replacement(NodeResourceTopology wanted, List<OwnerReference> owners) {
+        var next = new NodeResourceTopology();
+        next.attributes = wanted.attributes;
+        next.zones = wanted.zones;
+        var metadata = next.getMetadata();
+        metadata.setName(wanted.getMetadata().getName());
+        metadata.setOwnerReferences(owners);
+        var annotations = new HashMap<String, String>();
+        if (stored != null) {
+            annotations.putAll(stored.getMetadata().getAnnotations());
+            annotations.keySet().removeIf(key -> key.endsWith("/fingerprint"));
+            metadata.setLabels(stored.getMetadata().getLabels());
+            metadata.setFinalizers(stored.getMetadata().getFinalizers());
+            metadata.setResourceVersion(stored.getMetadata().getResourceVersion());
+        }
+        annotations.putAll(wanted.getMetadata().getAnnotations());
         metadata.setAnnotations(annotations);
-        metadata.setLabels(current.getMetadata().getLabels());
-        metadata.setFinalizers(current.getMetadata().getFinalizers());
-        metadata.setResourceVersion(current.getMetadata().getResourceVersion());
-        return client.resource(wanted).update();
+        return next;
     }
 
     private void followWatch(Instant now) {
@@ -140,12 +157,19 @@ final class Publisher {
         };
     }
 
-    private void refetch(NodeResourceTopology wanted) {
+    private void refetch(String path) {
         try {
-            stored = client.resource(wanted).get();
-        } catch (KubernetesClientException e) {
+            stored = client.call("GET", path, null, NodeResourceTopology.class);
+        } catch (IOException e) {
             LOG.debug("Cannot read the stored report either", e);
+            if (isAnswer(e, HttpURLConnection.HTTP_NOT_FOUND)) {
+                stored = null;
+            }
         }
+    }
+
+    private static boolean isAnswer(IOException failure, int code) {
+        return failure instanceof ApiClient.Refused refused && refused.code() == code;
     }
 
     private void remember(NodeResourceTopology latest) {
@@ -154,13 +178,5 @@ final class Publisher {
         if (knownVersions.size() > VERSIONS_REMEMBERED) {
             knownVersions.removeLast();
         }
-    }
-
-    private static boolean isSame(NodeResourceTopology one, NodeResourceTopology other) {
-        return Objects.equals(one.attributes, other.attributes)
-                && Objects.equals(one.zones, other.zones)
-                && one.getMetadata()
-                        .getOwnerReferences()
-                        .equals(other.getMetadata().getOwnerReferences());
     }
 }

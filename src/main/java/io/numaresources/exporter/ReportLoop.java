@@ -1,6 +1,8 @@
 package io.numaresources.exporter;
 
 import io.numaresources.api.ExporterSettings;
+import io.numaresources.api.NodeResourceTopology;
+import io.numaresources.placement.PodFacts;
 import io.numaresources.reporting.Listing;
 import io.numaresources.reporting.PodExcludes;
 import io.numaresources.reporting.PodTracker;
@@ -10,6 +12,7 @@ import io.numaresources.topology.ListedPod;
 import io.numaresources.topology.Machine;
 import io.numaresources.topology.NrtReader;
 import io.numaresources.topology.NrtWriter;
+import io.numaresources.topology.PodName;
 import io.numaresources.topology.Report;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,6 +20,8 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,10 +37,29 @@ final class ReportLoop {
     /** How long a report is held back for a pod that the kubelet is just admitting. */
     private static final Duration SETTLING = Duration.ofMillis(400);
 
+    private static final Duration KUBELET_START = Duration.ofSeconds(30);
     private static final Duration OUT_OF_STEP = Duration.ofSeconds(5);
     private static final Duration HUNG = Duration.ofMinutes(1);
     private static final PodResources.Allocatable NOTHING =
             new PodResources.Allocatable(CpuSet.EMPTY, List.of(), Map.of());
+
+    /** All that the tracker is told. The kubelet's bytes would not do, as it lists pods and CPUs in random order. */
+    private record Sight(
+            Machine machine,
+            PodResources.Allocatable allocatable,
+            Map<PodName, PodFacts> before,
+            PodResources listed,
+            Map<PodName, PodFacts> after) {}
+
+    /** All that a report is made from. */
+    private record Basis(
+            @Nullable Sight sight,
+            Machine machine,
+            String bootId,
+            Set<PodName> readmitted,
+            List<ExporterProblem> problems) {}
+
+    private record Draft(Basis basis, NodeResourceTopology report) {}
 
     private final String node;
     private final ExporterSettings settings;
@@ -45,7 +69,8 @@ final class ReportLoop {
     private final InstantSource clock;
 
     private Machine machine = new Machine(MachineSource.unknown(NOTHING), List.of(), CpuSet.EMPTY, List.of());
-    private List<ExporterProblem> lastProblems = List.of();
+    private @Nullable Sight sight;
+    private @Nullable Draft draft;
     private Instant kubeletStarted = Instant.MIN;
     private Instant unsettledSince = Instant.MAX;
     private volatile Instant lastPass;
@@ -118,25 +143,32 @@ final class ReportLoop {
             return false;
         }
         publisher.problem(now).ifPresent(problems::add);
-        if (!problems.equals(lastProblems)) {
+        var basis = new Basis(sight, machine, self.bootId(), api.initializedBefore(kubeletStarted), problems);
+        if (draft == null || !draft.basis().problems().equals(problems)) {
             problems.forEach(problem -> LOG.warn("{}: {}", problem.kind(), problem.message()));
-            lastProblems = problems;
         }
+        if (draft == null || !draft.basis().equals(basis)) {
+            draft = new Draft(basis, write(basis, tracker));
+        }
+        publisher.publish(draft.report(), self.uid(), now);
+        if (publisher.isInStep()) {
+            lastInStep = now;
+        }
+        return true;
+    }
+
+    private NodeResourceTopology write(Basis basis, PodTracker tracker) {
         var excludes = new PodExcludes(settings.podExcludes());
         List<ListedPod> counted = tracker.all().stream()
                 .filter(pod -> !excludes.excludes(pod.name()))
                 .toList();
         var report = new Report(
-                machine,
-                self.bootId(),
+                basis.machine(),
+                basis.bootId(),
                 settings.group(),
-                tracker.relevant(machine, api.initializedBefore(kubeletStarted)),
-                problems);
-        publisher.publish(NrtWriter.write(node, report, counted, settings.fingerprinting()), self.uid(), now);
-        if (publisher.isInStep()) {
-            lastInStep = now;
-        }
-        return true;
+                tracker.relevant(basis.machine(), basis.readmitted()),
+                basis.problems());
+        return NrtWriter.write(node, report, counted, settings.fingerprinting());
     }
 
     private void observe(ApiView.Self self, PodTracker tracker) throws Unreadable, InterruptedException {
@@ -144,7 +176,16 @@ final class ReportLoop {
         PodResources.Allocatable allocatable = kubelet.allocatable();
         machine = machines.read(self, kubeletStarted, allocatable, clock.instant());
         var before = api.pods();
-        PodResources listed = kubelet.list();
-        tracker.accept(machine, new Listing(before, listed.holdings(allocatable), api.pods()));
+        var next = new Sight(machine, allocatable, before, kubelet.list(), api.pods());
+        // Our own pod is missing too, so the kubelet has not yet read its pods. Static ones would seem to be gone.
+        if (next.listed().pods().isEmpty() && clock.instant().isBefore(kubeletStarted.plus(KUBELET_START))) {
+            throw new Unreadable(
+                    ExporterProblem.Kind.KubeletUnreachable,
+                    "the kubelet is starting and lists no pods yet; wait for it");
+        }
+        if (!next.equals(sight)) {
+            sight = next;
+            tracker.accept(machine, new Listing(before, next.listed().holdings(allocatable), next.after()));
+        }
     }
 }

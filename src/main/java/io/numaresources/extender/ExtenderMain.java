@@ -2,7 +2,6 @@ package io.numaresources.extender;
 
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.numaresources.api.ExtenderSettings;
@@ -10,6 +9,8 @@ import io.numaresources.api.Names;
 import io.numaresources.placement.PodFacts;
 import io.numaresources.serving.Endpoints;
 import io.numaresources.serving.Environment;
+import io.numaresources.serving.HeapKeeper;
+import io.numaresources.serving.LeanJson;
 import io.numaresources.serving.LiveLedger;
 import java.io.IOException;
 import java.time.Duration;
@@ -22,6 +23,9 @@ public final class ExtenderMain {
     private static final int REHEARSED_BURSTS = 20;
 
     private static final Duration LULL = Duration.ofMillis(500);
+
+    /** A full collection would hold up a burst. */
+    private static final Duration CALM = Duration.ofSeconds(2);
 
     private ExtenderMain() {}
 
@@ -39,9 +43,8 @@ public final class ExtenderMain {
         Environment.logDebug(settings.debug());
         String namespace = Environment.required(Names.NAMESPACE_VARIABLE);
         InstantSource clock = InstantSource.system();
-        LeanJson json = LeanJson.create();
-        KubernetesClient client = new KubernetesClientBuilder()
-                .withKubernetesSerialization(json.serialization())
+        LeanJson json = LeanJson.forPlacement();
+        KubernetesClient client = json.clientBuilder()
                 .withConfig(new ConfigBuilder()
                         // A bind that is sent again later might no longer be safe, or ours to send.
                         .withRequestRetryBackoffLimit(0)
@@ -64,8 +67,9 @@ public final class ExtenderMain {
                 Environment.required(Names.POD_NAME_VARIABLE),
                 clock);
         Verbs verbs = Verbs.over(live, settings, client, live::isCurrent, lease::isHeld, metrics);
-        var server = new VerbServer(Names.EXTENDER_PORT, json.mapper(), metrics);
+        var server = new VerbServer(Environment.port(Names.EXTENDER_PORT), json.mapper(), metrics);
         verbs.serveOn(server);
+        HeapKeeper.start(() -> server.idleFor().compareTo(CALM) > 0);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             server.close();
             lease.close();

@@ -5,7 +5,6 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.WatchEvent;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.numaresources.admission.Admission;
 import io.numaresources.admission.NodeState;
@@ -16,6 +15,7 @@ import io.numaresources.api.NodeResourceTopology;
 import io.numaresources.placement.ExporterGroup;
 import io.numaresources.placement.NodeFacts;
 import io.numaresources.placement.PodFacts;
+import io.numaresources.serving.LeanJson;
 import io.numaresources.serving.LiveLedger;
 import io.numaresources.topology.CpuSet;
 import io.numaresources.topology.KubeletPolicy;
@@ -68,10 +68,7 @@ final class Rehearsal implements AutoCloseable {
         loopback.setMasterUrl("http://127.0.0.1:" + server.address().getPort() + "/");
         loopback.setNoProxy(new String[] {"127.0.0.1"});
         loopback.setHttp2Disable(true);
-        client = new KubernetesClientBuilder()
-                .withConfig(loopback)
-                .withKubernetesSerialization(json.serialization())
-                .build();
+        client = json.clientBuilder().withConfig(loopback).build();
         Verbs.over(live, settings, client, () -> true, () -> true, metrics).serveOn(server);
         Map<String, Long> amounts = Map.of("cpu", 32_000L, "memory", 2 * ZONE_BYTES, "pods", 110L);
         live.update(() -> {

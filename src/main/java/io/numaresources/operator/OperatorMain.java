@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.config.ConfigurationService;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
@@ -20,6 +19,8 @@ import io.numaresources.operator.exporters.ExporterReconciler;
 import io.numaresources.operator.scheduler.SchedulerReconciler;
 import io.numaresources.operator.topology.TopologyReconciler;
 import io.numaresources.serving.Endpoints;
+import io.numaresources.serving.HeapKeeper;
+import io.numaresources.serving.LeanJson;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -61,7 +62,8 @@ public final class OperatorMain {
 
     private static void start() throws InterruptedException {
         String namespace = required(Names.NAMESPACE_VARIABLE);
-        KubernetesClient client = new KubernetesClientBuilder().build();
+        HeapKeeper.start(() -> true);
+        KubernetesClient client = LeanJson.whole().clientBuilder().build();
         var ready = new AtomicBoolean();
         var live = new AtomicReference<BooleanSupplier>(() -> true);
         Endpoints endpoints =

@@ -30,11 +30,19 @@ public final class Endpoints implements AutoCloseable {
     private final HttpsServer metrics;
 
     public static Endpoints start(KubernetesClient client, BooleanSupplier live, BooleanSupplier ready) {
+        return start(TokenReviewer.through(client), live, ready);
+    }
+
+    public static Endpoints start(ApiClient client, BooleanSupplier live, BooleanSupplier ready) {
+        return start(TokenReviewer.through(client), live, ready);
+    }
+
+    private static Endpoints start(TokenReviewer reviewer, BooleanSupplier live, BooleanSupplier ready) {
         try {
             return new Endpoints(
-                    new InetSocketAddress(Names.HEALTH_PORT),
-                    new InetSocketAddress(Names.METRICS_PORT),
-                    new ScrapeGate(new TokenReviewer(client), InstantSource.system()),
+                    Environment.address(Names.HEALTH_PORT),
+                    Environment.address(Names.METRICS_PORT),
+                    new ScrapeGate(reviewer, InstantSource.system()),
                     live,
                     ready);
         } catch (IOException e) {

@@ -1,6 +1,5 @@
 package io.numaresources.serving;
 
-import java.math.BigInteger;
 import java.net.Socket;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
@@ -10,17 +9,12 @@ import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Date;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.X509ExtendedKeyManager;
 import javax.security.auth.x500.X500Principal;
-import org.bouncycastle.cert.jcajce.JcaX509CertificateConverter;
-import org.bouncycastle.cert.jcajce.JcaX509v1CertificateBuilder;
-import org.bouncycastle.operator.OperatorCreationException;
-import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** A server key that is made at the first handshake, so that a process nobody scrapes never pays for it. */
@@ -36,18 +30,15 @@ final class SelfSignedKey extends X509ExtendedKeyManager {
                 KeyPairGenerator generator = KeyPairGenerator.getInstance(ALGORITHM);
                 generator.initialize(256);
                 KeyPair pair = generator.generateKeyPair();
-                var name = new X500Principal("CN=numaresources-metrics");
                 Instant now = Instant.now();
-                var unsigned = new JcaX509v1CertificateBuilder(
-                        name,
-                        BigInteger.valueOf(now.toEpochMilli()),
-                        Date.from(now.minus(Duration.ofHours(1))),
-                        Date.from(now.plus(Duration.ofDays(3650))),
-                        name,
-                        pair.getPublic());
-                var signed = unsigned.build(new JcaContentSignerBuilder("SHA256withECDSA").build(pair.getPrivate()));
-                return new Identity(pair.getPrivate(), new JcaX509CertificateConverter().getCertificate(signed));
-            } catch (GeneralSecurityException | OperatorCreationException e) {
+                return new Identity(
+                        pair.getPrivate(),
+                        SelfSignedCertificate.of(
+                                pair,
+                                new X500Principal("CN=numaresources-metrics"),
+                                now.minus(Duration.ofHours(1)),
+                                now.plus(Duration.ofDays(3650))));
+            } catch (GeneralSecurityException e) {
                 throw new IllegalStateException("cannot make a certificate for the metrics endpoint", e);
             }
         }

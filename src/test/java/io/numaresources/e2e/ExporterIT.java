@@ -102,12 +102,20 @@ class ExporterIT {
 
         pods.create("shared", "500m burstable", on(NODE));
         pods.awaitPhase("shared", "Running");
-        pods.create("second", "2", on(NODE));
-        pods.awaitPhase("second", "Running");
+        // A write that comes late counts against the next pod.
+        List<String> shapes = List.of("2", "4 init + 2", "2 sidecar + 2", "2");
+        for (int i = 0; i < shapes.size(); i++) {
+            String name = "pod-" + i;
+            pods.create(name, shapes.get(i), on(NODE));
+            pods.awaitPhase(name, "Running");
 
-        NodeResourceTopology after = LAB.awaitValue("the second pod", this::report, nrt -> lists(nrt, "second"));
-        assertThat(after.getMetadata().getGeneration() - before).isBetween(1L, 2L);
-        assertThat(lists(after, "shared")).isFalse();
+            NodeResourceTopology after = LAB.awaitValue(name, this::report, nrt -> lists(nrt, name));
+            assertThat(after.getMetadata().getGeneration() - before)
+                    .as(shapes.get(i))
+                    .isBetween(1L, 2L);
+            assertThat(lists(after, "shared")).isFalse();
+            before = after.getMetadata().getGeneration();
+        }
     }
 
     @Test

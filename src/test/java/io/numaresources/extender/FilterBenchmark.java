@@ -9,6 +9,7 @@ import io.numaresources.placement.Servers;
 import io.numaresources.placement.TestNode;
 import io.numaresources.placement.TestPods;
 import io.numaresources.placement.WaitingPods;
+import io.numaresources.serving.LeanJson;
 import io.numaresources.serving.LiveLedger;
 import java.io.IOException;
 import java.io.InputStream;
@@ -66,7 +67,7 @@ public class FilterBenchmark {
     public Pods pods;
 
     private final LiveLedger live = new LiveLedger(TestPods.NAMESPACE);
-    private final ObjectMapper json = LeanJson.create().mapper();
+    private final ObjectMapper json = LeanJson.forPlacement().mapper();
     private final Random random = new Random(1);
     private final List<String> names = new ArrayList<>();
     private VerbServer server;

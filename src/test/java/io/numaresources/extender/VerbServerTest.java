@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.numaresources.serving.LeanJson;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -28,7 +29,7 @@ class VerbServerTest {
 
     @BeforeEach
     void start() throws IOException {
-        server = new VerbServer(0, LeanJson.create().mapper(), new SimpleMeterRegistry())
+        server = new VerbServer(0, LeanJson.forPlacement().mapper(), new SimpleMeterRegistry())
                 .serve("filter", Wire.Candidates.class, request -> new Wire.Filtered(request.nodes(), Map.of(), ""));
         server.start();
     }

@@ -1,11 +1,16 @@
 package io.numaresources.operator.cluster;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.numaresources.api.NodeResourceTopology;
 import io.numaresources.api.Platform;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.HttpURLConnection;
 import java.util.Objects;
 import org.slf4j.Logger;
@@ -30,11 +35,10 @@ public final class TopologyDefinition {
         if (definitions.withName(NAME).get() != null) {
             return false;
         }
-        String path = "/crds/" + NAME + ".yaml";
-        CustomResourceDefinition ours = client.getKubernetesSerialization()
-                .unmarshal(Objects.requireNonNull(TopologyDefinition.class.getResourceAsStream(path), path));
         try {
-            definitions.resource(ours).create();
+            definitions
+                    .resource(client.getKubernetesSerialization().convertValue(ours(), CustomResourceDefinition.class))
+                    .create();
             LOG.info("Created the CustomResourceDefinition {}", NAME);
         } catch (KubernetesClientException e) {
             if (e.getCode() != HttpURLConnection.HTTP_CONFLICT) {
@@ -42,5 +46,15 @@ public final class TopologyDefinition {
             }
         }
         return true;
+    }
+
+    /** Not with fabric8's own YAML parser, which would be a second one in memory. */
+    private static JsonNode ours() {
+        String path = "/crds/" + NAME + ".yaml";
+        try (InputStream text = Objects.requireNonNull(TopologyDefinition.class.getResourceAsStream(path), path)) {
+            return new YAMLMapper().readTree(text);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

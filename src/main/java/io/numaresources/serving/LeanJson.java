@@ -1,10 +1,11 @@
-package io.numaresources.extender;
+package io.numaresources.serving;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
+import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeStatus;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -13,15 +14,13 @@ import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.numaresources.api.NodeResourceTopology;
 import java.util.List;
 
-/**
- * One mapper for watches and verbs, which skips the bulky fields that placement never reads. The extender writes no
- * object back, so nothing is lost.
- */
-record LeanJson(ObjectMapper mapper, KubernetesSerialization serialization) {
+/** One mapper for fabric8's client and all else, set up not to load the hundreds of kinds that we never read. */
+public record LeanJson(ObjectMapper mapper, KubernetesSerialization serialization) {
     @JsonIgnoreProperties({
         "managedFields",
         "ownerReferences",
@@ -37,16 +36,37 @@ record LeanJson(ObjectMapper mapper, KubernetesSerialization serialization) {
     })
     private interface Skipped {}
 
-    static LeanJson create() {
+    /** Keeps every field, for a role that writes objects back. */
+    public static LeanJson whole() {
+        return over(new ObjectMapper());
+    }
+
+    /** Skips the bulky fields that placement never reads. */
+    public static LeanJson forPlacement() {
         var mapper = new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
         for (Class<?> type :
                 List.of(ObjectMeta.class, PodSpec.class, Container.class, ContainerStatus.class, NodeStatus.class)) {
             mapper.addMixIn(type, Skipped.class);
         }
-        var serialization = new KubernetesSerialization(mapper, false);
-        // A kind that is not registered is read twice.
-        List.of(Pod.class, Node.class, DaemonSet.class, Lease.class, Status.class, NodeResourceTopology.class)
+        return over(mapper);
+    }
+
+    private static LeanJson over(ObjectMapper mapper) {
+        var serialization = new KubernetesSerialization(mapper.registerModule(LazyModel.module()), false);
+        // A watch reads any other kind twice, and needs Status for its errors.
+        List.of(
+                        Pod.class,
+                        Node.class,
+                        DaemonSet.class,
+                        Lease.class,
+                        Event.class,
+                        Status.class,
+                        NodeResourceTopology.class)
                 .forEach(serialization::registerKubernetesResource);
         return new LeanJson(mapper, serialization);
+    }
+
+    public KubernetesClientBuilder clientBuilder() {
+        return new KubernetesClientBuilder().withKubernetesSerialization(serialization);
     }
 }

@@ -1,0 +1,101 @@
+package io.numaresources.exporter;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.numaresources.standin.StandInNode;
+import io.numaresources.topology.CpuSet;
+import io.numaresources.topology.Devices;
+import io.numaresources.topology.ExporterProblem;
+import io.numaresources.topology.KubeletPolicy;
+import io.numaresources.topology.KubeletPolicy.Alignment;
+import io.numaresources.topology.Machine;
+import io.numaresources.topology.ZoneSet;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class MachineSourceTest {
+    private static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
+
+    private final List<Boolean> askedWhileStarting = new ArrayList<>();
+    private Map<PodResources.DeviceId, ZoneSet> devices = Map.of();
+    private String configured = "restricted";
+    private Path sysfs;
+    private MachineSource source;
+
+    @BeforeEach
+    void start(@TempDir Path root) throws IOException {
+        sysfs = root;
+        StandInNode.writeSysfs(sysfs, 8);
+        source = new MachineSource(
+                new Sysfs(sysfs),
+                (_, starting) -> {
+                    askedWhileStarting.add(starting);
+                    if (configured == null) {
+                        throw new Unreadable(ExporterProblem.Kind.ConfigurationUnreadable, "refused");
+                    }
+                    return KubeletPolicy.fromConfig(StandInNode.yaml("topologyManagerPolicy: " + configured));
+                },
+                Duration.ofSeconds(10));
+    }
+
+    @Test
+    void theHardwareIsReadAgainOnlyAfterItsPeriod() throws Exception {
+        read(0, 0);
+        Files.writeString(sysfs.resolve("cpu/online"), "0-5");
+
+        assertThat(read(0, 9).zones().getLast().cpus()).isEqualTo(CpuSet.parse("4-7"));
+        assertThat(read(0, 10).zones().getLast().cpus()).isEqualTo(CpuSet.parse("4-5"));
+    }
+
+    @Test
+    void settingsAreReadAgainOnlyWhenTheKubeletRestarts() throws Exception {
+        read(0, 0);
+        configured = "best-effort";
+
+        assertThat(read(0, 60).policy().alignment()).isEqualTo(Alignment.RESTRICTED);
+        assertThat(read(61, 61).policy().alignment()).isEqualTo(Alignment.BEST_EFFORT);
+    }
+
+    @Test
+    void unreadableSettingsAreAProblemUntilTheyAreRead() throws Exception {
+        read(0, 0);
+        configured = null;
+
+        KubeletPolicy unknown = read(100, 101).policy();
+        assertThat(unknown.alignment()).isEqualTo(Alignment.UNKNOWN);
+        assertThat(unknown.staticCpus()).isTrue();
+        assertThat(source.problem()).map(ExporterProblem::message).contains("refused");
+
+        configured = "none";
+        assertThat(read(100, 120).policy().alignment()).isEqualTo(Alignment.NONE);
+        assertThat(source.problem()).isEmpty();
+        assertThat(askedWhileStarting).containsExactly(true, true, false);
+    }
+
+    @Test
+    void aResourceOutlivesItsLastHealthyDevice() throws Exception {
+        devices = Map.of(new PodResources.DeviceId("example.com/gpu", "0"), ZoneSet.of(1));
+        assertThat(read(0, 0).devices()).containsExactly(new Devices("example.com/gpu", ZoneSet.of(1), 1));
+
+        devices = Map.of();
+        assertThat(read(0, 1).devices()).containsExactly(new Devices("example.com/gpu", ZoneSet.NONE, 0));
+    }
+
+    private Machine read(int kubeletStarted, int now) throws Unreadable {
+        return source.read(
+                new ApiView.Self("uid", "boot", URI.create("https://127.0.0.1/configz")),
+                START.plusSeconds(kubeletStarted),
+                new PodResources.Allocatable(CpuSet.parse("2-7"), List.of(), devices),
+                START.plusSeconds(now));
+    }
+}
