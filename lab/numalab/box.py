@@ -32,6 +32,8 @@ def start(state: Path, box: str) -> None:
         )
     wait_for(f"box {box}", lambda: pid(state, box))
     cgroups.delegate(own)  # only now, as a cgroup namespace has its root where its first process was
+    if box != CONTROL:
+        cgroups.favour_containers(own)
 
 
 def pid(state: Path, box: str) -> str:

@@ -82,6 +82,18 @@ def join(directories: list[Path]) -> None:
         (target / "cgroup.procs").write_text("0")
 
 
+def favour_containers(directories: list[Path]) -> None:
+    """Gives a node's containers the CPU weight that a kubelet of 32 CPUs gives its pods' cgroup.
+
+    The lab's kubelets make no such cgroup, so all pods together would count as one thread of the runtime.
+    """
+    for directory in directories:
+        for name, weight in (("cpu.shares", "32768"), ("cpu.weight", "1250")):
+            if (directory / name).exists():
+                (directory / "k8s.io").mkdir(exist_ok=True)
+                (directory / "k8s.io" / name).write_text(weight)
+
+
 def holds(directories: list[Path], pid: str) -> bool:
     """Whether join put this process, or an ancestor of it, there."""
     return any(pid in _members(d) for directory in directories for d in (directory, directory / LEAF) if d.is_dir())
