@@ -307,11 +307,11 @@ spec:
   template:
     metadata:
       annotations:
-        configmap.hash: d18bcb58bb
+        configmap.hash: c9a8ea50ad
         kubectl.kubernetes.io/default-container: secondary-scheduler
       labels:
         app: secondary-scheduler
-        numaresources.io/revision: d18bcb58bb
+        numaresources.io/revision: c9a8ea50ad
     spec:
       affinity:
         nodeAffinity:
@@ -327,7 +327,7 @@ spec:
               labelSelector:
                 matchLabels:
                   app: secondary-scheduler
-                  numaresources.io/revision: d18bcb58bb
+                  numaresources.io/revision: c9a8ea50ad
               topologyKey: kubernetes.io/hostname
             weight: 100
       containers:
@@ -415,7 +415,7 @@ spec:
           timeoutSeconds: 3
         resources:
           requests:
-            cpu: "100m"
+            cpu: "400m"
             memory: "128Mi"
         securityContext:
           allowPrivilegeEscalation: false
@@ -444,7 +444,7 @@ spec:
         operator: Exists
       volumes:
       - configMap:
-          name: topo-aware-scheduler-config-d18bcb58bb
+          name: topo-aware-scheduler-config-c9a8ea50ad
         name: config
 ---
 apiVersion: v1
@@ -933,7 +933,7 @@ spec:
           timeoutSeconds: 3
         resources:
           requests:
-            cpu: "100m"
+            cpu: "400m"
             memory: "128Mi"
         securityContext:
           allowPrivilegeEscalation: false

@@ -51,7 +51,7 @@ final class PodSettingsParser {
                 resources(
                         "extenderResources",
                         spec.extenderResources(),
-                        guaranteed ? fixed("600m", "640Mi") : requests("100m", "128Mi"),
+                        guaranteed ? fixed("600m", "640Mi") : requests("400m", "128Mi"),
                         reader),
                 nodeSelector(requireNonNullElse(spec.nodeSelector(), Map.of()), reader),
                 tolerations(present(spec.tolerations()), reader),

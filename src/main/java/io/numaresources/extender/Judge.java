@@ -1,5 +1,6 @@
 package io.numaresources.extender;
 
+import io.fabric8.kubernetes.api.model.Pod;
 import io.numaresources.placement.Fit;
 import io.numaresources.placement.Placer;
 import io.numaresources.placement.PodFacts;
@@ -52,23 +53,18 @@ final class Judge {
             return new Wire.Filtered(List.of(), Map.of(), NOT_SYNCED);
         }
         live.await(LAST_BIND, () -> awaitedBind.isEmpty());
-        return live.read(() -> filter(live.ledger().facts(request.pod()), request.nodes(), clock.instant()));
+        return live.read(() -> filter(request.pod(), request.nodes(), clock.instant()));
     }
 
-    private Wire.Filtered filter(PodFacts pod, List<String> nodes, Instant now) {
-        int[] scores = placer.scores(pod, nodes, now);
-        var passed = new ArrayList<String>(nodes.size());
-        for (int i = 0; i < scores.length; i++) {
-            if (scores[i] != Placer.WAITS) {
-                passed.add(nodes.get(i));
-            }
-        }
+    private Wire.Filtered filter(Pod given, List<String> nodes, Instant now) {
+        PodFacts pod = live.ledger().facts(given);
+        List<String> passed = placer.candidates(pod, nodes, live.preferences().mayApplyTo(given), now);
         awaitedBind = !passed.isEmpty() && pod.demand().needsAlignment() ? pod.uid() : "";
         if (passed.isEmpty()) {
             return turnAway(pod, nodes, now);
         }
         waiting.remove(pod.name());
-        LOG.debug("{} fits {} nodes", pod.name(), passed.size());
+        LOG.debug("{} may go to {} nodes", pod.name(), passed.size());
         return new Wire.Filtered(passed, Map.of(), "");
     }
 

@@ -29,6 +29,10 @@ public final class NodeLedger {
     public static final Duration STALE_AFTER = Duration.ofSeconds(10);
 
     private static final int REMEMBERED_VERDICTS = 4;
+
+    /** Few nodes are busy at a time, their verdicts cost the most, and no {@link ScoreTable} remembers them. */
+    private static final int REMEMBERED_WHILE_BUSY = 64;
+
     private static final String FOREIGN = " (judged conservatively, from another exporter's report)";
 
     private final NodeInputs inputs;
@@ -132,7 +136,8 @@ public final class NodeLedger {
                                     && !other.uid().equals(pod.uid()))
                             .toList());
         }
-        if (verdicts.size() >= REMEMBERED_VERDICTS && !verdicts.containsKey(pod.demand())) {
+        if (verdicts.size() >= (isQuiet() ? REMEMBERED_VERDICTS : REMEMBERED_WHILE_BUSY)
+                && !verdicts.containsKey(pod.demand())) {
             verdicts.clear();
         }
         return verdicts.computeIfAbsent(pod.demand(), demand -> judge(demand, List.of()));

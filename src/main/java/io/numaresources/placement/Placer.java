@@ -42,8 +42,18 @@ public final class Placer {
 
     /** For each node in their order, 0 to 10 or {@link #WAITS}. */
     public int[] scores(PodFacts pod, List<String> nodes, Instant now) {
+        return standing(pod, nodes, now).scores;
+    }
+
+    /** The nodes that can take the pod now. Of many, and with no preference in play, only those that could win. */
+    public List<String> candidates(PodFacts pod, List<String> nodes, boolean preferencesApply, Instant now) {
+        Standing standing = standing(pod, nodes, now);
+        return preferencesApply || nodes.size() <= Standing.SHORTLIST ? standing.fitting() : standing.shortlist();
+    }
+
+    private Standing standing(PodFacts pod, List<String> nodes, Instant now) {
         var parcels = new Parcels(pod.demand());
-        return table.scores(parcels, nodes, now, node -> score(pod, parcels, node, now));
+        return table.standing(parcels, nodes, now, node -> score(pod, parcels, node, now));
     }
 
     /** From the full verdict. */

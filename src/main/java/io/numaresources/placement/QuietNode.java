@@ -17,6 +17,8 @@ final class QuietNode {
     /** By the {@link ScoreTable}'s columns. */
     final byte[] remembered = new byte[ScoreTable.KINDS];
 
+    final int tieBreak;
+
     /** Null if the node is closed to some pods. */
     private final @Nullable ZoneRoom room;
 
@@ -24,7 +26,8 @@ final class QuietNode {
     private final boolean restartKills;
     private final int largestRunning;
 
-    QuietNode(NodeLedger ledger, Instant now) {
+    QuietNode(NodeLedger ledger, Scorer scorer, Instant now) {
+        tieBreak = scorer.tieBreak(ledger);
         NodeInputs inputs = ledger.inputs();
         room = ledger.closure(now).isEmpty() ? ledger.room() : null;
         left = NodeFit.left(inputs.node().allocatable(), ledger.requested());

@@ -34,16 +34,18 @@ final class ScoreTable {
         this.changes = ledger.follow();
     }
 
-    /** In the order of the nodes; {@code judge} is asked for what is neither remembered nor plain at a glance. */
-    int[] scores(Parcels pod, List<String> nodes, Instant now, ToIntFunction<String> judge) {
+    /** The judge is asked for what is neither remembered nor plain at a glance. */
+    Standing standing(Parcels pod, List<String> nodes, Instant now, ToIntFunction<String> judge) {
         changes.take().forEach(rows::remove);
         int column = column(pod.demand());
-        var scores = new int[nodes.size()];
+        var standing = new Standing(nodes);
+        int[] scores = standing.scores;
         for (int i = 0; i < scores.length; i++) {
             String node = nodes.get(i);
             QuietNode row = row(node, now);
             if (row == null) {
                 scores[i] = judge.applyAsInt(node);
+                standing.tieBreaks[i] = ledger.node(node).map(scorer::tieBreak).orElse(0);
                 continue;
             }
             if (row.remembered[column] == 0) {
@@ -52,14 +54,17 @@ final class ScoreTable {
                         (byte) (OFFSET + (plain.isPresent() ? plain.getAsInt() : judge.applyAsInt(node)));
             }
             scores[i] = row.remembered[column] - OFFSET;
+            standing.tieBreaks[i] = row.tieBreak;
         }
-        return scores;
+        return standing;
     }
 
     private @Nullable QuietNode row(String node, Instant now) {
         QuietNode row = rows.get(node);
         if (row == null) {
-            row = ledger.quiet(node).map(quiet -> new QuietNode(quiet, now)).orElse(null);
+            row = ledger.quiet(node)
+                    .map(quiet -> new QuietNode(quiet, scorer, now))
+                    .orElse(null);
             if (row != null) {
                 rows.put(node, row);
             }

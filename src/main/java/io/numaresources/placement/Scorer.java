@@ -7,6 +7,7 @@ import io.numaresources.topology.ZoneSet;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
 
 /**
  * Ranks the nodes that fit, from 0 to 10. The quality of the placement comes first and the strategy after it;
@@ -14,6 +15,7 @@ import java.util.TreeMap;
  */
 final class Scorer {
     static final int NO_POLICY = 0;
+    static final int BEST_TIE_BREAK = 1_000;
     private static final int MANY_ZONES = 1;
     private static final int TWO_ZONES_AT_RISK = 2;
     private static final int TWO_ZONES = 3;
@@ -49,27 +51,44 @@ final class Scorer {
         if (zones.size() == 2 || !aligned) {
             return restartSafe ? TWO_ZONES : TWO_ZONES_AT_RISK;
         }
-        double merit = merit(room, pod, zones);
+        long within = strategy == Strategy.BalancedAllocation ? zones.bits() : ALL_ZONES;
+        double merit = merit(resource -> room.use(resource, within, pod), strategy);
         return restartSafe
                 ? ONE_ZONE + (int) Math.round(merit * (BEST - ONE_ZONE))
                 : ONE_ZONE_AT_RISK + (int) Math.round(merit);
     }
 
-    /** From 0 to 1. */
-    private double merit(ZoneRoom room, Parcels pod, ZoneSet zones) {
-        return switch (strategy) {
-            case LeastAllocated -> 1 - weightedUse(room, pod);
-            case MostAllocated -> weightedUse(room, pod);
-            case BalancedAllocation -> 1 - imbalance(room, pod, zones);
+    /** Ranks a node by its pods' requests, much as the in-tree plugin of the same strategy does. */
+    int tieBreak(NodeLedger node) {
+        NodeFacts facts = node.inputs().node();
+        if (facts.taints().stream().anyMatch(taint -> "PreferNoSchedule".equals(taint.getEffect()))) {
+            return Standing.AVOIDED;
+        }
+        Map<String, Long> requested = node.requested();
+        double merit = merit(
+                resource -> {
+                    long all = facts.allocatable().getOrDefault(resource, 0L);
+                    return all == 0 ? Double.NaN : Math.min(1, requested.getOrDefault(resource, 0L) / (double) all);
+                },
+                strategy == Strategy.LeastNUMANodes ? Strategy.LeastAllocated : strategy);
+        return (int) (merit * BEST_TIE_BREAK);
+    }
+
+    /** From 0 to 1, given the share of each resource that is in use. */
+    private double merit(ToDoubleFunction<String> uses, Strategy by) {
+        return switch (by) {
+            case LeastAllocated -> 1 - weightedUse(uses);
+            case MostAllocated -> weightedUse(uses);
+            case BalancedAllocation -> 1 - imbalance(uses);
             case LeastNUMANodes -> 1;
         };
     }
 
-    private double weightedUse(ZoneRoom room, Parcels pod) {
+    private double weightedUse(ToDoubleFunction<String> uses) {
         double sum = 0;
         double total = 0;
         for (int i = 0; i < resources.length; i++) {
-            double use = room.use(resources[i], ALL_ZONES, pod);
+            double use = uses.applyAsDouble(resources[i]);
             if (!Double.isNaN(use)) {
                 sum += use * weights[i];
                 total += weights[i];
@@ -78,11 +97,11 @@ final class Scorer {
         return total > 0 ? sum / total : 0;
     }
 
-    private double imbalance(ZoneRoom room, Parcels pod, ZoneSet zones) {
+    private double imbalance(ToDoubleFunction<String> uses) {
         double least = 1;
         double most = 0;
         for (String resource : resources) {
-            double use = room.use(resource, zones.bits(), pod);
+            double use = uses.applyAsDouble(resource);
             if (!Double.isNaN(use)) {
                 least = Math.min(least, use);
                 most = Math.max(most, use);

@@ -11,6 +11,7 @@ import io.numaresources.placement.ClusterLedger;
 import io.numaresources.placement.ExporterGroup;
 import io.numaresources.placement.NodeFacts;
 import io.numaresources.placement.PodFacts;
+import io.numaresources.placement.Preferences;
 import io.numaresources.topology.NrtReader;
 import io.numaresources.topology.PodName;
 import io.numaresources.topology.Reading;
@@ -26,6 +27,7 @@ import java.util.function.Supplier;
 public final class LiveLedger implements AutoCloseable {
     private final String namespace;
     private final ClusterLedger ledger;
+    private final Preferences preferences = new Preferences();
     private volatile List<SharedIndexInformer<?>> informers = List.of();
 
     public LiveLedger(String namespace) {
@@ -39,8 +41,8 @@ public final class LiveLedger implements AutoCloseable {
                 Feed.start(
                         client.pods().inAnyNamespace(),
                         Pod::new,
-                        pod -> update(() -> put(ledger.facts(pod), onRefusal)),
-                        gone -> update(() -> ledger.removePod(new PodName(gone.getNamespace(), gone.getName())))),
+                        pod -> update(() -> put(pod, onRefusal)),
+                        gone -> update(() -> remove(new PodName(gone.getNamespace(), gone.getName())))),
                 Feed.start(
                         client.nodes(),
                         Node::new,
@@ -64,7 +66,9 @@ public final class LiveLedger implements AutoCloseable {
                         gone -> update(() -> ledger.putGroup(gone.getName(), Optional.empty()))));
     }
 
-    private void put(PodFacts seen, Consumer<PodFacts> onRefusal) {
+    private void put(Pod given, Consumer<PodFacts> onRefusal) {
+        PodFacts seen = ledger.facts(given);
+        preferences.put(seen.name(), given);
         PodFacts before = ledger.pod(seen.name()).orElse(null);
         PodFacts pod = seen.after(before);
         boolean newlyRefused = pod.refusal() != null && before != null && before.refusal() == null;
@@ -72,6 +76,11 @@ public final class LiveLedger implements AutoCloseable {
         if (newlyRefused) {
             onRefusal.accept(pod);
         }
+    }
+
+    private void remove(PodName name) {
+        ledger.removePod(name);
+        preferences.remove(name);
     }
 
     /** Whether every watch has listed what exists and is still open. */
@@ -83,6 +92,11 @@ public final class LiveLedger implements AutoCloseable {
     /** For use only inside {@link #read}, {@link #update} and {@link #await}. */
     public ClusterLedger ledger() {
         return ledger;
+    }
+
+    /** Under the same rule as {@link #ledger}. */
+    public Preferences preferences() {
+        return preferences;
     }
 
     public synchronized <T> T read(Supplier<T> action) {

@@ -24,8 +24,8 @@ final class SimulatedCluster implements AutoCloseable {
     private static final String NAMESPACE = "arrivals";
     private static final int CLIENTS = 16;
 
-    /** How a batch of pods went. The rate is from when all existed, so that creating them takes no time from it. */
-    record Batch(double podsPerSecond, String cpuPerPod) {}
+    /** The rate is from the first request that creates a pod until a watch shows the last one bound. */
+record Batch(double podsPerSecond, String cpuPerPod) {}
 
     private final Lab lab;
     private final String group;
@@ -54,8 +54,10 @@ final class SimulatedCluster implements AutoCloseable {
         });
     }
 
-    /** Creates the pods faster than a scheduler binds them, and returns once every node has answered. */
+    /** Creates the pods as fast as it can, and returns once their nodes have reported. */
     Batch schedule(String scheduler, int count) {
+ CpuTimes before = CpuTimes.now();
+ long start = System.nanoTime();
 
         inParallel(created, created + count, number -> {
             PodSpec spec = PodShapes.spec(Servers.arrival(number % KINDS_OF_POD));
@@ -65,11 +67,8 @@ final class SimulatedCluster implements AutoCloseable {
                     .create();
         });
         created += count;
-        long start = System.nanoTime();
-        int backlog = created - bound.size();
-        CpuTimes before = CpuTimes.now();
         lab.await("every pod to be bound", Duration.ofMinutes(10), () -> answered.get() == created);
-        return new Batch(backlog * 1e9 / (lastBind - start), CpuTimes.now().since(before, backlog));
+        return new Batch(count * 1e9 / (lastBind - start), CpuTimes.now().since(before, count));
     }
 
     /** Of the pods that our scheduler bound. */

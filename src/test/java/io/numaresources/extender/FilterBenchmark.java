@@ -60,6 +60,7 @@ public class FilterBenchmark {
     public enum Pods {
         OF_100_KINDS,
         ALL_DIFFERENT,
+        WITH_PREFERENCES,
         FITTING_NOWHERE
     }
 
@@ -105,12 +106,19 @@ public class FilterBenchmark {
         String changed = names.get(random.nextInt(NODES));
         live.update(() -> live.ledger().putReading(changed, live.ledger().reading(changed)));
         String shape = switch (pods) {
-            case OF_100_KINDS -> Servers.arrival(sent++ % 100);
+            case OF_100_KINDS, WITH_PREFERENCES -> Servers.arrival(sent++ % 100);
             case ALL_DIFFERENT -> Servers.arrival(sent++);
             case FITTING_NOWHERE -> "64";
         };
         var pod =
                 new PodBuilder().withNewMetadata().withName("pod").endMetadata().withSpec(PodShapes.spec(shape));
+        if (pods == Pods.WITH_PREFERENCES) {
+            pod.editSpec()
+                    .addNewTopologySpreadConstraint()
+                    .withWhenUnsatisfiable("ScheduleAnyway")
+                    .endTopologySpreadConstraint()
+                    .endSpec();
+        }
         request = json.writeValueAsBytes(new Wire.Candidates(pod.build(), names));
     }
 

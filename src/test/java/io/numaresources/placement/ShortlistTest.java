@@ -1,0 +1,85 @@
+package io.numaresources.placement;
+
+import static io.numaresources.placement.TestPods.START;
+import static io.numaresources.placement.TestPods.pending;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.api.model.Taint;
+import io.numaresources.api.ExtenderSettings.Strategy;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Twice as many empty nodes as a shortlist holds. */
+class ShortlistTest {
+    private final ClusterLedger ledger = new ClusterLedger(TestPods.NAMESPACE);
+    private final List<TestNode> nodes = IntStream.range(0, 2 * Standing.SHORTLIST)
+            .mapToObj(i -> new TestNode(ledger, "n" + i, Machines.DEFAULT))
+            .toList();
+    private final List<String> names = nodes.stream().map(node -> node.name).toList();
+
+    @Test
+    void aPodWithPreferencesKeepsEveryNodeThatFits() {
+        nodes.getFirst().run("full", "16 + 16");
+
+        assertThat(placer(Strategy.LeastAllocated).candidates(pending("p", "2"), names, true, START))
+                .isEqualTo(names.subList(1, names.size()));
+    }
+
+    @Test
+    void onlyTheBestScoreIsListed() {
+        nodes.getLast().run("half", "16 memory=60Gi");
+
+        assertThat(shortlist(Strategy.MostAllocated, "2")).containsExactly(names.getLast());
+    }
+
+    @Test
+    void amongEqualScoresTheStrategyPicksByRequestsEvenForAPodThatHoldsNothing() {
+        nodes.getFirst().run("first", "1 burstable");
+        nodes.getLast().bind("last", "1");
+
+        for (String shape : List.of("2", "2 burstable")) {
+            assertThat(shortlist(Strategy.MostAllocated, shape))
+                    .hasSize(Standing.SHORTLIST)
+                    .contains(names.getFirst(), names.getLast());
+            assertThat(shortlist(Strategy.LeastAllocated, shape))
+                    .hasSize(Standing.SHORTLIST)
+                    .doesNotContain(names.getFirst(), names.getLast());
+        }
+    }
+
+    @Test
+    void aNodeThatPodsShouldAvoidIsListedAndCrowdsOutNoOther() {
+        nodes.getLast().run("half", "16 memory=60Gi");
+        NodeFacts plain = TestNode.facts(names.getLast(), "boot");
+        ledger.putNode(new NodeFacts(
+                plain.name(),
+                plain.uid(),
+                plain.bootId(),
+                plain.kubeletVersion(),
+                plain.labels(),
+                List.of(new Taint("PreferNoSchedule", "leaving", null, null)),
+                plain.capacity(),
+                plain.allocatable()));
+
+        assertThat(shortlist(Strategy.MostAllocated, "2"))
+                .hasSize(Standing.SHORTLIST + 1)
+                .contains(plain.name());
+    }
+
+    @Test
+    void theOnlyNodeWithRoomIsListedAndNoneWithout() {
+        nodes.stream().skip(1).forEach(node -> node.run("on-" + node.name, "10 + 10"));
+
+        assertThat(shortlist(Strategy.MostAllocated, "8")).containsExactly(names.getFirst());
+        assertThat(shortlist(Strategy.MostAllocated, "18")).isEmpty();
+    }
+
+    private List<String> shortlist(Strategy strategy, String shape) {
+        return placer(strategy).candidates(pending("p", shape), names, false, START);
+    }
+
+    private Placer placer(Strategy strategy) {
+        return new Placer(ledger, TestNode.settings(strategy, false));
+    }
+}
