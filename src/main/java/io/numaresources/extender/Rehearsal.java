@@ -48,12 +48,6 @@ final class Rehearsal implements AutoCloseable {
             List.of(zone(0), zone(1)),
             CpuSet.parse("0-31"),
             List.of());
-    private static final String POD = """
-            {"kind": "Pod", "apiVersion": "v1",
-             "metadata": {"namespace": "rehearsal", "name": "p%1$d", "uid": "p%1$d", "creationTimestamp": "%4$s"},
-             "spec": {"nodeName": "%3$s", "containers": [
-               {"name": "c", "resources": {"limits": {"cpu": "%2$d", "memory": "1Gi"}}}]},
-             "status": {"phase": "Pending", "conditions": [{"type": "PodScheduled", "status": "True"}]}}""";
 
     private final LeanJson json;
     private final LiveLedger live = new LiveLedger(NAME);
@@ -112,7 +106,12 @@ final class Rehearsal implements AutoCloseable {
     }
 
     private Pod pod(int number, String node) {
-        return (Pod) watched(POD.formatted(number, 2 + number % 2 * 2, node, Instant.now()));
+        return (Pod) watched("""
+                {"kind": "Pod", "apiVersion": "v1",
+                 "metadata": {"namespace": "rehearsal", "name": "p%1$d", "uid": "p%1$d", "creationTimestamp": "%4$s"},
+                 "spec": {"nodeName": "%3$s", "containers": [
+                   {"name": "c", "resources": {"limits": {"cpu": "%2$d", "memory": "1Gi"}}}]},
+                 "status": {"phase": "Pending", "conditions": [{"type": "PodScheduled", "status": "True"}]}}""".formatted(number, 2 + number % 2 * 2, node, Instant.now()));
     }
 
     private PodFacts see(Pod pod) {

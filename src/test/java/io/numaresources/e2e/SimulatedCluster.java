@@ -25,7 +25,7 @@ final class SimulatedCluster implements AutoCloseable {
     private static final int CLIENTS = 16;
 
     /** The rate is from the first request that creates a pod until a watch shows the last one bound. */
-record Batch(double podsPerSecond, String cpuPerPod) {}
+    record Batch(double podsPerSecond, String cpuPerPod) {}
 
     private final Lab lab;
     private final String group;
@@ -56,8 +56,8 @@ record Batch(double podsPerSecond, String cpuPerPod) {}
 
     /** Creates the pods as fast as it can, and returns once their nodes have reported. */
     Batch schedule(String scheduler, int count) {
- CpuTimes before = CpuTimes.now();
- long start = System.nanoTime();
+        CpuTimes before = CpuTimes.now();
+        long start = System.nanoTime();
 
         inParallel(created, created + count, number -> {
             PodSpec spec = PodShapes.spec(Servers.arrival(number % KINDS_OF_POD));
