@@ -136,6 +136,10 @@ final class ApiView implements AutoCloseable {
         return watches.stream().allMatch(ListWatch::hasSynced);
     }
 
+    void startOver() {
+        watches.forEach(ListWatch::startOver);
+    }
+
     Optional<Self> self() {
         return Optional.ofNullable(self);
     }

@@ -35,7 +35,7 @@ public final class ExporterMain {
                 Environment.path(Names.EXPORTER_POD_RESOURCES_MOUNT).resolve("kubelet.sock"), Duration.ofSeconds(3));
         var machines = new MachineSource(
                 new Sysfs(Environment.path(Names.EXPORTER_SYSFS_MOUNT)),
-                kubeletSettings(settings, new KubeletSettings(client)),
+                kubeletSettings(settings, new Configz(client)),
                 Duration.ofMillis(settings.refreshPeriodMillis()));
         var loop = new ReportLoop(node, settings, api, kubelet, machines, InstantSource.system());
         Endpoints endpoints = Endpoints.start(client, loop::isLive, loop::isReady);
@@ -44,13 +44,13 @@ public final class ExporterMain {
     }
 
     /** The running configuration comes first, as flags and drop-in files override the file. */
-    private static MachineSource.Settings kubeletSettings(ExporterSettings settings, KubeletSettings kubelet) {
+    private static MachineSource.Settings kubeletSettings(ExporterSettings settings, Configz kubelet) {
         return (node, starting) -> {
             try {
-                return kubelet.running(node.configz());
+                return kubelet.read(node.configz());
             } catch (Unreadable e) {
                 if (settings.kubeletConfigFile() && !(starting && e.getCause() instanceof IOException)) {
-                    return KubeletSettings.inFile(Environment.path(Names.EXPORTER_KUBELET_CONFIG_MOUNT));
+                    return KubeletConfigFile.read(Environment.path(Names.EXPORTER_KUBELET_CONFIG_MOUNT));
                 }
                 throw e;
             }

@@ -27,6 +27,7 @@ import org.slf4j.LoggerFactory;
 final class Publisher {
     private static final Logger LOG = LoggerFactory.getLogger(Publisher.class);
     private static final Duration RETRY = Duration.ofMillis(500);
+    private static final Duration RETRY_WHEN_THROTTLED = Duration.ofSeconds(2);
 
     /** Longer than the period of any known exporter. */
     private static final Duration RIVAL_REMEMBERED = Duration.ofSeconds(75);
@@ -106,8 +107,11 @@ final class Publisher {
             LOG.warn("Cannot publish: {}", e.toString());
             failures.increment();
             mayChangeOwner &= !isAnswer(e, HttpURLConnection.HTTP_FORBIDDEN);
-            nextTry = now.plus(RETRY);
-            refetch(path);
+            boolean throttled = isAnswer(e, ApiClient.THROTTLED);
+            nextTry = now.plus(throttled ? RETRY_WHEN_THROTTLED : RETRY);
+            if (!throttled) {
+                refetch(path);
+            }
         }
     }
 

@@ -67,6 +67,7 @@ final class ReportLoop {
     private final PodResourcesSocket kubelet;
     private final MachineSource machines;
     private final InstantSource clock;
+    private final Strangers strangers = new Strangers();
 
     private Machine machine = new Machine(MachineSource.unknown(NOTHING), List.of(), CpuSet.EMPTY, List.of());
     private @Nullable Sight sight;
@@ -182,6 +183,10 @@ final class ReportLoop {
             throw new Unreadable(
                     ExporterProblem.Kind.KubeletUnreachable,
                     "the kubelet is starting and lists no pods yet; wait for it");
+        }
+        if (strangers.callForAList(next.listed().pods().keySet(), next.after().keySet(), clock.instant())) {
+            LOG.info("The kubelet runs a pod that the watch has not shown, so the node's objects are listed again");
+            api.startOver();
         }
         if (!next.equals(sight)) {
             sight = next;

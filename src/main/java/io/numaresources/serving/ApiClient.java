@@ -18,12 +18,15 @@ import java.security.cert.CertificateFactory;
 import java.time.Duration;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Calls the API server as a pod's service account, in a fraction of the memory that fabric8's client takes. */
 public final class ApiClient {
+    public static final int THROTTLED = 429;
+
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
     private static final int MOST_ERROR_BYTES = 4_096;
 
@@ -45,7 +48,8 @@ public final class ApiClient {
 
     private final URI server;
     private final Path token;
-    private final SSLSocketFactory sockets;
+    private final Path authorities;
+    private volatile SSLSocketFactory sockets;
     private final ObjectMapper json = new ObjectMapper()
             .registerModule(LazyModel.module())
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
@@ -54,7 +58,8 @@ public final class ApiClient {
     public ApiClient(URI server, Path account) throws IOException {
         this.server = server;
         token = account.resolve("token");
-        sockets = trusting(account.resolve("ca.crt"));
+        authorities = account.resolve("ca.crt");
+        sockets = trusting(authorities);
     }
 
     public static ApiClient inCluster() throws IOException {
@@ -73,9 +78,16 @@ public final class ApiClient {
         return json;
     }
 
-    /** Read for each call, as the kubelet replaces the token before it expires. */
-    public String authorization() throws IOException {
-        return "Bearer " + Files.readString(token).strip();
+    /** Sends the token, which is read each time as the kubelet replaces it, to that address and by no detour. */
+    public HttpsURLConnection connect(URI address, SSLSocketFactory tls, Duration timeout) throws IOException {
+        var connection = (HttpsURLConnection) address.toURL().openConnection(Proxy.NO_PROXY);
+        connection.setSSLSocketFactory(tls);
+        connection.setInstanceFollowRedirects(false);
+        connection.setConnectTimeout((int) timeout.toMillis());
+        connection.setReadTimeout((int) timeout.toMillis());
+        connection.setRequestProperty(
+                "Authorization", "Bearer " + Files.readString(token).strip());
+        return connection;
     }
 
     public <T> T call(String method, String path, @Nullable Object body, Class<T> answer) throws IOException {
@@ -90,13 +102,20 @@ public final class ApiClient {
     }
 
     private InputStream open(String method, String path, @Nullable Object body, Duration silence) throws IOException {
-        var connection = (HttpsURLConnection) server.resolve(path).toURL().openConnection(Proxy.NO_PROXY);
-        connection.setSSLSocketFactory(sockets);
-        connection.setInstanceFollowRedirects(false);
-        connection.setConnectTimeout((int) TIMEOUT.toMillis());
+        try {
+            return exchange(method, path, body, silence);
+        } catch (SSLHandshakeException e) {
+            // The cluster's authority may have been rotated.
+            sockets = trusting(authorities);
+            throw e;
+        }
+    }
+
+    private InputStream exchange(String method, String path, @Nullable Object body, Duration silence)
+            throws IOException {
+        HttpsURLConnection connection = connect(server.resolve(path), sockets, TIMEOUT);
         connection.setReadTimeout((int) silence.toMillis());
         connection.setRequestMethod(method);
-        connection.setRequestProperty("Authorization", authorization());
         connection.setRequestProperty("Accept", "application/json");
         connection.setRequestProperty("User-Agent", "numaresources");
         if (body != null) {

@@ -19,7 +19,7 @@ import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.numaresources.api.NodeResourceTopology;
 import java.util.List;
 
-/** One mapper for fabric8's client and all else, set up not to load the hundreds of kinds that we never read. */
+/** The operator's and the extender's mapper, set up not to load the hundreds of kinds that we never read. */
 public record LeanJson(ObjectMapper mapper, KubernetesSerialization serialization) {
     @JsonIgnoreProperties({
         "managedFields",

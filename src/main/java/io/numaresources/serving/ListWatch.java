@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.numaresources.topology.PodName;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InterruptedIOException;
 import java.net.HttpURLConnection;
 import java.net.SocketTimeoutException;
 import java.net.URLEncoder;
@@ -33,6 +34,7 @@ public final class ListWatch<T> implements AutoCloseable {
     private static final int WATCH_SECONDS = 300;
     private static final int SHORTEST_PAUSE_MILLIS = 100;
     private static final int LONGEST_PAUSE_MILLIS = 2_000;
+    private static final int LONGEST_PAUSE_WHEN_THROTTLED_MILLIS = 30_000;
 
     private final ApiClient client;
     private final String query;
@@ -40,11 +42,7 @@ public final class ListWatch<T> implements AutoCloseable {
     private final Consumer<T> onPut;
     private final Consumer<PodName> onRemove;
     private final Set<PodName> known = new HashSet<>();
-    private final Thread thread;
-
-    /** Where to watch from; null when only a new list will do. */
-    private @Nullable String version;
-
+    private @Nullable Thread thread;
     private volatile boolean synced;
 
     private ListWatch(ApiClient client, String query, Class<T> type, Consumer<T> onPut, Consumer<PodName> onRemove) {
@@ -53,10 +51,6 @@ public final class ListWatch<T> implements AutoCloseable {
         this.type = type;
         this.onPut = onPut;
         this.onRemove = onRemove;
-        thread = Thread.ofPlatform()
-                .name("watch-" + type.getSimpleName())
-                .daemon()
-                .unstarted(this::run);
     }
 
     /** {@code onRemove} is told the namespace, which may be empty, and the name. */
@@ -69,7 +63,7 @@ public final class ListWatch<T> implements AutoCloseable {
             Consumer<PodName> onRemove) {
         var watch =
                 new ListWatch<>(client, collection + "?fieldSelector=" + encoded(fieldSelector), type, onPut, onRemove);
-        watch.thread.start();
+        watch.startOver();
         return watch;
     }
 
@@ -78,21 +72,36 @@ public final class ListWatch<T> implements AutoCloseable {
         return synced;
     }
 
+    /** For when the watch has missed something: its connection may be dead, or etcd restored from a backup. */
+    public synchronized void startOver() {
+        close();
+        thread = Thread.ofPlatform()
+                .name("watch-" + type.getSimpleName())
+                .daemon()
+                .start(this::run);
+    }
+
     private void run() {
+        var seen = new Position();
         int pause = SHORTEST_PAUSE_MILLIS;
         try {
             while (true) {
                 try {
-                    watch(version == null ? list() : version);
+                    if (!seen.watchable) {
+                        list(seen);
+                    }
+                    watch(seen);
                     pause = SHORTEST_PAUSE_MILLIS;
                 } catch (IOException | RuntimeException e) {
-                    if (pause == SHORTEST_PAUSE_MILLIS) {
+                    if (pause == SHORTEST_PAUSE_MILLIS
+                            && !Thread.currentThread().isInterrupted()) {
                         LOG.warn("Cannot follow {}, and will keep trying: {}", query, e.toString());
                     }
-                    if (e instanceof ApiClient.Refused refused && isLost(refused.code())) {
-                        version = null;
-                    }
-                    pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS);
+                    int code = e instanceof ApiClient.Refused refused ? refused.code() : 0;
+                    seen.refusedWith(code);
+                    pause = Math.min(
+                            2 * pause,
+                            code == ApiClient.THROTTLED ? LONGEST_PAUSE_WHEN_THROTTLED_MILLIS : LONGEST_PAUSE_MILLIS);
                 }
                 // At random, so that the nodes do not all return to a restarted server at once.
                 Thread.sleep(pause + ThreadLocalRandom.current().nextInt(pause));
@@ -102,27 +111,45 @@ public final class ListWatch<T> implements AutoCloseable {
         }
     }
 
-    /** Our version is too old for the server or, after a restore from backup, too new. */
-    private static boolean isLost(int code) {
-        return code == HttpURLConnection.HTTP_GONE || code == HttpURLConnection.HTTP_GATEWAY_TIMEOUT;
+    private static final class Position {
+        /** The latest that the receiver has been handed, or empty if none can be relied on. */
+        private String version = "";
+
+        private boolean watchable;
+
+        /** The version is too old to watch from or, after a restore from backup, too new to list from. */
+        void refusedWith(int code) {
+            boolean tooNew = code == HttpURLConnection.HTTP_GATEWAY_TIMEOUT;
+            if (tooNew || code == HttpURLConnection.HTTP_GONE) {
+                version = tooNew || !watchable ? "" : version;
+                watchable = false;
+            }
+        }
     }
 
-    private String list() throws IOException {
-        var missing = new HashSet<>(known);
-        JsonNode page = listPage("", missing);
+    /** The server's cache may answer any but the first, so that thousands of nodes do not all have etcd scanned. */
+    private void list(Position seen) throws IOException {
+        Set<PodName> missing = known();
+        String paged = "&limit=" + PAGE;
+        JsonNode page = listPage(
+                seen.version.isEmpty()
+                        ? paged
+                        : "&resourceVersionMatch=NotOlderThan&resourceVersion=" + encoded(seen.version),
+                missing);
         while (!page.path("continue").asText().isEmpty()) {
-            page = listPage("&continue=" + encoded(page.path("continue").asText()), missing);
+            page = listPage(paged + "&continue=" + encoded(page.path("continue").asText()), missing);
         }
-        missing.forEach(this::remove);
-        String listed = page.required("resourceVersion").asText();
-        version = listed;
+        for (PodName name : missing) {
+            remove(name);
+        }
+        seen.version = page.required("resourceVersion").asText();
+        seen.watchable = true;
         synced = true;
-        return listed;
     }
 
     /** Holds one item at a time, and returns the page's metadata. */
-    private JsonNode listPage(String from, Set<PodName> missing) throws IOException {
-        try (InputStream body = client.stream(query + "&limit=" + PAGE + from, SILENCE);
+    private JsonNode listPage(String parameters, Set<PodName> missing) throws IOException {
+        try (InputStream body = client.stream(query + parameters, SILENCE);
                 JsonParser parser = client.json().createParser(body)) {
             JsonNode metadata = client.json().missingNode();
             parser.nextToken();
@@ -141,36 +168,38 @@ public final class ListWatch<T> implements AutoCloseable {
         }
     }
 
-    private void watch(String from) throws IOException {
-        String path =
-                query + "&watch=true&allowWatchBookmarks=true&resourceVersion=" + encoded(from) + "&timeoutSeconds="
-                        + (WATCH_SECONDS + ThreadLocalRandom.current().nextInt(WATCH_SECONDS));
+    private void watch(Position seen) throws IOException {
+        String path = query + "&watch=true&allowWatchBookmarks=true&resourceVersion=" + encoded(seen.version)
+                + "&timeoutSeconds="
+                + (WATCH_SECONDS + ThreadLocalRandom.current().nextInt(WATCH_SECONDS));
         try (InputStream body = client.stream(path, SILENCE);
                 JsonParser parser = client.json().createParser(body)) {
-            while (parser.nextToken() != null && !thread.isInterrupted()) {
+            while (parser.nextToken() != null && !Thread.currentThread().isInterrupted()) {
                 JsonNode event = parser.readValueAsTree();
                 JsonNode object = event.required("object");
                 switch (event.path("type").asText()) {
                     case "ADDED", "MODIFIED" -> put(object);
                     case "DELETED" -> remove(nameOf(object));
-                    case "ERROR" -> {
-                        LOG.info(
-                                "Listing {} again: {}",
-                                query,
+                    case "ERROR" ->
+                        throw new ApiClient.Refused(
+                                object.path("code").asInt(),
                                 object.path("message").asText());
-                        version = null;
-                        return;
-                    }
                     default -> {}
                 }
-                version = object.path("metadata").required("resourceVersion").asText();
+                seen.version =
+                        object.path("metadata").required("resourceVersion").asText();
             }
         } catch (SocketTimeoutException e) {
             LOG.debug("The watch of {} fell silent", query, e);
         }
     }
 
-    private PodName put(JsonNode object) {
+    private synchronized Set<PodName> known() {
+        return new HashSet<>(known);
+    }
+
+    private synchronized PodName put(JsonNode object) throws InterruptedIOException {
+        requireOpen();
         PodName name = nameOf(object);
         known.add(name);
         try {
@@ -181,9 +210,17 @@ public final class ListWatch<T> implements AutoCloseable {
         return name;
     }
 
-    private void remove(PodName name) {
+    private synchronized void remove(PodName name) throws InterruptedIOException {
+        requireOpen();
         if (known.remove(name)) {
             onRemove.accept(name);
+        }
+    }
+
+    /** A thread that has been replaced may still be reading, and must hand on nothing. */
+    private static void requireOpen() throws InterruptedIOException {
+        if (Thread.currentThread().isInterrupted()) {
+            throw new InterruptedIOException();
         }
     }
 
@@ -199,7 +236,9 @@ public final class ListWatch<T> implements AutoCloseable {
 
     /** The thread ends at its next event or pause. */
     @Override
-    public void close() {
-        thread.interrupt();
+    public synchronized void close() {
+        if (thread != null) {
+            thread.interrupt();
+        }
     }
 }

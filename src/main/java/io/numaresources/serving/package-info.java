@@ -1,4 +1,4 @@
-/** The probe and metrics endpoints that every role serves. */
+/** What the roles share: probe and metrics endpoints, API clients, watches and heap upkeep. */
 @NullMarked
 package io.numaresources.serving;
 

@@ -39,9 +39,9 @@ class ReportLoopTest {
         ApiClient client = node.api().client();
         var view = new ApiView(client, NAME);
         var socket = new PodResourcesSocket(node.socket(), Duration.ofMinutes(1));
-        var settings = new KubeletSettings(client);
+        var settings = new Configz(client);
         var machines = new MachineSource(
-                new Sysfs(node.sysfs()), (self, _) -> settings.running(self.configz()), Duration.ofSeconds(10));
+                new Sysfs(node.sysfs()), (self, _) -> settings.read(self.configz()), Duration.ofSeconds(10));
         loop = new ReportLoop(NAME, StandInNode.SETTINGS, view, socket, machines, () -> now);
         thread = Thread.ofPlatform().start(() -> {
             try (view;
@@ -91,6 +91,17 @@ class ReportLoopTest {
         now = now.plusSeconds(1);
 
         await(() -> node.reportedPods().contains("static"));
+    }
+
+    @Test
+    void aWatchThatHasGoneDeafIsStartedOver() {
+        node.api().store().unheard(() -> node.start("third", 4, 5));
+        awaitListings(3);
+
+        now = now.plusSeconds(6);
+
+        await(() -> node.reportedPods().contains("third")
+                && report().pods().stream().allMatch(pod -> pod.uid() != null));
     }
 
     @Test

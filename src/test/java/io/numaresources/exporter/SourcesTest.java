@@ -64,7 +64,7 @@ class SourcesTest {
                 "{\n\t\"kind\": \"KubeletConfiguration\",\n\t\"topologyManagerPolicy\": \"restricted\"\n}"
             })
     void aKubeletsFileIsReadAsItIsSaved(String text) throws Exception {
-        assertThat(KubeletSettings.inFile(write("config", text)).alignment()).isEqualTo(Alignment.RESTRICTED);
+        assertThat(KubeletConfigFile.read(write("config", text)).alignment()).isEqualTo(Alignment.RESTRICTED);
     }
 
     @ParameterizedTest
@@ -72,7 +72,7 @@ class SourcesTest {
     void anyOtherFileIsRefusedWithoutBeingQuoted(String text) throws IOException {
         Path file = write("config", text);
 
-        assertThatThrownBy(() -> KubeletSettings.inFile(file))
+        assertThatThrownBy(() -> KubeletConfigFile.read(file))
                 .hasMessageContaining("--config")
                 .hasMessageNotContaining("secret");
     }

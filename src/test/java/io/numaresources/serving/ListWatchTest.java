@@ -107,6 +107,20 @@ class ListWatchTest {
                 .isInstanceOf(SSLHandshakeException.class);
     }
 
+    @Test
+    void aRotatedAuthorityIsTrustedFromTheNextCall() throws IOException {
+        Path authorities = api.account().resolve("ca.crt");
+        String current = Files.readString(authorities);
+        Files.writeString(authorities, StandInApi.anotherAuthority());
+        ApiClient client = api.client();
+        Files.writeString(authorities, current);
+
+        assertThatThrownBy(() -> client.call("GET", "/api/v1/pods", null, JsonNode.class))
+                .isInstanceOf(SSLHandshakeException.class);
+        assertThat(client.call("GET", "/api/v1/pods", null, JsonNode.class).has("items"))
+                .isTrue();
+    }
+
     private void follow() throws IOException {
         watch = ListWatch.start(
                 api.client(),

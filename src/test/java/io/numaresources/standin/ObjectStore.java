@@ -68,6 +68,13 @@ public final class ObjectStore {
         notifyAll();
     }
 
+    /** Makes changes that no watch sees, and leaves the watches open. */
+    public synchronized void unheard(Runnable edits) {
+        long before = version;
+        edits.run();
+        changes.tailMap(before, false).clear();
+    }
+
     synchronized long version() {
         return version;
     }

@@ -1,0 +1,29 @@
+package io.numaresources.exporter;
+
+import io.numaresources.topology.PodName;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+
+/** Pods that the kubelet lists and our watch has not shown. They are the only sign that the watch has gone deaf. */
+final class Strangers {
+    private static final Duration GRACE = Duration.ofSeconds(5);
+    private static final Duration BETWEEN_LISTS = Duration.ofMinutes(1);
+
+    private final Map<PodName, Instant> since = new HashMap<>();
+    private Instant lastList = Instant.MIN;
+
+    /** True once for each stranger that stays, as a static pod may have no mirror for good. */
+    boolean callForAList(Set<PodName> listed, Set<PodName> watched, Instant now) {
+        since.keySet().removeIf(name -> watched.contains(name) || !listed.contains(name));
+        listed.stream().filter(name -> !watched.contains(name)).forEach(name -> since.putIfAbsent(name, now));
+        boolean due = now.isAfter(lastList.plus(BETWEEN_LISTS))
+                && since.values().stream().anyMatch(first -> first.isAfter(lastList) && now.isAfter(first.plus(GRACE)));
+        if (due) {
+            lastList = now;
+        }
+        return due;
+    }
+}
