@@ -45,10 +45,6 @@ public final class NodeLedger {
 
     private @Nullable ZoneRoom room;
 
-    public static NodeLedger of(NodeInputs inputs) {
-        return new NodeLedger(inputs, new SharedValues());
-    }
-
     NodeLedger(NodeInputs inputs, SharedValues shared) {
         this.inputs = inputs;
         Closure unusable = ReportStanding.unusable(inputs);

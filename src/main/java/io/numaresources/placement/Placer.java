@@ -3,6 +3,7 @@ package io.numaresources.placement;
 import io.numaresources.admission.Parcels;
 import io.numaresources.api.ExtenderSettings;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 
@@ -48,7 +49,13 @@ public final class Placer {
     /** The nodes that can take the pod now. Of many, and with no preference in play, only those that could win. */
     public List<String> candidates(PodFacts pod, List<String> nodes, boolean preferencesApply, Instant now) {
         Standing standing = standing(pod, nodes, now);
-        return preferencesApply || nodes.size() <= Standing.SHORTLIST ? standing.fitting() : standing.shortlist();
+        long[] requests = scorer.requests(pod.demand());
+        // Pods that ask for nothing that is weighed would never change the list, and all go to the same few nodes.
+        boolean weightless = Arrays.stream(requests).allMatch(amount -> amount == 0);
+        return preferencesApply || weightless || nodes.size() <= Standing.SHORTLIST
+                ? standing.fitting()
+                : standing.shortlist(
+                        load -> scorer.tieBreak(load, requests), pod.uid().hashCode());
     }
 
     private Standing standing(PodFacts pod, List<String> nodes, Instant now) {

@@ -56,6 +56,8 @@ public final class Preferences {
     private static boolean hasItsOwn(Pod pod) {
         Affinity affinity = Objects.requireNonNullElseGet(pod.getSpec().getAffinity(), Affinity::new);
         return preferredTerms(affinity).findAny().isPresent()
+                // A claim may rank its devices.
+                || !pod.getSpec().getResourceClaims().isEmpty()
                 || (affinity.getNodeAffinity() != null
                         && !affinity.getNodeAffinity()
                                 .getPreferredDuringSchedulingIgnoredDuringExecution()

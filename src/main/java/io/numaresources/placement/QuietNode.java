@@ -17,7 +17,7 @@ final class QuietNode {
     /** By the {@link ScoreTable}'s columns. */
     final byte[] remembered = new byte[ScoreTable.KINDS];
 
-    final int tieBreak;
+    final Load load;
 
     /** Null if the node is closed to some pods. */
     private final @Nullable ZoneRoom room;
@@ -27,7 +27,7 @@ final class QuietNode {
     private final int largestRunning;
 
     QuietNode(NodeLedger ledger, Scorer scorer, Instant now) {
-        tieBreak = scorer.tieBreak(ledger);
+        load = scorer.load(ledger);
         NodeInputs inputs = ledger.inputs();
         room = ledger.closure(now).isEmpty() ? ledger.room() : null;
         left = NodeFit.left(inputs.node().allocatable(), ledger.requested());

@@ -45,7 +45,7 @@ final class ScoreTable {
             QuietNode row = row(node, now);
             if (row == null) {
                 scores[i] = judge.applyAsInt(node);
-                standing.tieBreaks[i] = ledger.node(node).map(scorer::tieBreak).orElse(0);
+                standing.loads[i] = ledger.node(node).map(scorer::load).orElse(null);
                 continue;
             }
             if (row.remembered[column] == 0) {
@@ -54,7 +54,7 @@ final class ScoreTable {
                         (byte) (OFFSET + (plain.isPresent() ? plain.getAsInt() : judge.applyAsInt(node)));
             }
             scores[i] = row.remembered[column] - OFFSET;
-            standing.tieBreaks[i] = row.tieBreak;
+            standing.loads[i] = row.load;
         }
         return standing;
     }

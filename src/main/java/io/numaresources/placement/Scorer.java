@@ -1,13 +1,14 @@
 package io.numaresources.placement;
 
 import io.numaresources.admission.Parcels;
+import io.numaresources.admission.PodDemand;
 import io.numaresources.admission.ZoneRoom;
 import io.numaresources.api.ExtenderSettings.Strategy;
 import io.numaresources.topology.ZoneSet;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.ToDoubleFunction;
+import java.util.function.IntToDoubleFunction;
 
 /**
  * Ranks the nodes that fit, from 0 to 10. The quality of the placement comes first and the strategy after it;
@@ -15,7 +16,7 @@ import java.util.function.ToDoubleFunction;
  */
 final class Scorer {
     static final int NO_POLICY = 0;
-    static final int BEST_TIE_BREAK = 1_000;
+    static final int BEST_TIE_BREAK = 100;
     private static final int MANY_ZONES = 1;
     private static final int TWO_ZONES_AT_RISK = 2;
     private static final int TWO_ZONES = 3;
@@ -52,30 +53,31 @@ final class Scorer {
             return restartSafe ? TWO_ZONES : TWO_ZONES_AT_RISK;
         }
         long within = strategy == Strategy.BalancedAllocation ? zones.bits() : ALL_ZONES;
-        double merit = merit(resource -> room.use(resource, within, pod), strategy);
+        double merit = merit(resource -> room.use(resources[resource], within, pod), strategy);
         return restartSafe
                 ? ONE_ZONE + (int) Math.round(merit * (BEST - ONE_ZONE))
                 : ONE_ZONE_AT_RISK + (int) Math.round(merit);
     }
 
-    /** Ranks a node by its pods' requests, much as the in-tree plugin of the same strategy does. */
-    int tieBreak(NodeLedger node) {
-        NodeFacts facts = node.inputs().node();
-        if (facts.taints().stream().anyMatch(taint -> "PreferNoSchedule".equals(taint.getEffect()))) {
-            return Standing.AVOIDED;
-        }
-        Map<String, Long> requested = node.requested();
+    Load load(NodeLedger node) {
+        return new Load(node, resources);
+    }
+
+    /** Of the resources that are weighed. */
+    long[] requests(PodDemand pod) {
+        return Load.select(pod.requests(), resources);
+    }
+
+    /** Ranks a node with these requests added, much as the in-tree plugin of the same strategy does. */
+    int tieBreak(Load node, long[] requests) {
         double merit = merit(
-                resource -> {
-                    long all = facts.allocatable().getOrDefault(resource, 0L);
-                    return all == 0 ? Double.NaN : Math.min(1, requested.getOrDefault(resource, 0L) / (double) all);
-                },
+                resource -> node.useWith(resource, requests[resource]),
                 strategy == Strategy.LeastNUMANodes ? Strategy.LeastAllocated : strategy);
         return (int) (merit * BEST_TIE_BREAK);
     }
 
     /** From 0 to 1, given the share of each resource that is in use. */
-    private double merit(ToDoubleFunction<String> uses, Strategy by) {
+    private double merit(IntToDoubleFunction uses, Strategy by) {
         return switch (by) {
             case LeastAllocated -> 1 - weightedUse(uses);
             case MostAllocated -> weightedUse(uses);
@@ -84,11 +86,11 @@ final class Scorer {
         };
     }
 
-    private double weightedUse(ToDoubleFunction<String> uses) {
+    private double weightedUse(IntToDoubleFunction uses) {
         double sum = 0;
         double total = 0;
         for (int i = 0; i < resources.length; i++) {
-            double use = uses.applyAsDouble(resources[i]);
+            double use = uses.applyAsDouble(i);
             if (!Double.isNaN(use)) {
                 sum += use * weights[i];
                 total += weights[i];
@@ -97,11 +99,11 @@ final class Scorer {
         return total > 0 ? sum / total : 0;
     }
 
-    private double imbalance(ToDoubleFunction<String> uses) {
+    private double imbalance(IntToDoubleFunction uses) {
         double least = 1;
         double most = 0;
-        for (String resource : resources) {
-            double use = uses.applyAsDouble(resource);
+        for (int i = 0; i < resources.length; i++) {
+            double use = uses.applyAsDouble(i);
             if (!Double.isNaN(use)) {
                 least = Math.min(least, use);
                 most = Math.max(most, use);

@@ -15,8 +15,4 @@ public record Report(Machine machine, String bootId, String group, List<ListedPo
         pods = List.copyOf(pods);
         problems = List.copyOf(problems);
     }
-
-    public Report with(List<ExporterProblem> others) {
-        return new Report(machine, bootId, group, pods, others);
-    }
 }

@@ -86,7 +86,9 @@ class ClosureTest {
     @Test
     void anExportersProblemIsThePodsReason() {
         var problem = new ExporterProblem(ExporterProblem.Kind.SocketForbidden, "cause and fix");
-        node.ledger.putReading(node.name, ((Report) node.report()).with(List.of(problem)));
+        var sound = (Report) node.report();
+        node.ledger.putReading(
+                node.name, new Report(sound.machine(), sound.bootId(), sound.group(), sound.pods(), List.of(problem)));
 
         assertThat(node.why(PLAIN)).isEqualTo("cause and fix");
     }

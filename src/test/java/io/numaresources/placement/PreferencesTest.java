@@ -21,6 +21,7 @@ class PreferencesTest {
             delimiter = '|',
             value = {
                 "false | ",
+                "true  | resourceClaims: [{name: gpu}]",
                 "true  | affinity: {nodeAffinity: {" + PREFERRED + ": [{weight: 1}]}}",
                 "false | affinity: {nodeAffinity: {" + REQUIRED + ": {}}}",
                 "true  | affinity: {podAffinity: {" + PREFERRED + ": [{podAffinityTerm: {}}]}}",

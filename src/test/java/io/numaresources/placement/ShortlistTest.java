@@ -4,8 +4,11 @@ import static io.numaresources.placement.TestPods.START;
 import static io.numaresources.placement.TestPods.pending;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.Taint;
 import io.numaresources.api.ExtenderSettings.Strategy;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -73,6 +76,51 @@ class ShortlistTest {
 
         assertThat(shortlist(Strategy.MostAllocated, "8")).containsExactly(names.getFirst());
         assertThat(shortlist(Strategy.MostAllocated, "18")).isEmpty();
+    }
+
+    @Test
+    void equalNodesTakeTurns() {
+        var listed = new HashSet<String>();
+        for (int i = 0; i < 100; i++) {
+            listed.addAll(placer(Strategy.LeastAllocated).candidates(pending("p" + i, "2"), names, false, START));
+        }
+
+        assertThat(listed).containsAll(names);
+    }
+
+    @Test
+    void aPodThatRequestsNothingKeepsEveryNode() {
+        var weightless = new PodBuilder()
+                .withNewMetadata()
+                .withName("p")
+                .endMetadata()
+                .withNewSpec()
+                .addNewContainer()
+                .withName("c")
+                .endContainer()
+                .endSpec();
+
+        assertThat(placer(Strategy.LeastAllocated).candidates(PodFacts.of(weightless.build()), names, false, START))
+                .isEqualTo(names);
+    }
+
+    @Test
+    void aLargerNodeThatThePodWouldFillLessIsListedBeforeEmptyOnes() {
+        nodes.getLast().run("some", "4 burstable");
+        NodeFacts plain = TestNode.facts(names.getLast(), "boot");
+        var larger = new HashMap<>(plain.allocatable());
+        larger.put("cpu", 128_000L);
+        ledger.putNode(new NodeFacts(
+                plain.name(),
+                plain.uid(),
+                plain.bootId(),
+                plain.kubeletVersion(),
+                plain.labels(),
+                List.of(),
+                larger,
+                larger));
+
+        assertThat(shortlist(Strategy.LeastAllocated, "12 burstable")).contains(plain.name());
     }
 
     private List<String> shortlist(Strategy strategy, String shape) {
