@@ -151,7 +151,7 @@
     </dependency>
     <dependency>
       <groupId>org.mockito</groupId>
-      <artifactId>mockito-junit-jupiter</artifactId>
+      <artifactId>mockito-core</artifactId>
       <version>5.24.0</version>
       <scope>test</scope>
     </dependency>

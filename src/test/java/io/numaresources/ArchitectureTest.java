@@ -34,7 +34,6 @@ final class ArchitectureTest {
                     .or(JavaClass.Predicates.resideInAnyPackage(
                             "io.fabric8.kubernetes.client.dsl..",
                             "io.javaoperatorsdk..",
-                            "io.grpc..",
                             "io.micrometer..",
                             "org.slf4j..",
                             "java.net..",

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The pieces that refusals are worded from. */
-final class Phrases {
+public final class Phrases {
     private static final int MOST_ZONES_LISTED = 8;
     private static final long MEBIBYTE = 1 << 20;
 
@@ -55,7 +55,7 @@ final class Phrases {
     }
 
     /** "a, b and c" */
-    static String list(List<String> items) {
+    public static String list(List<String> items) {
         int last = items.size() - 1;
         return last < 1
                 ? String.join("", items)

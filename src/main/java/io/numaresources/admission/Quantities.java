@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Kubernetes quantities as whole numbers: millicores for {@code cpu}, bytes or units for the rest. */
 public final class Quantities {
-    static final String CPU = "cpu";
-    static final String MEMORY = "memory";
+    public static final String CPU = "cpu";
+    public static final String MEMORY = "memory";
     static final String PODS = "pods";
     static final String EPHEMERAL_STORAGE = "ephemeral-storage";
 
@@ -63,11 +63,11 @@ public final class Quantities {
         return exact(resource, quantity).stripTrailingZeros().scale() <= 0;
     }
 
-    static boolean isHugePages(String resource) {
+    public static boolean isHugePages(String resource) {
         return resource.startsWith("hugepages-");
     }
 
-    static boolean isMemory(String resource) {
+    public static boolean isMemory(String resource) {
         return resource.equals(MEMORY) || isHugePages(resource);
     }
 

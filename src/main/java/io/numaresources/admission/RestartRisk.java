@@ -4,7 +4,7 @@ import io.numaresources.topology.KubeletPolicy;
 
 /**
  * Under {@code full-pcpus-only} a restarted kubelet checks each running container against the free cores, as if it held
- * none, and kills the pod if they are too few (kubernetes#129078).
+ * none, and kills the pod if they are too few.
  */
 public final class RestartRisk {
     private static final int FIXED_IN_MINOR = 37;

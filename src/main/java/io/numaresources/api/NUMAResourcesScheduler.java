@@ -28,7 +28,6 @@ import java.util.Map;
 @JsonIgnoreProperties(ignoreUnknown = true)
 public class NUMAResourcesScheduler extends CustomResource<SchedulerSpec, SchedulerStatus> {
     public static final String NAME = "numaresourcesscheduler";
-    public static final String PAUSE_ANNOTATION = "config.numa-operator.openshift.io/pause-reconciliation";
     public static final String QOS_ANNOTATION = "config.numa-operator.openshift.io/scheduler-qos-request";
 
     /** Any change of this annotation's value gives a failed rollout another try. */

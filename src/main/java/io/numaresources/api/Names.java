@@ -9,6 +9,9 @@ public final class Names {
     public static final String POD_NAME_VARIABLE = "POD_NAME";
     public static final String NODE_NAME_VARIABLE = "NODE_NAME";
 
+    /** With the value {@code enabled}, on either resource. */
+    public static final String PAUSE_ANNOTATION = "config.numa-operator.openshift.io/pause-reconciliation";
+
     /** Exporter DaemonSets and their pods carry this label with the value {@link #EXPORTER_LABEL_VALUE}. */
     public static final String EXPORTER_LABEL = "name";
 

@@ -1,5 +1,9 @@
 package io.numaresources.explain;
 
+import static io.numaresources.admission.Quantities.CPU;
+import static io.numaresources.admission.Quantities.MEMORY;
+
+import io.numaresources.admission.Phrases;
 import io.numaresources.admission.Quantities;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -9,27 +13,21 @@ import java.util.Map;
 
 /** Words whole CPUs, bytes and devices for people. */
 public final class Amounts {
-    static final String CPU = "cpu";
-    static final String MEMORY = "memory";
     static final long MEBIBYTE = 1 << 20;
 
     /** CPUs, memory, huge pages, devices. */
     static final Comparator<String> IN_ORDER = Comparator.<String, Boolean>comparing(resource -> !resource.equals(CPU))
             .thenComparing(resource -> !resource.equals(MEMORY))
-            .thenComparing(resource -> !isBytes(resource))
+            .thenComparing(resource -> !Quantities.isMemory(resource))
             .thenComparing(Comparator.naturalOrder());
 
     private static final List<String> UNITS = List.of("", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei");
 
     private Amounts() {}
 
-    static boolean isBytes(String resource) {
-        return resource.equals(MEMORY) || resource.startsWith("hugepages-");
-    }
-
     /** "8" or "28.7Gi": rounded down, so that asking for what is shown as free is never too much. */
     public static String number(String resource, long amount) {
-        if (!isBytes(resource) || amount <= 0) {
+        if (!Quantities.isMemory(resource) || amount <= 0) {
             return Long.toString(amount);
         }
         int unit = (Long.SIZE - 1 - Long.numberOfLeadingZeros(amount)) / 10;
@@ -45,12 +43,12 @@ public final class Amounts {
         if (resource.equals(CPU)) {
             return amount + (amount == 1 ? " CPU" : " CPUs");
         }
-        return number(resource, amount) + (isBytes(resource) ? " of " : " ") + resource;
+        return number(resource, amount) + (Quantities.isMemory(resource) ? " of " : " ") + resource;
     }
 
     /** "8 CPUs, 4Gi of memory and 2 example.com/gpu". */
     public static String phrase(Map<String, Long> amounts) {
-        return list(amounts.entrySet().stream()
+        return Phrases.list(amounts.entrySet().stream()
                 .sorted(Map.Entry.comparingByKey(IN_ORDER))
                 .map(amount -> phrase(amount.getKey(), amount.getValue()))
                 .toList());
@@ -63,12 +61,5 @@ public final class Amounts {
             return quantity + (amount == 1000 ? " CPU" : " CPUs");
         }
         return quantity + (resource.contains("/") ? " " : " of ") + resource;
-    }
-
-    static String list(List<String> items) {
-        int last = items.size() - 1;
-        return last < 1
-                ? String.join("", items)
-                : String.join(", ", items.subList(0, last)) + " and " + items.get(last);
     }
 }

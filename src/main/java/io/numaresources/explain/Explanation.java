@@ -2,6 +2,7 @@ package io.numaresources.explain;
 
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.numaresources.admission.Phrases;
 import io.numaresources.admission.PodDemand;
 import io.numaresources.health.Restart;
 import io.numaresources.placement.PodFacts;
@@ -55,7 +56,7 @@ public record Explanation(
                 .sorted(Map.Entry.comparingByKey(Amounts.IN_ORDER))
                 .map(request -> Amounts.request(request.getKey(), request.getValue()))
                 .toList();
-        return phrases.isEmpty() ? "nothing" : Amounts.list(phrases);
+        return phrases.isEmpty() ? "nothing" : Phrases.list(phrases);
     }
 
     private static String fate(PodFacts pod, Snapshot cluster) {

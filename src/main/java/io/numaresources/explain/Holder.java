@@ -2,6 +2,7 @@ package io.numaresources.explain;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.numaresources.admission.ContainerDemand;
+import io.numaresources.admission.Quantities;
 import io.numaresources.placement.NodeLedger;
 import io.numaresources.placement.PodFacts;
 import io.numaresources.topology.ForeignReport;
@@ -58,7 +59,7 @@ public record Holder(
         Holding held = pod.running();
         var amounts = new TreeMap<String, Long>(Amounts.IN_ORDER);
         ZoneSet zones = ZoneSet.NONE;
-        amounts.put(Amounts.CPU, (long) held.cpus().size());
+        amounts.put(Quantities.CPU, (long) held.cpus().size());
         for (Zone zone : machine.zones()) {
             if (zone.cpus().intersects(held.cpus())) {
                 zones = zones.plus(ZoneSet.of(zone.id()));
@@ -95,7 +96,7 @@ public record Holder(
     private static Holder asked(PodFacts pod, @Nullable String note) {
         ContainerDemand whole = pod.demand().whole();
         var amounts = new TreeMap<String, Long>(Amounts.IN_ORDER);
-        amounts.put(Amounts.CPU, (long) whole.exclusiveCpus());
+        amounts.put(Quantities.CPU, (long) whole.exclusiveCpus());
         amounts.putAll(whole.pinnedMemory());
         amounts.putAll(whole.extended());
         amounts.values().removeIf(amount -> amount == 0);

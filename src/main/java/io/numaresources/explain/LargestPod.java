@@ -1,8 +1,8 @@
 package io.numaresources.explain;
 
-import static io.numaresources.explain.Amounts.CPU;
+import static io.numaresources.admission.Quantities.CPU;
+import static io.numaresources.admission.Quantities.MEMORY;
 import static io.numaresources.explain.Amounts.MEBIBYTE;
-import static io.numaresources.explain.Amounts.MEMORY;
 
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;

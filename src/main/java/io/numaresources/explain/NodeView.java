@@ -2,6 +2,7 @@ package io.numaresources.explain;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.numaresources.admission.NodeState;
+import io.numaresources.admission.Quantities;
 import io.numaresources.health.Finding;
 import io.numaresources.health.NodeHealth;
 import io.numaresources.health.Restart;
@@ -71,7 +72,7 @@ public record NodeView(
 
     private static List<Use> uses(NodeState state, Zone zone) {
         var resources = new TreeSet<>(Amounts.IN_ORDER);
-        resources.add(Amounts.CPU);
+        resources.add(Quantities.CPU);
         resources.addAll(zone.memoryAllocatable().keySet());
         state.machine().devices().forEach(devices -> resources.add(devices.resource()));
         return resources.stream()

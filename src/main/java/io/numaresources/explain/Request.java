@@ -56,17 +56,17 @@ record Request(int index, String container, String resource, long amount) {
 
     /** Amounts are tried in these steps, so that whole CPUs and whole pages stay whole. */
     long step() {
-        if (resource.equals(Amounts.CPU)) {
+        if (resource.equals(Quantities.CPU)) {
             return amount % 1000 == 0 ? 1000 : 100;
         }
-        if (resource.startsWith("hugepages-")) {
+        if (Quantities.isHugePages(resource)) {
             return Math.max(1, Quantities.amount(resource, new Quantity(resource.substring("hugepages-".length()))));
         }
         return resource.contains("/") ? 1 : Amounts.MEBIBYTE;
     }
 
     boolean isWholeCpus() {
-        return resource.equals(Amounts.CPU) && amount % 1000 == 0;
+        return resource.equals(Quantities.CPU) && amount % 1000 == 0;
     }
 
     private static List<Container> containers(Pod pod) {

@@ -17,7 +17,7 @@ import java.util.List;
 public record Restart(boolean known, List<Victim> atRisk, List<Victim> killed) {
     public static final String RISK =
             "under full-pcpus-only a restarted kubelet kills a pod with a container that holds more CPUs than the node"
-                    + " has free (kubernetes#129078)";
+                    + " has free";
     public static final String REMEDY =
             "drain the node before its kubelet restarts, or keep as many CPUs free as its largest container holds;"
                     + " spec.restartSafety: Require on the scheduler prevents such placements";

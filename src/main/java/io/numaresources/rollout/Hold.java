@@ -1,17 +1,17 @@
 package io.numaresources.rollout;
 
 import io.numaresources.api.NUMAResourcesScheduler;
+import io.numaresources.api.Names;
 import java.util.Optional;
 
 /** A reason to touch nothing. Status is still kept true. */
 record Hold(String reason, String message, boolean degraded) {
     static Optional<Hold> on(Observed observed) {
         NUMAResourcesScheduler resource = observed.resource();
-        if (resource.annotation(NUMAResourcesScheduler.PAUSE_ANNOTATION).equals("enabled")) {
+        if (resource.annotation(Names.PAUSE_ANNOTATION).equals("enabled")) {
             return Optional.of(new Hold(
                     "Paused",
-                    "Nothing is changed or repaired until the annotation " + NUMAResourcesScheduler.PAUSE_ANNOTATION
-                            + " is removed.",
+                    "Nothing is changed or repaired until the annotation " + Names.PAUSE_ANNOTATION + " is removed.",
                     false));
         }
         return Optional.ofNullable(observed.rival())

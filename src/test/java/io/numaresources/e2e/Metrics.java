@@ -28,10 +28,6 @@ public final class Metrics implements AutoCloseable {
         token = lab.kubectl("create", "token", "scraper", "-n", "default").strip();
     }
 
-    public String token() {
-        return token;
-    }
-
     public HttpResponse<String> scrape(Pod pod) {
         return Scraper.get(urlOf(pod), token);
     }

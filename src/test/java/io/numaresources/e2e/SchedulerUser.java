@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.numaresources.api.NUMAResourcesScheduler;
+import io.numaresources.api.Names;
 import io.numaresources.api.SchedulerStatus;
 import io.numaresources.health.Conditions;
 import java.util.Comparator;
@@ -51,7 +52,7 @@ final class SchedulerUser {
                 .patch(
                         PatchContext.of(PatchType.JSON_MERGE),
                         "{\"metadata\": {\"annotations\": {\"%s\": %s}}}"
-                                .formatted(NUMAResourcesScheduler.PAUSE_ANNOTATION, paused ? "\"enabled\"" : "null"));
+                                .formatted(Names.PAUSE_ANNOTATION, paused ? "\"enabled\"" : "null"));
     }
 
     SchedulerStatus status() {

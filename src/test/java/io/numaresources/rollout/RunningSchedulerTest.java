@@ -11,7 +11,7 @@ import io.fabric8.kubernetes.api.model.Taint;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
-import io.numaresources.api.NUMAResourcesScheduler;
+import io.numaresources.api.Names;
 import io.numaresources.api.ObjectName;
 import io.numaresources.compat.Schedulers;
 import io.numaresources.render.scheduler.SchedulerNames;
@@ -133,9 +133,7 @@ class RunningSchedulerTest {
 
     @Test
     void aPausedResourceTouchesNothingAndItsStatusStaysTrue() {
-        world.settle()
-                .annotate(NUMAResourcesScheduler.PAUSE_ANNOTATION, "enabled")
-                .spec("logLevel: Debug");
+        world.settle().annotate(Names.PAUSE_ANNOTATION, "enabled").spec("logLevel: Debug");
         world.objects.remove(world.deployment());
 
         world.settle();

@@ -155,7 +155,6 @@ rules:
   resources:
   - nodes
   verbs:
-  - get
   - list
   - watch
 - apiGroups:

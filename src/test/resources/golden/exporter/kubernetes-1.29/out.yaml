@@ -134,7 +134,6 @@ rules:
   resources:
   - nodes
   verbs:
-  - get
   - list
   - watch
 - apiGroups:

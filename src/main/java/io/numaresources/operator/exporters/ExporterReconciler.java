@@ -14,6 +14,7 @@ import io.javaoperatorsdk.operator.processing.event.rate.RateLimited;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.numaresources.api.NUMAResourcesOperator;
 import io.numaresources.api.NUMAResourcesOperatorSpec;
+import io.numaresources.api.Names;
 import io.numaresources.api.Platform;
 import io.numaresources.health.Conditions;
 import io.numaresources.health.ExporterConditions;
@@ -35,7 +36,6 @@ import java.util.concurrent.TimeUnit;
 @RateLimited(maxReconciliations = 3, within = 1, unit = TimeUnit.SECONDS)
 public final class ExporterReconciler implements Reconciler<NUMAResourcesOperator> {
     private static final String MANAGER = "numaresources-exporters";
-    private static final String PAUSE = "config.numa-operator.openshift.io/pause-reconciliation";
 
     /** Pods pass their deadline, and refusals end, with no event to say so. */
     private static final Duration RECHECK = Duration.ofSeconds(5);
@@ -77,7 +77,7 @@ public final class ExporterReconciler implements Reconciler<NUMAResourcesOperato
                 watches.pools(context, platform));
         GroupPlan plan = GroupPlan.of(spec, site);
         boolean paused =
-                "enabled".equals(resource.getMetadata().getAnnotations().get(PAUSE));
+                "enabled".equals(resource.getMetadata().getAnnotations().get(Names.PAUSE_ANNOTATION));
 
         var pass = new ExporterPass(cluster, resource, site, plan);
         if (!paused) {

@@ -2,6 +2,7 @@ package io.numaresources.operator.topology;
 
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.numaresources.admission.Quantities;
 import io.numaresources.health.ClusterHealth;
 import io.numaresources.health.Fault;
 import io.numaresources.health.NodeHealth;
@@ -45,7 +46,7 @@ final class TopologyMetrics {
         gauge(
                 "stranded.hugepages.bytes",
                 "Free huge pages in zones with no CPUs or memory left",
-                all -> all.stranded(resource -> resource.startsWith("hugepages-")));
+                all -> all.stranded(Quantities::isHugePages));
         gauge(
                 "stranded.devices",
                 "Free devices in zones with no CPUs or memory left",

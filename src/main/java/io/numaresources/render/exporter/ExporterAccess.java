@@ -61,7 +61,7 @@ public final class ExporterAccess {
                 .endMetadata()
                 .withRules(
                         rule(TOPOLOGY_GROUP, TOPOLOGIES, "get", "list", "watch", "create", "update"),
-                        rule("", "nodes", "get", "list", "watch"),
+                        rule("", "nodes", "list", "watch"),
                         rule("", "nodes/configz", "get"),
                         rule("", "pods", "list", "watch"),
                         rule("authentication.k8s.io", "tokenreviews", "create"),

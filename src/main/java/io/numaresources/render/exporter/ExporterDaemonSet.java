@@ -1,5 +1,6 @@
 package io.numaresources.render.exporter;
 
+import static io.numaresources.render.DownwardApi.fromField;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.Affinity;
@@ -7,7 +8,6 @@ import io.fabric8.kubernetes.api.model.AffinityBuilder;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.EnvVar;
-import io.fabric8.kubernetes.api.model.EnvVarBuilder;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.NodeSelectorRequirement;
 import io.fabric8.kubernetes.api.model.NodeSelectorTerm;
@@ -223,14 +223,5 @@ public record ExporterDaemonSet(ExporterGroup group, String image, NUMAResources
                 .endHttpGet()
                 .withTimeoutSeconds(3)
                 .withFailureThreshold(5);
-    }
-
-    private static EnvVar fromField(String name, String path) {
-        return new EnvVarBuilder()
-                .withName(name)
-                .withNewValueFrom()
-                .withNewFieldRef("v1", path)
-                .endValueFrom()
-                .build();
     }
 }

@@ -1,11 +1,12 @@
 package io.numaresources.render.scheduler;
 
+import static io.numaresources.render.DownwardApi.fromField;
+
 import io.fabric8.kubernetes.api.model.Affinity;
 import io.fabric8.kubernetes.api.model.AffinityBuilder;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.EnvVar;
-import io.fabric8.kubernetes.api.model.EnvVarBuilder;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.PodSpecBuilder;
@@ -131,15 +132,6 @@ final class SchedulerPod {
                 .endPort()
                 .withReadinessProbe(readiness("/readyz", Names.HEALTH_PORT, "HTTP"))
                 .withLivenessProbe(liveness("/healthz", Names.HEALTH_PORT, "HTTP"))
-                .build();
-    }
-
-    private static EnvVar fromField(String name, String path) {
-        return new EnvVarBuilder()
-                .withName(name)
-                .withNewValueFrom()
-                .withNewFieldRef("v1", path)
-                .endValueFrom()
                 .build();
     }
 
