@@ -11,8 +11,10 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -38,6 +40,7 @@ class ScaleBench {
             // They would give the simulated nodes exporter pods of their own, and find their kubelets dead.
             LAB.service("control", "kube-controller-manager", "stop");
             LAB.service("control", "kube-scheduler", "stop");
+            stopScheduler();
             for (String size :
                     System.getenv().getOrDefault("BENCH_NODES", "500 5000").split(" ", -1)) {
                 measure(cluster, Integer.parseInt(size));
@@ -47,19 +50,30 @@ class ScaleBench {
 
     private void measure(SimulatedCluster cluster, int nodes) throws IOException, InterruptedException {
         System.out.printf("%n%,d nodes with %,d pods%n", nodes, nodes * SimulatedNode.PODS);
-        stopScheduler();
         cluster.growTo(nodes);
-        int pods = nodes <= 1_000 ? 2_000 : 1_000;
-        Batch theirs;
-        try (var _ = new DefaultScheduler(LAB)) {
-            theirs = warmed(cluster, DefaultScheduler.NAME, pods);
-        }
+        int pods = nodes <= 1_000 ? 1_000 : 500;
+        // The default scheduler runs before and after ours, as each pod makes the next a little dearer.
+        Batch before = byDefault(cluster, pods);
         startScheduler();
-        Batch ours = warmed(cluster, PodShapes.SCHEDULER, pods);
+        cluster.schedule(PodShapes.SCHEDULER, pods / 2);
+        Batch ours = cluster.schedule(PodShapes.SCHEDULER, 2 * pods);
+        inspect(cluster, nodes);
+        stopScheduler();
+        Batch after = byDefault(cluster, pods);
+        double theirs = 2 / (1 / before.podsPerSecond() + 1 / after.podsPerSecond());
         System.out.printf(
-                "  Pods bound per second: ours %.0f, default %.0f, ratio %.2f%n",
-                ours.podsPerSecond(), theirs.podsPerSecond(), ours.podsPerSecond() / theirs.podsPerSecond());
-        System.out.printf("  CPU ms for each pod, ours: %s%n    default: %s%n", ours.cpuPerPod(), theirs.cpuPerPod());
+                "  Pods bound per second: ours %.0f, default %.0f (%.0f before, %.0f after), ratio %.2f%n",
+                ours.podsPerSecond(),
+                theirs,
+                before.podsPerSecond(),
+                after.podsPerSecond(),
+                ours.podsPerSecond() / theirs);
+        System.out.printf(
+                "  CPU ms for each pod, ours: %s%n    default, before: %s%n    default, after: %s%n",
+                ours.cpuPerPod(), before.cpuPerPod(), after.cpuPerPod());
+    }
+
+    private static void inspect(SimulatedCluster cluster, int nodes) throws InterruptedException {
         assertThat(cluster.refused())
                 .as("pods that we bound and a node refused")
                 .isZero();
@@ -87,9 +101,11 @@ class ScaleBench {
                 .allMatch(container -> container.getRestartCount() == 0, "never restarted");
     }
 
-    private static Batch warmed(SimulatedCluster cluster, String schedulerName, int pods) {
-        cluster.schedule(schedulerName, pods / 4);
-        return cluster.schedule(schedulerName, pods);
+    private static Batch byDefault(SimulatedCluster cluster, int pods) throws IOException {
+        try (var _ = new DefaultScheduler(LAB)) {
+            cluster.schedule(DefaultScheduler.NAME, pods / 4);
+            return cluster.schedule(DefaultScheduler.NAME, pods);
+        }
     }
 
     /** Each scheduler is measured with the other gone. */
@@ -141,12 +157,31 @@ class ScaleBench {
 
     private static void printIdleWrites() throws InterruptedException {
         Thread.sleep(IDLE);
+        Instant start = Instant.now();
         Map<String, Long> before = writes();
         Thread.sleep(IDLE);
         Map<String, Long> since = writes();
         since.replaceAll((resource, count) -> count - before.getOrDefault(resource, 0L));
         since.values().removeIf(count -> count == 0);
-        System.out.printf("  Writes of all clients in %d idle seconds: %s%n", IDLE.toSeconds(), since);
+        System.out.printf(
+                "  Writes of all clients in %d idle seconds: %s; events came from %s%n",
+                IDLE.toSeconds(), since, eventSourcesSince(start));
+    }
+
+    private static Set<String> eventSourcesSince(Instant start) {
+        return LAB
+                .client()
+                .v1()
+                .events()
+                .inAnyNamespace()
+                .withoutField("reason", "Scheduled")
+                .list()
+                .getItems()
+                .stream()
+                .filter(event -> event.getLastTimestamp() != null
+                        && !Instant.parse(event.getLastTimestamp()).isBefore(start.minusSeconds(1)))
+                .map(event -> event.getSource().getComponent())
+                .collect(Collectors.toSet());
     }
 
     private static Map<String, Long> writes() {
