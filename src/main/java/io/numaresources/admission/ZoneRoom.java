@@ -29,6 +29,9 @@ public final class ZoneRoom {
 
     private static final int UNMANAGED = -1;
 
+    /** Shared, so that it stays in the processor's cache from one node to the next. */
+    private static final String[] USUAL = {Quantities.CPU, Quantities.MEMORY};
+
     private final String[] resources;
     private final int[] zoneIds;
 
@@ -52,7 +55,8 @@ public final class ZoneRoom {
         Layout layout = state.layout();
         Machine machine = state.machine();
         KubeletPolicy policy = machine.policy();
-        resources = managed(machine);
+        String[] managed = managed(machine);
+        resources = Arrays.equals(managed, USUAL) ? USUAL : managed;
         zoneIds = machine.zones().stream().mapToInt(Zone::id).toArray();
         free = new long[resources.length * zoneIds.length];
         allocatable = new long[free.length];

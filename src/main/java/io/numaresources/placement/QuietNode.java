@@ -2,6 +2,7 @@ package io.numaresources.placement;
 
 import io.numaresources.admission.NodeFit;
 import io.numaresources.admission.Parcels;
+import io.numaresources.admission.Totals;
 import io.numaresources.admission.ZoneRoom;
 import io.numaresources.admission.ZoneRoom.Glance;
 import java.time.Instant;
@@ -14,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * at a glance.
  */
 final class QuietNode {
-    /** By the {@link ScoreTable}'s columns. */
-    final byte[] remembered = new byte[ScoreTable.KINDS];
+    /** Its place in each of the {@link ScoreTable}'s columns. */
+    final int index;
 
     final Load load;
 
@@ -23,14 +24,17 @@ final class QuietNode {
     private final @Nullable ZoneRoom room;
 
     private final Map<String, Long> left;
+    private final Totals totalsLeft;
     private final boolean restartKills;
     private final int largestRunning;
 
-    QuietNode(NodeLedger ledger, Scorer scorer, Instant now) {
+    QuietNode(int index, NodeLedger ledger, Scorer scorer, Instant now) {
+        this.index = index;
         load = scorer.load(ledger);
         NodeInputs inputs = ledger.inputs();
         room = ledger.closure(now).isEmpty() ? ledger.room() : null;
         left = NodeFit.left(inputs.node().allocatable(), ledger.requested());
+        totalsLeft = Totals.of(left);
         restartKills = ledger.expected()
                 .filter(state -> RestartSurvival.isAffected(inputs, state))
                 .isPresent();
@@ -42,7 +46,7 @@ final class QuietNode {
         if (room == null) {
             return OptionalInt.empty();
         }
-        if (!NodeFit.fits(left, pod.demand())) {
+        if (!totalsLeft.surelyCover(pod) && !NodeFit.fits(left, pod.demand())) {
             return OptionalInt.of(Placer.WAITS);
         }
         if (!pod.demand().needsAlignment()) {

@@ -3,6 +3,8 @@ package io.numaresources.placement;
 import io.numaresources.admission.Parcels;
 import io.numaresources.admission.PodDemand;
 import java.time.Instant;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,7 +28,8 @@ final class ScoreTable {
     private final Scorer scorer;
     private final Changes changes;
     private final Map<String, QuietNode> rows = new HashMap<>();
-    private final SequencedMap<PodDemand, Integer> columnsByLastUse = new LinkedHashMap<>(16, 0.75f, true);
+    private final BitSet taken = new BitSet();
+    private final SequencedMap<PodDemand, byte[]> columnsByLastUse = new LinkedHashMap<>(16, 0.75f, true);
 
     ScoreTable(ClusterLedger ledger, Scorer scorer) {
         this.scorer = scorer;
@@ -36,8 +39,8 @@ final class ScoreTable {
 
     /** The judge is asked for what is neither remembered nor plain at a glance. */
     Standing standing(Parcels pod, List<String> nodes, Instant now, ToIntFunction<String> judge) {
-        changes.take().forEach(rows::remove);
-        int column = column(pod.demand());
+        changes.take().forEach(this::forget);
+        byte[] column = column(pod.demand(), nodes.size());
         var standing = new Standing(nodes);
         int[] scores = standing.scores;
         for (int i = 0; i < scores.length; i++) {
@@ -48,12 +51,11 @@ final class ScoreTable {
                 standing.loads[i] = ledger.node(node).map(scorer::load).orElse(null);
                 continue;
             }
-            if (row.remembered[column] == 0) {
+            if (column[row.index] == 0) {
                 OptionalInt plain = row.glance(pod, scorer);
-                row.remembered[column] =
-                        (byte) (OFFSET + (plain.isPresent() ? plain.getAsInt() : judge.applyAsInt(node)));
+                column[row.index] = (byte) (OFFSET + (plain.isPresent() ? plain.getAsInt() : judge.applyAsInt(node)));
             }
-            scores[i] = row.remembered[column] - OFFSET;
+            scores[i] = column[row.index] - OFFSET;
             standing.loads[i] = row.load;
         }
         return standing;
@@ -62,29 +64,39 @@ final class ScoreTable {
     private @Nullable QuietNode row(String node, Instant now) {
         QuietNode row = rows.get(node);
         if (row == null) {
-            row = ledger.quiet(node)
-                    .map(quiet -> new QuietNode(quiet, scorer, now))
-                    .orElse(null);
-            if (row != null) {
+            NodeLedger quiet = ledger.quiet(node).orElse(null);
+            if (quiet != null) {
+                row = new QuietNode(taken.nextClearBit(0), quiet, scorer, now);
+                taken.set(row.index);
                 rows.put(node, row);
             }
         }
         return row;
     }
 
-    private int column(PodDemand demand) {
-        Integer known = columnsByLastUse.get(demand);
-        if (known != null) {
-            return known;
+    private void forget(String node) {
+        QuietNode row = rows.remove(node);
+        if (row != null) {
+            taken.clear(row.index);
+            for (byte[] column : columnsByLastUse.values()) {
+                if (row.index < column.length) {
+                    column[row.index] = 0;
+                }
+            }
         }
-        int column = columnsByLastUse.size() < KINDS ? columnsByLastUse.size() : evictOldest();
-        columnsByLastUse.put(demand, column);
-        return column;
     }
 
-    private int evictOldest() {
-        int column = columnsByLastUse.pollFirstEntry().getValue();
-        rows.values().forEach(row -> row.remembered[column] = 0);
+    /** Long enough for every row, even if each of the nodes gets a new one. */
+    private byte[] column(PodDemand demand, int nodes) {
+        int length = taken.length() + nodes;
+        byte[] column = columnsByLastUse.get(demand);
+        if (column == null || column.length < length) {
+            column = column == null ? new byte[length] : Arrays.copyOf(column, length);
+            columnsByLastUse.put(demand, column);
+        }
+        if (columnsByLastUse.size() > KINDS) {
+            columnsByLastUse.pollFirstEntry();
+        }
         return column;
     }
 }
