@@ -27,6 +27,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
@@ -63,7 +64,10 @@ public final class OperatorMain {
     private static void start() throws InterruptedException {
         String namespace = required(Names.NAMESPACE_VARIABLE);
         HeapKeeper.start(() -> true);
-        KubernetesClient client = LeanJson.whole().clientBuilder().build();
+        KubernetesClient client = LeanJson.whole()
+                .clientBuilder()
+                .withTaskExecutor(Executors.newVirtualThreadPerTaskExecutor())
+                .build();
         var ready = new AtomicBoolean();
         var live = new AtomicReference<BooleanSupplier>(() -> true);
         Endpoints endpoints =

@@ -19,8 +19,11 @@ import org.junit.jupiter.api.io.TempDir;
 /** Prints what each role uses on a small cluster and how soon it is ready, and what an exporter uses on a large node. */
 class FootprintBench {
     private static final Lab LAB = Lab.get();
-    private static final Duration SETTLING = Duration.ofSeconds(10);
-    private static final Duration IDLE = Duration.ofSeconds(20);
+
+    /** The threads that a start leaves idle end after a minute. The peak includes them. */
+    private static final Duration SETTLING = Duration.ofSeconds(50);
+
+    private static final Duration IDLE = Duration.ofSeconds(30);
     private static final Map<String, String> PODS = Map.of(
             "exporter", "name=resource-topology",
             "operator", "app=numaresources-operator",

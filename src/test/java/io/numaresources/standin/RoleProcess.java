@@ -65,6 +65,7 @@ public final class RoleProcess implements AutoCloseable {
         return Map.ofEntries(
                 Map.entry("LD_LIBRARY_PATH", IMAGE + "/opt/java/lib"),
                 Map.entry("MALLOC_ARENA_MAX", "2"),
+                Map.entry("GLIBC_TUNABLES", "glibc.pthread.stack_cache_size=0"),
                 Map.entry("KUBERNETES_SERVICE_HOST", "127.0.0.1"),
                 Map.entry("KUBERNETES_SERVICE_PORT", Integer.toString(node.api().port())),
                 Map.entry("RELATED_IMAGE_OPERATOR", "localhost/operator:stand-in"),
