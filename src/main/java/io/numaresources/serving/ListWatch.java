@@ -44,6 +44,7 @@ public final class ListWatch<T> implements AutoCloseable {
     private final Set<PodName> known = new HashSet<>();
     private @Nullable Thread thread;
     private volatile boolean synced;
+    private volatile boolean throttled;
 
     private ListWatch(ApiClient client, String query, Class<T> type, Consumer<T> onPut, Consumer<PodName> onRemove) {
         this.client = client;
@@ -72,8 +73,11 @@ public final class ListWatch<T> implements AutoCloseable {
         return synced;
     }
 
-    /** For when the watch has missed something: its connection may be dead, or etcd restored from a backup. */
+    /** For when the watch has missed something, as over a dead connection. It does not cut a back-off short. */
     public synchronized void startOver() {
+        if (throttled) {
+            return;
+        }
         close();
         thread = Thread.ofPlatform()
                 .name("watch-" + type.getSimpleName())
@@ -99,12 +103,12 @@ public final class ListWatch<T> implements AutoCloseable {
                     }
                     int code = e instanceof ApiClient.Refused refused ? refused.code() : 0;
                     seen.refusedWith(code);
-                    pause = Math.min(
-                            2 * pause,
-                            code == ApiClient.THROTTLED ? LONGEST_PAUSE_WHEN_THROTTLED_MILLIS : LONGEST_PAUSE_MILLIS);
+                    throttled = code == ApiClient.THROTTLED;
+                    pause = Math.min(2 * pause, throttled ? LONGEST_PAUSE_WHEN_THROTTLED_MILLIS : LONGEST_PAUSE_MILLIS);
                 }
                 // At random, so that the nodes do not all return to a restarted server at once.
                 Thread.sleep(pause + ThreadLocalRandom.current().nextInt(pause));
+                throttled = false;
             }
         } catch (InterruptedException _) {
             LOG.debug("Stopped following {}", query);
