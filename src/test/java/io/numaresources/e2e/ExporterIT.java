@@ -9,6 +9,8 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.numaresources.api.NodeResourceTopology;
 import io.numaresources.api.NodeResourceTopology.Attribute;
+import io.numaresources.topology.NrtReader;
+import io.numaresources.topology.Report;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -96,20 +98,19 @@ class ExporterIT {
     @Test
     void aPodsStartCostsAtMostTwoWritesAndASharedPoolPodNone() {
         pods.place("first", "2", on(NODE));
-        long before = LAB.awaitValue("the first pod", this::report, nrt -> lists(nrt, "first"))
+        long before = LAB.awaitValue("the first pod", this::report, nrt -> listsWithUid(nrt, "first"))
                 .getMetadata()
                 .getGeneration();
 
         pods.create("shared", "500m burstable", on(NODE));
         pods.awaitPhase("shared", "Running");
-        // A write that comes late counts against the next pod.
         List<String> shapes = List.of("2", "4 init + 2", "2 sidecar + 2", "2");
         for (int i = 0; i < shapes.size(); i++) {
             String name = "pod-" + i;
             pods.create(name, shapes.get(i), on(NODE));
             pods.awaitPhase(name, "Running");
 
-            NodeResourceTopology after = LAB.awaitValue(name, this::report, nrt -> lists(nrt, name));
+            NodeResourceTopology after = LAB.awaitValue(name, this::report, nrt -> listsWithUid(nrt, name));
             assertThat(after.getMetadata().getGeneration() - before)
                     .as(shapes.get(i))
                     .isBetween(1L, 2L);
@@ -169,6 +170,12 @@ class ExporterIT {
                 .contains("\"c0\":[{\"numaAffinity\":[0],\"type\":\"memory\",\"size\":" + (20L << 30));
         pods.create("second", "2 memory=15Gi", on(NODE));
         pods.awaitWaiting("second", "node (" + NODE + "): needs 15Gi");
+    }
+
+    /** The uid comes with a pod's last write. */
+    private static boolean listsWithUid(NodeResourceTopology nrt, String pod) {
+        return ((Report) NrtReader.read(nrt))
+                .pods().stream().anyMatch(listed -> listed.name().name().equals(pod) && listed.uid() != null);
     }
 
     private static boolean lists(NodeResourceTopology nrt, String pod) {

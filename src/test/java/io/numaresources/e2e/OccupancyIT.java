@@ -44,6 +44,7 @@ class OccupancyIT {
         pods.create("holder", "10 init + 2", on("node-0"));
         pods.awaitPhase("holder", "Running");
         pods.place("neighbour", "10", on("node-0"));
+        FreshLedger.awaitReports(LAB);
 
         pods.create("too-big", "8", on("node-0"));
 

@@ -109,10 +109,10 @@ class RolloutGateIT {
         String image = StandIns.broken(
                 LAB, "stalls", "probing && exit; echo 'failed to list *v1.CSINode' >&2; exec sleep 3600");
 
-        USER.setSingle("rolloutDeadline: 10s, imageSpec: '" + image + "'");
+        USER.setSingle("rolloutDeadline: 15s, imageSpec: '" + image + "'");
 
         assertThat(USER.await("Degraded", "True", "RolledBack").getMessage())
-                .contains("after 10s", "failed to list *v1.CSINode");
+                .contains("after 15s", "failed to list *v1.CSINode");
     }
 
     private static String refusal(String fields, String reason) {
