@@ -25,7 +25,7 @@ class ScaleBench {
     private static final Lab LAB = Lab.get();
     private static final Duration IDLE = Duration.ofSeconds(15);
     private static final Pattern WRITES = Pattern.compile(
-            "(?m)^apiserver_request_total\\{.*resource=\"(\\w+)\".*verb=\"(?:POST|PUT|PATCH|APPLY|DELETE)\".* (\\S+)$");
+            "(?m)^apiserver_request_total\\{.*,resource=\"(\\w+)\".*verb=\"(?:POST|PUT|PATCH|APPLY|DELETE)\".* (\\S+)$");
 
     private Pod scheduler;
 
