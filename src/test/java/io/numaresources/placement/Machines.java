@@ -30,10 +30,14 @@ public final class Machines {
 
     /** Eight cores of two threads, numbered as Linux does on two sockets. */
     public static Zone zone(int id, Map<String, Long> memory, Map<String, Long> allocatableMemory) {
+        return zone(id, 8, memory, allocatableMemory);
+    }
+
+    static Zone zone(int id, int cores, Map<String, Long> memory, Map<String, Long> allocatableMemory) {
         return new Zone(
                 id,
-                IntStream.range(id * 8, id * 8 + 8)
-                        .mapToObj(core -> new Zone.Core(id, CpuSet.of(core, core + 16)))
+                IntStream.range(id * cores, (id + 1) * cores)
+                        .mapToObj(core -> new Zone.Core(id, CpuSet.of(core, core + 2 * cores)))
                         .toList(),
                 id == 0 ? List.of(10, 21) : List.of(21, 10),
                 memory,

@@ -9,7 +9,6 @@ import io.numaresources.topology.Zone;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.stream.IntStream;
 
 /** The machines of the benchmarks: two zones of 64 CPUs and about 256 GiB. */
 public final class Servers {
@@ -39,13 +38,6 @@ public final class Servers {
 
     private static Zone zone(int id, Random random) {
         Map<String, Long> memory = Map.of("memory", (256L << 30) - 4096L * random.nextInt(100_000));
-        return new Zone(
-                id,
-                IntStream.range(id * 32, id * 32 + 32)
-                        .mapToObj(core -> new Zone.Core(id, CpuSet.of(core, core + 64)))
-                        .toList(),
-                id == 0 ? List.of(10, 21) : List.of(21, 10),
-                memory,
-                memory);
+        return Machines.zone(id, 32, memory, memory);
     }
 }

@@ -10,6 +10,7 @@ import io.numaresources.api.ExtenderSettings.Strategy;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -55,15 +56,11 @@ class ShortlistTest {
     void aNodeThatPodsShouldAvoidIsListedAndCrowdsOutNoOther() {
         nodes.getLast().run("half", "16 memory=60Gi");
         NodeFacts plain = TestNode.facts(names.getLast(), "boot");
-        ledger.putNode(new NodeFacts(
-                plain.name(),
-                plain.uid(),
-                plain.bootId(),
-                plain.kubeletVersion(),
-                plain.labels(),
+        replace(
+                plain,
                 List.of(new Taint("PreferNoSchedule", "leaving", null, null)),
                 plain.capacity(),
-                plain.allocatable()));
+                plain.allocatable());
 
         assertThat(shortlist(Strategy.MostAllocated, "2"))
                 .hasSize(Standing.SHORTLIST + 1)
@@ -110,17 +107,22 @@ class ShortlistTest {
         NodeFacts plain = TestNode.facts(names.getLast(), "boot");
         var larger = new HashMap<>(plain.allocatable());
         larger.put("cpu", 128_000L);
-        ledger.putNode(new NodeFacts(
-                plain.name(),
-                plain.uid(),
-                plain.bootId(),
-                plain.kubeletVersion(),
-                plain.labels(),
-                List.of(),
-                larger,
-                larger));
+        replace(plain, List.of(), larger, larger);
 
         assertThat(shortlist(Strategy.LeastAllocated, "12 burstable")).contains(plain.name());
+    }
+
+    private void replace(
+            NodeFacts node, List<Taint> taints, Map<String, Long> capacity, Map<String, Long> allocatable) {
+        ledger.putNode(new NodeFacts(
+                node.name(),
+                node.uid(),
+                node.bootId(),
+                node.kubeletVersion(),
+                node.labels(),
+                taints,
+                capacity,
+                allocatable));
     }
 
     private List<String> shortlist(Strategy strategy, String shape) {
