@@ -33,7 +33,7 @@ def start(state: Path, box: str) -> None:
     wait_for(f"box {box}", lambda: pid(state, box))
     cgroups.delegate(own)  # only now, as a cgroup namespace has its root where its first process was
     if box != CONTROL:
-        cgroups.favour_containers(own)
+        cgroups.create_kubepods(own)
 
 
 def pid(state: Path, box: str) -> str:

@@ -82,16 +82,17 @@ def join(directories: list[Path]) -> None:
         (target / "cgroup.procs").write_text("0")
 
 
-def favour_containers(directories: list[Path]) -> None:
-    """Gives a node's containers the CPU weight that a kubelet of 32 CPUs gives its pods' cgroup.
+def create_kubepods(directories: list[Path]) -> None:
+    """Makes the cgroup of a node's pods, with the CPU weight that a kubelet of 32 CPUs would give it.
 
-    The lab's kubelets make no such cgroup, so all pods together would count as one thread of the runtime.
+    A kubelet that made it would write synthetic CPU ids to a real cpuset, and die. One that finds it only warns.
     """
-    for directory in directories:
+    kubepods = [directory / "kubepods" for directory in directories]
+    create(kubepods)
+    for directory in kubepods:
         for name, weight in (("cpu.shares", "32768"), ("cpu.weight", "1250")):
             if (directory / name).exists():
-                (directory / "k8s.io").mkdir(exist_ok=True)
-                (directory / "k8s.io" / name).write_text(weight)
+                (directory / name).write_text(weight)
 
 
 def holds(directories: list[Path], pid: str) -> bool:

@@ -58,7 +58,7 @@ def await_ready(state: Path, name: str) -> None:
     home = state / name
     listed = devices.load(home)
     healthy = {r: sum(d["healthy"] for d in listed if d["resource"] == r) for r in {d["resource"] for d in listed}}
-    advertised = [f'"{resource}":"{count}"' for resource, count in healthy.items()]
+    advertised = [f'"{resource}":"{_quantity(count)}"' for resource, count in healthy.items()]
     boot_id = (home / hardware.BOOT_ID).read_text().strip()
     await_text(state, f"/api/v1/nodes/{name}", "KubeletReady", boot_id, *advertised)
 
@@ -86,6 +86,11 @@ def remove(state: Path, name: str) -> None:
     (state / f"{name}.kubeconfig").unlink(missing_ok=True)
     kubectl = ["kubectl", *flags(kubeconfig=state / "admin.kubeconfig", cache_dir=state / "cache")]
     run(*box.inside(state, CONTROL), *kubectl, "delete", "node", name, "--ignore-not-found")
+
+
+def _quantity(count: int) -> str:
+    """As the API server writes it."""
+    return f"{count // 1000}k" if count and count % 1000 == 0 else str(count)
 
 
 def _addresses(home: Path) -> tuple[str, str]:

@@ -31,10 +31,6 @@ def write_kubelet(home: Path, settings: dict[str, Any]) -> None:
         "containerRuntimeEndpoint": "unix:///run/containerd/containerd.sock",
         "staticPodPath": f"{home}/manifests",
         "volumePluginDir": "/var/lib/kubelet/volume-plugins",
-        # With QoS cgroups the kubelet itself would write synthetic CPU ids to a real cpuset.
-        "cgroupsPerQOS": False,
-        # Without those cgroups, a 1.34 kubelet can panic in its resize code when a pod is force-deleted.
-        "featureGates": {"InPlacePodVerticalScaling": False},
         "enforceNodeAllocatable": [],
         "failCgroupV1": False,
         "protectKernelDefaults": True,
