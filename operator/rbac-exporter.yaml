@@ -5,7 +5,7 @@ metadata:
   name: numaresources-operator-exporter-rights
 rules:
   - apiGroups: [""]
-    resources: [nodes/configz]
+    resources: [nodes/configz, nodes/metrics]
     verbs: [get]
   - apiGroups: [topology.node.k8s.io]
     resources: [noderesourcetopologies]

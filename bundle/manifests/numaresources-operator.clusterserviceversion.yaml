@@ -322,6 +322,7 @@ spec:
           - ""
           resources:
           - nodes/configz
+          - nodes/metrics
           verbs:
           - get
         - apiGroups:

@@ -7,10 +7,13 @@ from random import Random
 from numalab.api import Json
 
 POLICIES = ["single-numa-node", "restricted", "best-effort", "none", "single-numa-node", "best-effort", "restricted"]
+FOCUSES = ["best-effort", "align-by-socket", "pod-level", "pod-level-managers"]
 
 
-def options(seed: int, rng: Random) -> list[str]:
+def options(seed: int, rng: Random, focus: str) -> list[str]:
     zones, threads, even = rng.choice([1, 2, 2, 2, 2, 3, 4, 4, 4, 6]), rng.choice([2, 2, 2, 1]), rng.random() < 0.4
+    if focus in ("best-effort", "align-by-socket"):
+        zones = rng.choice([2, 3, 4, 4])
 
     def per_zone(*values: int) -> list[int]:
         return [rng.choice(values)] * zones if even else [rng.choice(values) for _ in range(zones)]
@@ -41,9 +44,17 @@ def options(seed: int, rng: Random) -> list[str]:
         config["topologyManagerPolicyOptions"] = {"prefer-closest-numa-nodes": "true"}
         apart = {(a, b): rng.choice([12, 21, 32]) for a in range(zones) for b in range(a)}
         chosen["distances"] = _joined(apart.get((max(a, b), min(a, b)), 10) for a in range(zones) for b in range(zones))
-    chosen["kubelet-config"] = json.dumps(config)
     whole_cores = ["--full-pcpus-only"] if chosen["cpu-policy"] == "static" and rng.random() < 0.4 else []
     devices = _devices(rng, zones) if many_resources else []
+    if focus == "best-effort":
+        chosen |= {"policy": "best-effort", "memory-policy": "Static"}
+    elif focus == "align-by-socket":
+        chosen |= {"policy": rng.choice(["restricted", "best-effort"]), "cpu-policy": "static", "numa-per-socket": 2}
+        config["featureGates"] = {"CPUManagerPolicyAlphaOptions": True}
+        config["cpuManagerPolicyOptions"] = {o.removeprefix("--"): "true" for o in ["align-by-socket", *whole_cores]}
+    elif focus == "pod-level-managers":
+        config["featureGates"] = {"PodLevelResourceManagers": True}
+    chosen["kubelet-config"] = json.dumps(config)
     return [f"--{name}={value}" for name, value in chosen.items()] + whole_cores + devices
 
 

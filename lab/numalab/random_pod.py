@@ -1,6 +1,7 @@
 """Seeded pods whose requests aim at the edge of what a node has left."""
 
 import itertools
+import math
 from random import Random
 
 from numalab.api import Json
@@ -41,6 +42,31 @@ class RandomPod:
             pod["containers" if kind == "a" else "initContainers"].append(container)
         return pod
 
+    def spec_with_budget(self) -> Json:
+        """Pod-level resources that cover the containers' or exceed them. Some containers then share what is left."""
+        rng, pod = self.rng, self.spec()
+        containers = pod["initContainers"] + pod["containers"]
+
+        def peak(resource: str) -> int:
+            lasting = most = 0
+            for container in containers:
+                amount = _smallest_units(container["resources"]["limits"].get(resource, "0"))
+                most = max(most, lasting + amount)
+                lasting += 0 if container["name"].startswith("i") else amount
+            return most
+
+        cpus = max(self.cpu_unit, -(-peak("cpu") // 1000)) + self.cpu_unit * rng.choice([0, 0, 1, 2])
+        limits = {
+            "cpu": f"{cpus * 1000 + (500 if rng.random() < 0.1 else 0)}m",
+            "memory": f"{max(64, peak('memory')) + rng.choice([0, 64, 1024])}Mi",
+        }
+        for container in containers:
+            own = container["resources"]
+            if rng.random() < 0.3 and PAGE_MIB.keys().isdisjoint(own["limits"]):
+                own["limits"] = {resource: amount for resource, amount in own["limits"].items() if "/" in resource}
+                own["requests"] = (own["requests"] if rng.random() < 0.3 else {}) | own["limits"]
+        return pod | {"resources": {"limits": limits} | ({"requests": limits} if rng.random() < 0.85 else {})}
+
     def _shares(self, resource: str, unit: int, least: int, small: int, edge_chance: float) -> list[int]:
         """One for each container. An init container's is smaller than, equal to or larger than the rest together."""
         rng, free, total = self.rng, self.free[resource], small
@@ -74,3 +100,10 @@ class RandomPod:
         if self.style == "burstable" and odd:  # one such container demotes the whole pod
             limits["memory"] = f"{amounts['memory'] + 64}Mi"
         return {"requests": requests, "limits": limits}
+
+
+def _smallest_units(quantity: str) -> int:
+    """Millicores or MiB, for the forms that this module writes."""
+    if quantity.endswith("Gi"):
+        return math.ceil(float(quantity.removesuffix("Gi")) * 1024)
+    return int(quantity) * 1000 if quantity.isdigit() else int(quantity.rstrip("mMi"))

@@ -30,13 +30,15 @@ ADMISSION_SETTINGS = (
     "reservedMemory",
     "systemReserved",
     "evictionHard",
+    "featureGates",
 )
 
 
 class Sequence:
     """Random creations and deletions on one node."""
 
-    def __init__(self, cluster: Cluster, node: str, rng: Random) -> None:
+    def __init__(self, cluster: Cluster, node: str, rng: Random, focus: str) -> None:
+        self.pod_level = focus.startswith("pod-level")
         self.cluster, self.node, self.rng, self.home = cluster, node, rng, cluster.state / node
         self.config = json.loads((self.home / "kubelet.json").read_text())
         self.zones = kubelet_state.topology(self.home)
@@ -94,7 +96,9 @@ class Sequence:
 
     def _create(self, name: str) -> Json:
         threads = max(len(core) for zone in self.zones for core in zone["cores"])
-        pod = RandomPod(self.rng, self._free(), threads if self.config["cpuManagerPolicyOptions"] else 1).spec()
+        whole_cores = "full-pcpus-only" in self.config["cpuManagerPolicyOptions"]
+        generator = RandomPod(self.rng, self._free(), threads if whole_cores else 1)
+        pod = generator.spec_with_budget() if self.pod_level and self.rng.random() < 0.6 else generator.spec()
         full_name, gate = f"{self.node}-{name}", self.home / "gates" / name
         manifest = {"metadata": {"name": full_name}, "spec": self._gated(pod, gate)}
         created = self.cluster.request("POST", PODS, manifest)
@@ -129,11 +133,11 @@ class Sequence:
         return spec
 
 
-def record(cluster: Cluster, seed: int, decisions: int, kubelet: str) -> Json:
+def record(cluster: Cluster, seed: int, decisions: int, kubelet: str, focus: str) -> Json:
     node, rng = f"s{seed}", Random(seed)
     try:
-        cluster.command("add-node", node, f"--kubelet={kubelet}", *random_node.options(seed, rng))
-        return {"seed": seed} | Sequence(cluster, node, rng).record(decisions)
+        cluster.command("add-node", node, f"--kubelet={kubelet}", *random_node.options(seed, rng, focus))
+        return {"seed": seed} | Sequence(cluster, node, rng, focus).record(decisions)
     finally:
         cluster.discard_node(node)
 
@@ -146,11 +150,12 @@ def main() -> None:
     parser.add_argument("--decisions", type=int, default=40, help="per seed")
     parser.add_argument("--parallel", type=int, default=8, help="nodes at a time")
     parser.add_argument("--kubelet", action="append", help="the kubelet binary; repeat it to take turns")
+    parser.add_argument("--focus", choices=random_node.FOCUSES, default="", help="narrows the nodes and pods")
     args = parser.parse_args()
     cluster, kubelets, failed = Cluster(), args.kubelet or ["kubelet"], False
     with ThreadPoolExecutor(args.parallel) as pool, args.output.open("a") as output:
         jobs = {
-            pool.submit(record, cluster, seed, args.decisions, kubelets[seed % len(kubelets)]): seed
+            pool.submit(record, cluster, seed, args.decisions, kubelets[seed % len(kubelets)], args.focus): seed
             for seed in range(args.first_seed, args.last_seed + 1)
         }
         for job in as_completed(jobs):

@@ -1,15 +1,21 @@
 package io.numaresources.admission;
 
+import io.numaresources.admission.Attempt.Request;
 import io.numaresources.admission.Attempt.Rules;
+import io.numaresources.admission.KubeletBehavior.PodLevelResources;
 import io.numaresources.admission.Verdict.Admitted;
 import io.numaresources.admission.Verdict.Refused;
 import io.numaresources.topology.Devices;
+import io.numaresources.topology.Holding;
+import io.numaresources.topology.Holding.MemoryBlock;
 import io.numaresources.topology.KubeletPolicy;
 import io.numaresources.topology.KubeletPolicy.Alignment;
 import io.numaresources.topology.KubeletPolicy.Scope;
 import io.numaresources.topology.Machine;
 import io.numaresources.topology.Zone;
+import io.numaresources.topology.ZoneSet;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -21,19 +27,29 @@ public final class Admission {
     public static final String DEVICES_BY_CHANCE = "the kubelet may pick devices in other zones";
     public static final String SEVERAL_PLACEMENTS = "the kubelet may place the pod in several ways";
 
-    private static final int GROUPS_GUARDED_FROM = 32;
+    public static final String SPLITS_A_GROUP = "the pod pins memory to a part of a memory group";
+
     private static final int MOST_OUTCOMES = 512;
-    private static final Rules STRICTEST = new Rules(Alignment.SINGLE_NUMA_NODE, Scope.POD, false, true);
+
+    /** Each release may come before any container, and so multiplies the runs. */
+    private static final int MOST_RELEASE_TIMINGS = 256;
+
+    private static final Rules STRICTEST = new Rules(Alignment.SINGLE_NUMA_NODE, Scope.POD, false);
 
     private Admission() {}
 
     /** Admits only what the kubelet is sure to admit, whatever is left to chance or not modelled. */
     public static Verdict admit(NodeState node, PodDemand pod) {
-        Refused crash = crash(node.machine(), pod);
+        return admit(node, pod, List.of());
+    }
+
+    /** The same while other pods free these holdings, which they may do between any two of the pod's containers. */
+    public static Verdict admit(NodeState node, PodDemand pod, List<Holding> releases) {
+        Refused crash = crash(node.machine(), pod.on(node.machine()));
         if (crash != null) {
             return crash;
         }
-        List<Verdict> outcomes = outcomes(node, pod, rules(node, false, true), Map.of());
+        List<Verdict> outcomes = possibleOutcomes(node, pod, releases);
         List<String> unmodelled = unmodelled(node, pod);
         Refused refused = firstRefusal(outcomes);
         if (refused != null) {
@@ -42,7 +58,8 @@ public final class Admission {
                     certain ? refused : noting(refused, List.of(SEVERAL_PLACEMENTS + ", and this is one")), unmodelled);
         }
         var admitted = (Admitted) outcomes.getFirst();
-        if (unmodelled.isEmpty() && outcomes.size() == 1) {
+        boolean splits = splitsAGroup(node, admitted);
+        if (unmodelled.isEmpty() && outcomes.size() == 1 && !splits) {
             return admitted;
         }
         Refused doubt = doubt(node, pod);
@@ -52,41 +69,62 @@ public final class Admission {
                     unmodelled);
         }
         var caveats = new LinkedHashSet<>(unmodelled);
-        caveats.addAll(admitted.caveats());
-        if (outcomes.stream().distinct().count() > 1) {
+        outcomes.forEach(outcome -> caveats.addAll(((Admitted) outcome).caveats()));
+        if (outcomes.stream()
+                        .map(outcome -> amounts(node, (Admitted) outcome))
+                        .distinct()
+                        .count()
+                > 1) {
             caveats.add(SEVERAL_PLACEMENTS);
+        }
+        if (splits) {
+            caveats.add(SPLITS_A_GROUP);
         }
         return admitted.withCaveats(List.copyOf(caveats));
     }
 
+    /** Each way that the admission can go, as far as the pods' holdings tell the node's state. */
+    public static List<Verdict> possibleOutcomes(NodeState node, PodDemand pod, List<Holding> releases) {
+        return outcomes(new Request(node, pod, Map.of(), releases), rules(node, false));
+    }
+
     /**
      * The ways that the admission can go on a node whose whole history is known, without the caution of {@link #admit}.
-     * Picks of devices that cannot change the
-     * verdict are not told apart.
+     * Picks of devices that cannot change the verdict are not told apart.
      *
      * @param knownPicks devices by container name, taken wherever the kubelet has a free hand
      */
-    public static List<Verdict> outcomes(
-            NodeState node, PodDemand pod, String kubeletVersion, Map<String, List<Devices>> knownPicks) {
-        boolean guardsGroups = KubeletVersion.minor(kubeletVersion).orElse(GROUPS_GUARDED_FROM) >= GROUPS_GUARDED_FROM;
-        return outcomes(node, pod, rules(node, true, guardsGroups), knownPicks);
+    public static List<Verdict> outcomes(NodeState node, PodDemand pod, Map<String, List<Devices>> knownPicks) {
+        return outcomes(new Request(node, pod, knownPicks, List.of()), rules(node, true));
     }
 
-    private static Rules rules(NodeState node, boolean exactState, boolean guardsGroups) {
+    private static Rules rules(NodeState node, boolean exactState) {
         KubeletPolicy policy = node.machine().policy();
         return policy.alignment() == Alignment.UNKNOWN
                 ? STRICTEST
-                : new Rules(policy.alignment(), policy.scope(), exactState, guardsGroups);
+                : new Rules(policy.alignment(), policy.scope(), exactState);
     }
 
-    private static List<Verdict> outcomes(
-            NodeState node, PodDemand pod, Rules rules, Map<String, List<Devices>> knownPicks) {
+    /** Under every behavior that the kubelet may have. */
+    private static List<Verdict> outcomes(Request request, Rules rules) {
+        PodDemand pod = request.pod();
+        List<KubeletBehavior> behaviors = request.node().layout().behaviors;
+        boolean mayDiffer = pod.podLevel() != null || !pod.whole().extended().isEmpty();
+        int moments = pod.containers().size() * (rules.alignsEachContainer() ? 2 : 1) + 2;
+        if (Math.pow(moments, request.releases().size()) > MOST_RELEASE_TIMINGS) {
+            return List.of(Refusals.tooManyPossibilities());
+        }
         var outcomes = new ArrayList<Verdict>(1);
         var choices = new Choices();
         var search = new ZoneSearch();
         try {
             while (outcomes.size() < MOST_OUTCOMES) {
-                outcomes.add(new Attempt(node, pod, rules, search, choices, knownPicks).run());
+                KubeletBehavior behavior = behaviors.get(choices.among(mayDiffer ? behaviors.size() : 1));
+                boolean gateOff = pod.podLevel() != null && behavior.podLevelResources() == PodLevelResources.REJECTED;
+                outcomes.add(
+                        gateOff
+                                ? Refusals.podLevelResourcesOff()
+                                : new Attempt(request, rules, behavior, search, choices).run());
                 if (!choices.advance()) {
                     return outcomes;
                 }
@@ -97,9 +135,39 @@ public final class Admission {
         }
     }
 
+    private static List<Verdict> outcomes(NodeState node, PodDemand pod, Rules rules) {
+        return outcomes(new Request(node, pod, Map.of(), List.of()), rules);
+    }
+
+    /** All of a placement but its CPU ids. */
+    private static List<Object> amounts(NodeState node, Admitted placement) {
+        Holding held = placement.starting();
+        return List.of(Arrays.toString(node.layout().cpus.countByZone(held.cpus())), held.memory(), held.devices());
+    }
+
+    /** The kubelet remembers such a block after it is gone, which the pods' holdings do not show. */
+    private static boolean splitsAGroup(NodeState node, Admitted placement) {
+        List<MemoryBlock> blocks = placement.starting().memory();
+        ZoneSet spread = ZoneSet.NONE;
+        for (MemoryBlock block : blocks) {
+            for (long rest = block.zones().bits(); rest != 0; rest &= rest - 1) {
+                long group = node.memory().group(Long.numberOfTrailingZeros(rest));
+                if (group != 0 && group != block.zones().bits()) {
+                    return true;
+                }
+            }
+            if (block.zones().size() == 1 && (block.zones().bits() & spread.bits()) != 0) {
+                return true;
+            }
+            spread = block.zones().size() > 1 ? spread.plus(block.zones()) : spread;
+        }
+        return false;
+    }
+
     /** The memory manager looks a page size up in every zone, and the kubelet dies if one has no entry for it. */
     private static @Nullable Refused crash(Machine machine, PodDemand pod) {
-        for (ContainerDemand container : pod.containers()) {
+        for (ContainerDemand container :
+                pod.pinning() == PodDemand.Pinning.AS_A_POD ? List.of(pod.whole()) : pod.containers()) {
             if (machine.policy().staticMemory() && container.pinnedMemory().size() > 1) {
                 for (String resource : new TreeSet<>(container.pinnedMemory().keySet())) {
                     for (Zone zone : machine.zones()) {
@@ -130,26 +198,21 @@ public final class Admission {
         Scope scope = node.machine().policy().scope();
         PolicyOptions options = node.layout().options;
         var outcomes = new ArrayList<Verdict>();
-        ContainerDemand budget = pod.podLevelBudget();
-        if (budget != null) {
-            var asOneContainer = new PodDemand(List.of(budget), budget, pod.requests(), true, null, List.of());
-            outcomes.addAll(outcomes(node, asOneContainer, rules(node, false, true), Map.of()));
-        }
+
         if (alignment == Alignment.UNKNOWN) {
             // At container scope a small init container can tie the pod to a zone that is too small for the rest.
-            outcomes.addAll(
-                    outcomes(node, pod, new Rules(Alignment.SINGLE_NUMA_NODE, Scope.CONTAINER, false, true), Map.of()));
+            outcomes.addAll(outcomes(node, pod, new Rules(Alignment.SINGLE_NUMA_NODE, Scope.CONTAINER, false)));
         }
         boolean laterHintsDependOnCpus = scope == Scope.CONTAINER
                 && alignment != Alignment.SINGLE_NUMA_NODE
                 && pod.containers().size() > 1;
         if (alignment != Alignment.NONE
                 && (options.zoneChoiceUnknown() || (options.cpuChoiceUnknown() && laterHintsDependOnCpus))) {
-            outcomes.addAll(outcomes(node, pod, STRICTEST, Map.of()));
+            outcomes.addAll(outcomes(node, pod, STRICTEST));
         }
         if (options.cpuChoiceUnknown() && options.wholeCores()) {
             // With another way of picking, no container might reuse the CPUs of an init container.
-            int unshared = pod.containers().stream()
+            int unshared = pod.on(node.machine()).containers().stream()
                     .mapToInt(ContainerDemand::exclusiveCpus)
                     .sum();
             int free = node.layout().cpus.onUnreservedCores(node.freeCpus());

@@ -12,6 +12,7 @@ public enum Cause {
     WHOLE_CORES("the node hands out only whole cores"),
     FRACTIONAL_BYTES("the memory request is not a whole number of bytes"),
     PAGE_SIZE("a NUMA zone does not support the pod's huge page size"),
+    POD_LEVEL_RESOURCES("the kubelet cannot serve the pod's pod-level resources"),
     NODE_FULL("the node has too little left in total"),
     UNMODELLED("the kubelet's verdict cannot be predicted");
 

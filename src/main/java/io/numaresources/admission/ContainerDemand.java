@@ -1,6 +1,8 @@
 package io.numaresources.admission;
 
+import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * What one container asks of the kubelet's resource managers. A request for 0 is kept, because it still counts as a
@@ -31,7 +33,14 @@ public record ContainerDemand(
     }
 
     /** Later containers of the pod may reuse what such a container was given. */
-    boolean runsToCompletion() {
+    public boolean runsToCompletion() {
         return kind == Kind.INIT;
+    }
+
+    /** Keeps the requests for 0. */
+    ContainerDemand without(Set<String> resources) {
+        var left = new HashMap<>(extended);
+        left.entrySet().removeIf(request -> request.getValue() > 0 && resources.contains(request.getKey()));
+        return new ContainerDemand(name, kind, exclusiveCpus, pinnedMemory, left, fractionalBytes);
     }
 }

@@ -24,6 +24,11 @@ final class CpuLayout {
     final Level inner;
     final Level cores;
     private final Level byZone;
+    private final Level bySocket;
+
+    /** By socket, the zones that have its CPUs. */
+    private final long[] zonesOfSocket;
+
     private final CpuSet onReservedCores;
 
     /** One level of the hierarchy. Its units are numbered in the order of the kubelet's ids for them. */
@@ -100,7 +105,9 @@ final class CpuLayout {
         int perCore = Math.max(1, present.size() / Math.max(1, all.size()));
         int perSocket = present.size() / Math.max(1, socketIds.length);
         boolean zonesOutside = socketIds.length >= Long.bitCount(zones);
-        var bySocket = new Level(socketOf, socketIds.length, _ -> perSocket, zonesOutside ? coreOf : zoneOf);
+        this.zonesOfSocket = new long[socketIds.length];
+        all.forEach(core -> zonesOfSocket[Arrays.binarySearch(socketIds, core.socket())] |= 1L << core.zone());
+        this.bySocket = new Level(socketOf, socketIds.length, _ -> perSocket, zonesOutside ? coreOf : zoneOf);
         this.byZone = new Level(zoneOf, zoneSlots, size -> size, zonesOutside ? socketOf : coreOf);
         this.threadsPerCore = perCore;
         this.outer = zonesOutside ? byZone : bySocket;
@@ -126,6 +133,22 @@ final class CpuLayout {
             }
         }
         return CpuSet.copyOf(ids);
+    }
+
+    /** Those on the sockets that these zones are part of. */
+    CpuSet onSocketsOf(CpuSet cpus, long someZones) {
+        return CpuSet.of(cpus.stream()
+                .filter(cpu -> (zonesOfSocket[bySocket.unitOfCpu[cpu]] & someZones) != 0)
+                .toArray());
+    }
+
+    /** Whether the zones lie on as few sockets as that many zones need, on a machine whose sockets are alike. */
+    boolean isSocketAligned(long someZones, int leastWidth) {
+        int zonesPerSocket = Long.bitCount(zones) / zonesOfSocket.length;
+        long sockets = Arrays.stream(zonesOfSocket)
+                .filter(own -> (own & someZones) != 0)
+                .count();
+        return zonesPerSocket > 0 && sockets == Math.ceilDiv(leastWidth, zonesPerSocket);
     }
 
     /** What {@code full-pcpus-only} counts as free: it leaves out the siblings of reserved CPUs. */

@@ -1,9 +1,13 @@
 package io.numaresources.admission;
 
+import io.numaresources.admission.KubeletBehavior.DeviceHints;
 import io.numaresources.admission.Verdict.Refused;
 import io.numaresources.topology.Devices;
+import io.numaresources.topology.Holding;
+import io.numaresources.topology.KubeletPolicy.Alignment;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -18,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 final class DeviceManager implements ResourceManager {
     private final DevicePools pools;
     private final long allZones;
+    private final DeviceHints hintRule;
+    private final boolean bestEffort;
+    private final Map<String, Long> hintZones = new HashMap<>();
     private final ZoneSearch search;
     private final Choices choices;
     private final List<ContainerDemand> alignedOneByOne;
@@ -33,12 +40,15 @@ final class DeviceManager implements ResourceManager {
      */
     DeviceManager(
             NodeState node,
+            DeviceHints hintRule,
             ZoneSearch search,
             Choices choices,
             List<ContainerDemand> alignedOneByOne,
             Map<String, List<Devices>> knownPicks) {
         this.pools = node.layout().devices;
         this.allZones = node.layout().zones;
+        this.hintRule = hintRule;
+        this.bestEffort = node.machine().policy().alignment() == Alignment.BEST_EFFORT;
         this.search = search;
         this.choices = choices;
         this.alignedOneByOne = alignedOneByOne;
@@ -65,9 +75,41 @@ final class DeviceManager implements ResourceManager {
                     }
                 }
                 var need = new Need(resource, count, pools.supply(resource, available), installed);
-                offers.add(Hints.over(allZones, need, anchors, preferredWidth(need)));
+                offers.add(Hints.over(hintZones(need), need, anchors, preferredWidth(need)));
             }
         });
+    }
+
+    /** Zones without devices are in no preferred hint, unless the request is for 0. */
+    private long hintZones(Need need) {
+        if (hintRule == DeviceHints.ALL_ZONES) {
+            return allZones;
+        }
+        long located = need.capacity().zones() & allZones;
+        if (located == 0) {
+            return allZones;
+        }
+        return bestEffort || need.amount() == 0
+                ? hintZones.computeIfAbsent(need.resource(), resource -> withUnlocated(located, resource))
+                : located;
+    }
+
+    /** Each unhealthy device in an unknown zone may add that zone. */
+    private long withUnlocated(long located, String resource) {
+        long zones = located;
+        long unlocated = pools.unlocated(resource);
+        for (long rest = allZones & ~located; rest != 0 && unlocated > 0; rest &= rest - 1) {
+            if (choices.among(2) == 1) {
+                zones |= Long.lowestOneBit(rest);
+                unlocated--;
+            }
+        }
+        return zones;
+    }
+
+    @Override
+    public void release(Holding holding) {
+        System.arraycopy(pools.add(free, holding.devices(), 1), 0, free, 0, free.length);
     }
 
     /** Unhealthy devices in unknown zones may make the kubelet insist on fewer zones than the healthy ones fill. */

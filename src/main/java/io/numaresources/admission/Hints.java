@@ -1,6 +1,8 @@
 package io.numaresources.admission;
 
 import java.util.List;
+import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The sets of zones that one resource manager offers the topology manager for a request.
@@ -8,8 +10,16 @@ import java.util.List;
  * @param needs the memory manager judges all its resources together, and then offers the same sets once for each
  * @param regions disjoint, and none is empty
  * @param preferredWidth sets of this many zones are preferred: as few as would do on an empty node
+ * @param alsoPreferred picks sets that are preferred whatever their width, as under {@code align-by-socket}
  */
-record Hints(List<Need> needs, List<Region> regions, int preferredWidth) {
+record Hints(
+        List<Need> needs,
+        List<Region> regions,
+        int preferredWidth,
+        @Nullable LongPredicate alsoPreferred) {
+    Hints(List<Need> needs, List<Region> regions, int preferredWidth) {
+        this(needs, regions, preferredWidth, null);
+    }
 
     /** For a manager that can combine any of the zones. */
     static Hints over(long zones, Need need, List<Long> anchors, int preferredWidth) {
@@ -25,6 +35,18 @@ record Hints(List<Need> needs, List<Region> regions, int preferredWidth) {
         }
         var region = new Region(zones, false, List.of(onAnEmptyNode), List.of());
         return Long.bitCount(region.accepts(zones) ? search.narrowest(0, zones, region::mayAccept) : zones);
+    }
+
+    Hints alsoPreferring(LongPredicate sets) {
+        return new Hints(needs, regions, preferredWidth, sets);
+    }
+
+    boolean mayPrefer(int width) {
+        return width == preferredWidth || alsoPreferred != null;
+    }
+
+    boolean prefers(long zones) {
+        return Long.bitCount(zones) == preferredWidth || (alsoPreferred != null && alsoPreferred.test(zones));
     }
 
     boolean isEmpty() {

@@ -9,6 +9,7 @@ final class Layout {
     final Machine machine;
     final UnhealthyDevices unhealthy;
     final PolicyOptions options;
+    final List<KubeletBehavior> behaviors;
     final long zones;
     final CpuLayout cpus;
     final MemoryTable emptyMemory;
@@ -19,6 +20,7 @@ final class Layout {
         this.machine = machine;
         this.unhealthy = unhealthy;
         this.options = PolicyOptions.of(machine.policy());
+        this.behaviors = KubeletRelease.candidates(machine);
         List<Zone> all = machine.zones();
         this.zones = all.stream().mapToLong(zone -> 1L << zone.id()).reduce(0, (left, right) -> left | right);
         int slots = Long.SIZE - Long.numberOfLeadingZeros(zones);

@@ -1,12 +1,15 @@
 package io.numaresources.admission;
 
 import io.numaresources.admission.Verdict.Refused;
+import io.numaresources.topology.Holding;
 import io.numaresources.topology.Holding.MemoryBlock;
 import io.numaresources.topology.KubeletPolicy.Alignment;
 import io.numaresources.topology.ZoneSet;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** The memory manager, for the length of one pod's admission. */
@@ -31,15 +34,33 @@ final class MemoryManager implements ResourceManager {
         this.guardsGroups = guardsGroups;
         this.search = search;
         this.hiddenSplits = hiddenSplits;
-        this.initial = node.memory();
+        this.initial = hiddenSplits == null ? node.memory() : withPossibleGroups(node, guardsGroups, hiddenSplits);
         this.table = initial;
-        long usedAlone = 0;
         for (long rest = allZones; rest != 0; rest &= rest - 1) {
-            if (initial.group(Long.numberOfTrailingZeros(rest)) == Long.lowestOneBit(rest)) {
-                usedAlone |= Long.lowestOneBit(rest);
+            int zone = Long.numberOfTrailingZeros(rest);
+            if (initial.group(zone) != initial.span(zone)) {
+                doubtSplits(initial.group(zone));
             }
         }
-        doubtSplits(usedAlone);
+    }
+
+    /** A zone stays tied as its latest block was, even once that block is gone. */
+    private static MemoryTable withPossibleGroups(NodeState node, boolean guardsGroups, Choices choices) {
+        MemoryTable table = node.memory();
+        for (var zone : new TreeMap<>(node.hidden().memoryGroups()).entrySet()) {
+            long shown = table.group(zone.getKey());
+            if (shown != 0 && !(guardsGroups && Long.bitCount(shown) == 1)) {
+                long[] groups = LongStream.concat(
+                                LongStream.of(shown),
+                                zone.getValue().stream()
+                                        .mapToLong(ZoneSet::bits)
+                                        .sorted())
+                        .distinct()
+                        .toArray();
+                table = table.withGroup(zone.getKey(), groups[choices.among(groups.length)] & node.layout().zones);
+            }
+        }
+        return table;
     }
 
     /**
@@ -47,17 +68,17 @@ final class MemoryManager implements ResourceManager {
      * once a part of the group is used on its own, so both extremes are tried then.
      */
     private void doubtSplits(long part) {
-        for (long rest = allZones & ~part; hiddenSplits != null && rest != 0; rest &= rest - 1) {
-            long group = initial.group(Long.numberOfTrailingZeros(rest));
-            if ((group & part) != 0) {
-                long others = group & ~part;
+        for (long rest = part; hiddenSplits != null && rest != 0; ) {
+            long span = initial.span(Long.numberOfTrailingZeros(rest));
+            long others = span & ~part;
+            if (others != 0) {
                 table = switch (hiddenSplits.among(3)) {
                     case 0 -> table;
-                    case 1 -> table.shifted(others, group & part);
-                    default -> table.shifted(group & part, others);
+                    case 1 -> table.shifted(others, span & part);
+                    default -> table.shifted(span & part, others);
                 };
-                rest = (rest & ~others) | Long.lowestOneBit(rest);
             }
+            rest &= ~(span | Long.lowestOneBit(rest));
         }
     }
 
@@ -106,6 +127,19 @@ final class MemoryManager implements ResourceManager {
             initContainers.add(grant);
         }
         return null;
+    }
+
+    /** The kubelet puts even a container with no request of its own through the checks of the zones. */
+    @Nullable
+    Refused allocateNothing(Affinity affinity) {
+        boolean passes = affinity.zones() != 0
+                && (!guardsGroups || Long.bitCount(affinity.zones()) == 1 || mayGroup(affinity.zones()));
+        return !active || passes ? null : Refusals.noMemoryOfItsOwn();
+    }
+
+    @Override
+    public void release(Holding holding) {
+        table = table.release(holding.memory());
     }
 
     private List<Need> needs(ContainerDemand demand) {

@@ -20,9 +20,19 @@ final class MemoryTable {
     /** By zone: the zones of the latest block pinned there, or 0 once none is left. */
     private final long[] groups;
 
+    /** By zone: the zones of all blocks pinned there since it was last empty, among which their bytes may lie. */
+    private final long[] spans;
+
     private final int[] blockCounts;
 
-    private MemoryTable(List<String> resources, long[][] allocatable, long[][] free, long[] groups, int[] blockCounts) {
+    private MemoryTable(
+            List<String> resources,
+            long[][] allocatable,
+            long[][] free,
+            long[] groups,
+            long[] spans,
+            int[] blockCounts) {
+        this.spans = spans;
         this.resources = resources;
         this.allocatable = allocatable;
         this.free = free;
@@ -42,7 +52,7 @@ final class MemoryTable {
                     .forEach((resource, bytes) -> allocatable[resources.indexOf(resource)][zone.id()] =
                             Math.clamp(bytes, 0, Quantities.LARGEST));
         }
-        return new MemoryTable(resources, allocatable, allocatable, new long[slots], new int[slots]);
+        return new MemoryTable(resources, allocatable, allocatable, new long[slots], new long[slots], new int[slots]);
     }
 
     Supply free(String resource) {
@@ -55,6 +65,10 @@ final class MemoryTable {
 
     long group(int zone) {
         return zone < groups.length ? groups[zone] : 0;
+    }
+
+    long span(int zone) {
+        return spans[zone];
     }
 
     /** For blocks whose order is not known. Narrow ones get their bytes first, as they have nowhere else to go. */
@@ -79,6 +93,7 @@ final class MemoryTable {
             long left = block.bytes();
             for (long rest = known(block); rest != 0; rest &= rest - 1) {
                 int zone = Long.numberOfTrailingZeros(rest);
+                next.spans[zone] |= known(block);
                 // A zone can go from a group to being used alone but never back, so the narrower block is the later.
                 if (next.blockCounts[zone]++ == 0
                         || inOrder
@@ -105,6 +120,7 @@ final class MemoryTable {
                 int zone = Long.numberOfTrailingZeros(rest);
                 if (--next.blockCounts[zone] == 0) {
                     next.groups[zone] = 0;
+                    next.spans[zone] = 0;
                 }
                 if (resource >= 0) {
                     long freed = Math.min(left, allocatable[resource][zone] - next.free[resource][zone]);
@@ -113,6 +129,25 @@ final class MemoryTable {
                 }
             }
         }
+        return next;
+    }
+
+    /** With these bytes no longer free, though no block holds them. Each is in one zone. */
+    MemoryTable less(List<MemoryBlock> leaked) {
+        MemoryTable next = leaked.isEmpty() ? this : copy();
+        for (MemoryBlock block : leaked) {
+            int resource = resources.indexOf(block.resource());
+            if (resource >= 0 && known(block) != 0) {
+                int zone = Long.numberOfTrailingZeros(known(block));
+                next.free[resource][zone] = Math.max(0, next.free[resource][zone] - block.bytes());
+            }
+        }
+        return next;
+    }
+
+    MemoryTable withGroup(int zone, long group) {
+        MemoryTable next = copy();
+        next.groups[zone] = group;
         return next;
     }
 
@@ -146,7 +181,7 @@ final class MemoryTable {
     private MemoryTable copy() {
         var freeCopy = new long[free.length][];
         Arrays.setAll(freeCopy, resource -> free[resource].clone());
-        return new MemoryTable(resources, allocatable, freeCopy, groups.clone(), blockCounts.clone());
+        return new MemoryTable(resources, allocatable, freeCopy, groups.clone(), spans.clone(), blockCounts.clone());
     }
 
     @Override
@@ -154,6 +189,7 @@ final class MemoryTable {
         return other instanceof MemoryTable table
                 && Arrays.deepEquals(free, table.free)
                 && Arrays.equals(groups, table.groups)
+                && Arrays.equals(spans, table.spans)
                 && Arrays.equals(blockCounts, table.blockCounts);
     }
 

@@ -3,6 +3,7 @@ package io.numaresources.admission;
 import io.numaresources.admission.Verdict.Admitted;
 import io.numaresources.admission.Verdict.Refused;
 import io.numaresources.topology.CpuSet;
+import io.numaresources.topology.HiddenState;
 import io.numaresources.topology.Holding;
 import io.numaresources.topology.Holding.MemoryBlock;
 import io.numaresources.topology.Machine;
@@ -20,11 +21,22 @@ public final class NodeState {
     private final MemoryTable memory;
     private final long[] freeDevices;
 
-    private NodeState(Layout layout, CpuSet freeCpus, MemoryTable memory, long[] freeDevices) {
+    private final HiddenState hidden;
+    private final boolean cpuIdsKnown;
+
+    private NodeState(
+            Layout layout,
+            CpuSet freeCpus,
+            MemoryTable memory,
+            long[] freeDevices,
+            HiddenState hidden,
+            boolean cpuIdsKnown) {
         this.layout = layout;
         this.freeCpus = freeCpus;
         this.memory = memory;
         this.freeDevices = freeDevices;
+        this.hidden = hidden;
+        this.cpuIdsKnown = cpuIdsKnown;
     }
 
     /** Holdings may overlap or exceed the machine: free amounts stop at 0. */
@@ -33,16 +45,26 @@ public final class NodeState {
     }
 
     public static NodeState of(Machine machine, UnhealthyDevices unhealthy, Collection<Holding> holdings) {
-        return empty(new Layout(machine, unhealthy)).plus(holdings);
+        return empty(new Layout(machine, unhealthy), HiddenState.NONE, true).plus(holdings);
     }
 
-    private static NodeState empty(Layout layout) {
-        return new NodeState(layout, layout.cpus.allocatable, layout.emptyMemory, layout.devices.healthy());
+    private static NodeState empty(Layout layout, HiddenState hidden, boolean cpuIdsKnown) {
+        MemoryTable memory = layout.emptyMemory.less(hidden.leakedMemory());
+        return new NodeState(layout, layout.cpus.allocatable, memory, layout.devices.healthy(), hidden, cpuIdsKnown);
     }
 
     /** The same machine with these holdings instead, which is much cheaper than {@link #of}. */
     public NodeState with(Collection<Holding> holdings) {
-        return empty(layout).plus(holdings);
+        return empty(layout, hidden, cpuIdsKnown).plus(holdings);
+    }
+
+    /**
+     * The same machine with nothing held, and with doubts that every state made from it keeps.
+     *
+     * @param idsKnown false if the holdings will tell how many CPUs are taken in each zone, but not which
+     */
+    public NodeState emptyWith(HiddenState state, boolean idsKnown) {
+        return empty(layout, state, idsKnown);
     }
 
     public NodeState plus(Holding holding) {
@@ -58,7 +80,7 @@ public final class NodeState {
             devices = layout.devices.add(devices, holding.devices(), -1);
             blocks.addAll(holding.memory());
         }
-        return new NodeState(layout, cpus, memory.pin(blocks), devices);
+        return new NodeState(layout, cpus, memory.pin(blocks), devices, hidden, cpuIdsKnown);
     }
 
     /** After the pod has been admitted and its init containers have finished. */
@@ -75,7 +97,7 @@ public final class NodeState {
     }
 
     private NodeState withMemory(MemoryTable table) {
-        return new NodeState(layout, freeCpus, table, freeDevices);
+        return new NodeState(layout, freeCpus, table, freeDevices, hidden, cpuIdsKnown);
     }
 
     /** Releases a holding that was added before, as the kubelet would. */
@@ -84,7 +106,9 @@ public final class NodeState {
                 layout,
                 freeCpus.plus(holding.cpus().intersection(layout.cpus.allocatable)),
                 memory.release(holding.memory()),
-                layout.devices.add(freeDevices, holding.devices(), 1));
+                layout.devices.add(freeDevices, holding.devices(), 1),
+                hidden,
+                cpuIdsKnown);
     }
 
     public Machine machine() {
@@ -109,12 +133,20 @@ public final class NodeState {
 
     /** What would be {@link #free} if nothing were held. */
     public long allocatable(String resource, int zone) {
-        return empty(layout).free(resource, zone);
+        return empty(layout, HiddenState.NONE, true).free(resource, zone);
     }
 
     /** The zones that this one is tied to, itself included; none if it holds no pinned memory. */
     public ZoneSet memoryGroup(int zone) {
         return new ZoneSet(memory.group(zone));
+    }
+
+    HiddenState hidden() {
+        return hidden;
+    }
+
+    boolean cpuIdsKnown() {
+        return cpuIdsKnown;
     }
 
     Layout layout() {
@@ -135,6 +167,8 @@ public final class NodeState {
                 && freeCpus.equals(state.freeCpus)
                 && memory.equals(state.memory)
                 && Arrays.equals(freeDevices, state.freeDevices)
+                && hidden.equals(state.hidden)
+                && cpuIdsKnown == state.cpuIdsKnown
                 && layout.machine.equals(state.layout.machine)
                 && layout.unhealthy.equals(state.layout.unhealthy);
     }

@@ -32,7 +32,7 @@ public final class Parcels {
         this.demand = demand;
         List<ContainerDemand> containers = demand.containers();
         var names = new TreeSet<String>();
-        boolean odd = !demand.unmodelled().isEmpty();
+        boolean odd = !demand.unmodelled().isEmpty() || demand.podLevel() != null;
         for (ContainerDemand container : containers) {
             if (container.exclusiveCpus() > 0) {
                 names.add(Quantities.CPU);
@@ -40,6 +40,7 @@ public final class Parcels {
             names.addAll(container.pinnedMemory().keySet());
             names.addAll(container.extended().keySet());
             odd |= container.fractionalBytes()
+                    || (demand.guaranteed() && container.pinnedMemory().isEmpty())
                     || container.pinnedMemory().containsValue(0L)
                     || container.extended().containsValue(0L);
         }

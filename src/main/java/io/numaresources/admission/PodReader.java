@@ -5,93 +5,48 @@ import static io.numaresources.admission.Quantities.MEMORY;
 
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodStatus;
 import io.fabric8.kubernetes.api.model.Quantity;
-import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import io.numaresources.admission.ContainerDemand.Kind;
+import io.numaresources.admission.PodDemand.Pinning;
 import io.numaresources.topology.CpuSet;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a pod into a {@link PodDemand}. */
 final class PodReader {
-    private PodReader() {}
+    /**
+     * A container's amounts.
+     *
+     * @param allocated what the kubelet has granted, or else what the spec asks
+     * @param counted what it takes of the node's totals, which includes a resize that may yet be granted
+     */
+    private record Member(
+            String name, Kind kind, Requirements spec, Map<String, Long> allocated, Map<String, Long> counted) {}
 
-    /** Requests and limits, with a missing request defaulted to its limit. */
-    private record Resources(Map<String, Long> requests, Map<String, Long> limits, boolean fractionalBytes) {
-        static Resources of(@Nullable ResourceRequirements given) {
-            var requirements = Objects.requireNonNullElseGet(given, ResourceRequirements::new);
-            Map<String, Quantity> requests = new HashMap<>(orEmpty(requirements.getLimits()));
-            requests.putAll(orEmpty(requirements.getRequests()));
-            return new Resources(
-                    Quantities.amounts(requests),
-                    Quantities.amounts(requirements.getLimits()),
-                    requests.entrySet().stream()
-                            .anyMatch(request -> Quantities.isMemory(request.getKey())
-                                    && !Quantities.isWhole(request.getKey(), request.getValue())));
-        }
+    private final PodSpec spec;
+    private final PodStatus status;
+    private final boolean resizeInfeasible;
+    private final List<Member> members = new ArrayList<>();
+    private final Set<String> unmodelled = new LinkedHashSet<>();
 
-        boolean guaranteed() {
-            return Stream.of(CPU, MEMORY)
-                    .allMatch(resource -> limits.getOrDefault(resource, 0L) > 0
-                            && Objects.equals(limits.get(resource), requests.get(resource)));
-        }
-    }
-
-    /** @param occupied the larger of what the spec asks and what the kubelet has granted */
-    private record Member(String name, Kind kind, Resources resources, Map<String, Long> occupied, boolean resizing) {}
-
-    static PodDemand read(Pod pod) {
-        PodSpec spec = Objects.requireNonNullElseGet(pod.getSpec(), PodSpec::new);
-        List<Member> members = members(spec, Objects.requireNonNullElseGet(pod.getStatus(), PodStatus::new));
-        var peak = new Peak();
-        members.forEach(member -> peak.add(member.kind(), member.occupied()));
-        Map<String, Long> requests = peak.amounts();
-
-        Resources podLevel = podLevel(spec.getResources(), requests);
-        boolean hasPodLevel = !podLevel.requests().isEmpty();
-        boolean guaranteed = hasPodLevel
-                ? podLevel.guaranteed()
-                : !members.isEmpty()
-                        && members.stream()
-                                .allMatch(member -> member.resources().guaranteed());
-        // The CPU and memory managers of 1.34 pass over a pod that has pod-level resources.
-        List<ContainerDemand> containers = members.stream()
-                .map(member -> demand(
-                        member.name(),
-                        member.kind(),
-                        member.occupied(),
-                        guaranteed && !hasPodLevel,
-                        member.resources().fractionalBytes()))
-                .toList();
-        requests.putAll(podLevel.requests());
-        ContainerDemand budget = guaranteed && hasPodLevel ? demand("", Kind.APP, requests, true, false) : null;
-        Quantities.amounts(spec.getOverhead()).forEach((name, amount) -> requests.merge(name, amount, Quantities::sum));
-        requests.put(Quantities.PODS, 1L);
-
-        var unmodelled = new ArrayList<String>();
-        if (!orEmpty(spec.getResourceClaims()).isEmpty()) {
+    private PodReader(Pod pod) {
+        spec = Objects.requireNonNullElseGet(pod.getSpec(), PodSpec::new);
+        status = Objects.requireNonNullElseGet(pod.getStatus(), PodStatus::new);
+        resizeInfeasible = isResizeInfeasible(pod.getMetadata(), status);
+        if (!orEmpty(spec.getResourceClaims()).isEmpty() || status.getExtendedResourceClaimStatus() != null) {
             unmodelled.add(PodDemand.DRA_CLAIMS);
         }
-        if (hasPodLevel) {
-            unmodelled.add(PodDemand.POD_LEVEL_RESOURCES);
-        }
-        if (members.stream().anyMatch(Member::resizing)) {
-            unmodelled.add(PodDemand.RESIZE);
-        }
-        return new PodDemand(containers, whole(containers), requests, guaranteed, budget, unmodelled);
-    }
-
-    private static List<Member> members(PodSpec spec, PodStatus status) {
-        var members = new ArrayList<Member>();
         for (Container container : orEmpty(spec.getInitContainers())) {
             Kind kind = "Always".equals(container.getRestartPolicy()) ? Kind.SIDECAR : Kind.INIT;
             members.add(member(container, kind, orEmpty(status.getInitContainerStatuses())));
@@ -99,41 +54,141 @@ final class PodReader {
         for (Container container : orEmpty(spec.getContainers())) {
             members.add(member(container, Kind.APP, orEmpty(status.getContainerStatuses())));
         }
-        return members;
     }
 
-    private static Member member(Container container, Kind kind, List<ContainerStatus> statuses) {
+    static PodDemand read(Pod pod) {
+        return new PodReader(pod).read();
+    }
+
+    private PodDemand read() {
+        var peak = new Peak();
+        members.forEach(member -> peak.add(member.kind(), member.counted()));
+        Map<String, Long> requests = peak.amounts();
+        Requirements podLevel = Requirements.ofPod(spec.getResources(), requests);
+        Map<String, Long> budget = allocated(podLevel.requests(), status.getAllocatedResources());
+        requests.putAll(counted(podLevel.requests(), budget));
+        addOverhead(requests);
+        boolean guaranteed = isGuaranteed(podLevel);
+        PodDemand plain = view(addOverhead(peak.amounts()), guaranteed, _ -> guaranteed);
+        if (podLevel.requests().isEmpty()) {
+            return plain;
+        }
+        PodDemand unpinned = view(requests, false, _ -> false);
+        PodDemand byContainer =
+                view(requests, guaranteed, member -> guaranteed && member.spec().guaranteed());
+        budget.values().removeIf(amount -> amount == 0);
+        budget.putAll(unpinned.whole().extended());
+        var asAPod = new PodDemand(
+                byContainer.containers(),
+                demand("", Kind.APP, budget, guaranteed, podLevel.fractionalBytes()),
+                requests,
+                guaranteed,
+                Pinning.AS_A_POD,
+                null,
+                plain.unmodelled());
+        return new PodDemand(
+                unpinned.containers(),
+                unpinned.whole(),
+                requests,
+                guaranteed,
+                Pinning.NONE,
+                new PodDemand.PodLevel(unpinned, plain, byContainer, asAPod),
+                plain.unmodelled());
+    }
+
+    private Map<String, Long> addOverhead(Map<String, Long> requests) {
+        asRead(Quantities.amounts(spec.getOverhead()))
+                .forEach((name, amount) -> requests.merge(name, amount, Quantities::sum));
+        requests.put(Quantities.PODS, 1L);
+        return requests;
+    }
+
+    /** The kubelet goes by the class in the status, which only a manifest lacks. */
+    private boolean isGuaranteed(Requirements podLevel) {
+        if (status.getQosClass() != null && !status.getQosClass().isEmpty()) {
+            return status.getQosClass().equals("Guaranteed");
+        }
+        return podLevel.requests().isEmpty()
+                ? !members.isEmpty()
+                        && members.stream().allMatch(member -> member.spec().guaranteed())
+                : podLevel.guaranteed();
+    }
+
+    private PodDemand view(Map<String, Long> requests, boolean guaranteed, Predicate<Member> pinned) {
+        List<ContainerDemand> containers = members.stream()
+                .map(member -> demand(
+                        member.name(),
+                        member.kind(),
+                        member.allocated(),
+                        pinned.test(member),
+                        member.spec().fractionalBytes()))
+                .toList();
+        Pinning pinning = guaranteed ? Pinning.BY_CONTAINER : Pinning.NONE;
+        return new PodDemand(
+                containers, whole(containers), requests, guaranteed, pinning, null, List.copyOf(unmodelled));
+    }
+
+    private Member member(Container container, Kind kind, List<ContainerStatus> statuses) {
         String name = Objects.requireNonNullElse(container.getName(), "");
-        Resources resources = Resources.of(container.getResources());
-        var occupied = new HashMap<>(resources.requests());
-        boolean resizing = false;
-        for (ContainerStatus status : statuses) {
-            if (name.equals(status.getName())) {
-                Map<String, Long> granted = Quantities.amounts(status.getAllocatedResources());
-                for (String resource : List.of(CPU, MEMORY)) {
-                    Long amount = granted.get(resource);
-                    if (amount != null && !amount.equals(occupied.getOrDefault(resource, 0L))) {
-                        resizing = true;
-                        occupied.merge(resource, amount, Math::max);
-                    }
-                }
+        Requirements own = Requirements.of(container.getResources());
+        var asked = new HashMap<>(own.requests());
+        if (status.getExtendedResourceClaimStatus() != null) {
+            // The kubelet leaves these to DRA, in its device manager and in its totals.
+            orEmpty(status.getExtendedResourceClaimStatus().getRequestMappings()).stream()
+                    .filter(mapping -> name.equals(mapping.getContainerName()))
+                    .forEach(mapping -> asked.remove(mapping.getResourceName()));
+        }
+        Map<String, Long> allocated = allocated(
+                asked,
+                statuses.stream()
+                        .filter(found -> name.equals(found.getName()))
+                        .findAny()
+                        .map(ContainerStatus::getAllocatedResources)
+                        .orElse(null));
+        return new Member(name, kind, own, allocated, counted(asked, allocated));
+    }
+
+    /** Only CPUs and memory can be resized. The API server does not check a status for negative amounts. */
+    private Map<String, Long> allocated(Map<String, Long> asked, @Nullable Map<String, Quantity> granted) {
+        var allocated = new HashMap<>(asked);
+        for (String resource : List.of(CPU, MEMORY)) {
+            Quantity amount = granted == null ? null : granted.get(resource);
+            if (amount != null
+                    && asked.containsKey(resource)
+                    && !amount.getAmount().startsWith("-")) {
+                allocated.put(resource, Quantities.amount(resource, amount));
             }
         }
-        return new Member(name, kind, resources, occupied, resizing);
+        return asRead(allocated);
     }
 
-    /** A missing pod-level request defaults to the containers' if they have one, and only then to the limit. */
-    private static Resources podLevel(@Nullable ResourceRequirements given, Map<String, Long> ofContainers) {
-        Resources resources = Resources.of(given);
-        if (given == null) {
-            return resources;
+    /** The kubelet tries a deferred resize again, so its room is kept. It never grants an infeasible one. */
+    private Map<String, Long> counted(Map<String, Long> asked, Map<String, Long> allocated) {
+        Map<String, Long> counted = asRead(asked);
+        if (resizeInfeasible || counted.equals(allocated)) {
+            return allocated;
         }
-        var requests = new HashMap<>(resources.requests());
-        requests.replaceAll((resource, amount) ->
-                orEmpty(given.getRequests()).containsKey(resource) || Quantities.isHugePages(resource)
-                        ? amount
-                        : ofContainers.getOrDefault(resource, amount));
-        return new Resources(requests, resources.limits(), false);
+        unmodelled.add(PodDemand.RESIZE);
+        allocated.forEach((resource, amount) -> counted.merge(resource, amount, Math::max));
+        return counted;
+    }
+
+    /** No node has room for an amount this large. A kubelet that runs the pod anyway has overflowed and read it as 0. */
+    private Map<String, Long> asRead(Map<String, Long> amounts) {
+        var read = new HashMap<>(amounts);
+        if (spec.getNodeName() != null && !spec.getNodeName().isEmpty()) {
+            read.replaceAll((_, amount) -> amount == Quantities.LARGEST ? 0 : amount);
+        }
+        return read;
+    }
+
+    /** A condition from before the latest change of the spec says nothing of the resize that is now asked for. */
+    private static boolean isResizeInfeasible(@Nullable ObjectMeta metadata, PodStatus status) {
+        long generation = metadata == null ? 0 : Objects.requireNonNullElse(metadata.getGeneration(), 0L);
+        return orEmpty(status.getConditions()).stream()
+                .anyMatch(condition -> "PodResizePending".equals(condition.getType())
+                        && "Infeasible".equals(condition.getReason())
+                        && Objects.requireNonNullElse(condition.getObservedGeneration(), generation) >= generation);
     }
 
     private static ContainerDemand demand(
@@ -184,9 +239,5 @@ final class PodReader {
 
     private static <T> List<T> orEmpty(@Nullable List<T> list) {
         return list == null ? List.of() : list;
-    }
-
-    private static <T> Map<String, T> orEmpty(@Nullable Map<String, T> map) {
-        return map == null ? Map.of() : map;
     }
 }

@@ -22,8 +22,12 @@ record PolicyOptions(
         List<String> caveats) {
 
     private static final String CLOSEST = "prefer-closest-numa-nodes";
-    private static final Set<String> MODELLED =
-            Set.of(KubeletPolicy.FULL_PCPUS_ONLY, "strict-cpu-reservation", CLOSEST, "max-allowable-numa-nodes");
+    private static final Set<String> MODELLED = Set.of(
+            KubeletPolicy.FULL_PCPUS_ONLY,
+            KubeletPolicy.ALIGN_BY_SOCKET,
+            "strict-cpu-reservation",
+            CLOSEST,
+            "max-allowable-numa-nodes");
     private static final Set<String> WITHIN_THE_ZONES =
             Set.of("distribute-cpus-across-cores", "distribute-cpus-across-numa", "prefer-align-cpus-by-uncorecache");
     private static final Set<String> FALSE = Set.of("0", "f", "F", "false", "False", "FALSE");

@@ -20,8 +20,12 @@ public final class Quantities {
     /** Larger amounts are cut to this (a whole number of CPUs too), so that a node's worth can be added up. */
     static final long LARGEST = 8000L << 40;
 
-    private static final Pattern QUANTITY = Pattern.compile(
-            "\\+?(\\d{1,40}(?:\\.\\d{0,40})?|\\.\\d{1,40})(?:([KMGTPE])i|([numkMGTPE])|([eE][+-]?\\d{1,2}))?");
+    private static final Pattern QUANTITY =
+            Pattern.compile("\\+?(?=\\.?\\d)0*+(\\d*+)\\.?(\\d*+)(?:([KMGTPE])i|([numkMGTPE])|[eE]([+-]?\\d{1,19}))?");
+
+    /** Digits and powers of ten past this many cannot change an amount, and would take minutes to expand. */
+    private static final int MOST_DIGITS = 60;
+
     private static final String BINARY_PREFIXES = "KMGTPE";
     private static final String DECIMAL_PREFIXES = "num kMGTPE";
     private static final List<String> BINARY_UNITS = List.of("", "Ki", "Mi", "Gi", "Ti");
@@ -71,7 +75,7 @@ public final class Quantities {
         return resource.equals(MEMORY) || isHugePages(resource);
     }
 
-    static boolean isExtended(String resource) {
+    public static boolean isExtended(String resource) {
         return resource.contains("/") && !resource.contains("kubernetes.io/");
     }
 
@@ -86,12 +90,20 @@ public final class Quantities {
             throw new IllegalArgumentException(
                     resource + ": \"" + text + "\" is not a quantity such as 2, 500m or 4Gi");
         }
-        var number = new BigDecimal(parts.group(1) + Objects.toString(parts.group(4), ""));
-        if (parts.group(2) != null) {
-            return number.multiply(BigDecimal.valueOf(1024).pow(BINARY_PREFIXES.indexOf(parts.group(2)) + 1));
+        BigDecimal number = number(parts.group(1), parts.group(2), Objects.toString(parts.group(5), "0"));
+        if (parts.group(3) != null) {
+            return number.multiply(BigDecimal.valueOf(1024).pow(BINARY_PREFIXES.indexOf(parts.group(3)) + 1));
         }
-        return parts.group(3) == null
+        return parts.group(4) == null
                 ? number
-                : number.scaleByPowerOfTen(3 * (DECIMAL_PREFIXES.indexOf(parts.group(3)) - 3));
+                : number.scaleByPowerOfTen(3 * (DECIMAL_PREFIXES.indexOf(parts.group(4)) - 3));
+    }
+
+    private static BigDecimal number(String whole, String fraction, String exponent) {
+        String digits = "0" + whole + fraction;
+        int kept = Math.min(digits.length(), MOST_DIGITS);
+        double power = Double.parseDouble(exponent) - fraction.length() + (digits.length() - kept);
+        return new BigDecimal(digits.substring(0, kept))
+                .scaleByPowerOfTen((int) Math.clamp(power, -2.0 * MOST_DIGITS, MOST_DIGITS));
     }
 }

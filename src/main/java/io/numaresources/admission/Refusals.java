@@ -42,6 +42,23 @@ final class Refusals {
         return new Refused(Cause.PAGE_SIZE, message, 1, UNEXPECTED);
     }
 
+    static Refused noMemoryOfItsOwn() {
+        String message = "has no memory of its own to pin, which the Static memory manager rejects in a Guaranteed pod;"
+                + " give it equal requests and limits";
+        return new Refused(Cause.POD_LEVEL_RESOURCES, message, 1, UNEXPECTED);
+    }
+
+    static Refused nothingLeftToShare(String resource, String kubeletReason) {
+        String message = "leaves none of its pod-level " + resource
+                + " to the containers that share it; raise it, or give every container equal requests and limits";
+        return new Refused(Cause.POD_LEVEL_RESOURCES, message, 1, kubeletReason);
+    }
+
+    static Refused podLevelResourcesOff() {
+        String message = "has pod-level resources, and the kubelet's PodLevelResources feature gate is off";
+        return new Refused(Cause.POD_LEVEL_RESOURCES, message, 1, "PodLevelResourcesNotSupported");
+    }
+
     static Refused tooManyPossibilities() {
         return new Refused(
                 Cause.UNMODELLED, "the kubelet could place it in too many ways to check them all", 1, UNEXPECTED);

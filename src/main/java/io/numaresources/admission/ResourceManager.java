@@ -1,6 +1,7 @@
 package io.numaresources.admission;
 
 import io.numaresources.admission.Verdict.Refused;
+import io.numaresources.topology.Holding;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +10,9 @@ interface ResourceManager {
 
     /** Adds its hints, unless it does not care where the container or pod goes. */
     void offer(ContainerDemand demand, List<Hints> offers);
+
+    /** Frees what another pod held. The kubelet looks for such pods before every hint and every allocation. */
+    void release(Holding holding);
 
     /** Fills in its part of the grant and returns null, or refuses. */
     @Nullable

@@ -7,13 +7,12 @@ import io.numaresources.topology.KubeletPolicy;
  * none, and kills the pod if they are too few.
  */
 public final class RestartRisk {
-    private static final int FIXED_IN_MINOR = 37;
 
     private RestartRisk() {}
 
     /** A version that cannot be read counts as affected. */
     public static boolean affected(KubeletPolicy policy, String kubeletVersion) {
-        return policy.fullPcpusOnly() && KubeletVersion.minor(kubeletVersion).orElse(0) < FIXED_IN_MINOR;
+        return policy.fullPcpusOnly() && KubeletRelease.restartKills(kubeletVersion);
     }
 
     /** A running container with more exclusive CPUs than this does not survive a restart of an affected kubelet. */

@@ -30,19 +30,26 @@ final class TopologyManager {
                 : null;
     }
 
-    /** A merged hint is preferred only if every manager prefers that very set. */
+    /** A merged hint is preferred only if every manager prefers that very set. The narrowest such set wins. */
     private long preferredByAll(List<Hints> offers, boolean singleZone) {
-        int width = singleZone ? 1 : offers.getFirst().preferredWidth();
+        long found = 0;
+        for (int width = 1; found == 0 && width <= (singleZone ? 1 : Long.bitCount(layout.zones)); width++) {
+            found = preferredByAll(offers, singleZone, width);
+        }
+        return found;
+    }
+
+    private long preferredByAll(List<Hints> offers, boolean singleZone, int width) {
         long zones = layout.zones;
         for (Hints hints : offers) {
-            if (hints.preferredWidth() != width) {
+            if (!hints.mayPrefer(width)) {
                 return 0;
             }
             zones &= hints.zones();
         }
         ZoneSearch.Bound offeredByAll = (chosen, candidates, more) -> {
             for (Hints hints : offers) {
-                if (!hints.mayAccept(chosen, candidates, more)) {
+                if (!hints.mayAccept(chosen, candidates, more) || (more == 0 && !hints.prefers(chosen))) {
                     return false;
                 }
             }

@@ -81,9 +81,11 @@ public final class ZoneRoom {
                 && resources.length <= Long.SIZE
                 && layout.options.caveats().isEmpty()
                 && !layout.options.closestZones()
+                && !policy.alignsBySocket()
+                && state.hidden().memoryGroups().isEmpty()
                 && (cpuStep == 1 || cpus.onUnreservedCores(cpus.allocatable) == cpus.allocatable.size())
                 && Arrays.stream(zoneIds)
-                        .allMatch(zone -> state.memoryGroup(zone).size() <= 1);
+                        .allMatch(zone -> Long.bitCount(state.memory().span(zone)) <= 1);
     }
 
     private static String[] managed(Machine machine) {

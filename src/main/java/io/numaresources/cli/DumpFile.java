@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.DaemonSet;
+import io.fabric8.kubernetes.api.model.resource.v1.DeviceClass;
 import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.api.NodeResourceTopology;
 import java.time.Instant;
@@ -22,12 +23,20 @@ record DumpFile(List<String> files) implements ClusterSource {
     static final String HOW = "kubectl get nodes,noderesourcetopologies,pods -A -o yaml";
 
     private static final Map<String, Class<? extends HasMetadata>> KINDS = Map.of(
-            "Node", Node.class,
-            "Pod", Pod.class,
-            "NodeResourceTopology", NodeResourceTopology.class,
-            "DaemonSet", DaemonSet.class,
-            "Event", Event.class,
-            "NUMAResourcesScheduler", NUMAResourcesScheduler.class);
+            "Node",
+            Node.class,
+            "Pod",
+            Pod.class,
+            "NodeResourceTopology",
+            NodeResourceTopology.class,
+            "DaemonSet",
+            DaemonSet.class,
+            "Event",
+            Event.class,
+            "DeviceClass",
+            DeviceClass.class,
+            "NUMAResourcesScheduler",
+            NUMAResourcesScheduler.class);
 
     /** Fields that never lie in the future. */
     private static final List<String> TIMES =

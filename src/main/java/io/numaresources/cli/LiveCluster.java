@@ -6,15 +6,16 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.KubernetesResourceList;
 import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.api.model.NamedContext;
+import io.fabric8.kubernetes.api.model.resource.v1.DeviceClass;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.Listable;
 import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.api.Names;
 import io.numaresources.api.NodeResourceTopology;
 import io.numaresources.health.RestartKills;
+import io.numaresources.serving.LeanJson;
 import java.io.File;
 import java.net.HttpURLConnection;
 import java.time.Instant;
@@ -58,7 +59,7 @@ record LiveCluster(Config config) implements ClusterSource {
                 () -> receiver.accept(object),
                 warnings);
         try (KubernetesClient client =
-                new KubernetesClientBuilder().withConfig(config).build()) {
+                LeanJson.whole().clientBuilder().withConfig(config).build()) {
             list(client.nodes(), guarded);
             list(client.pods().inAnyNamespace(), guarded);
             try {
@@ -83,6 +84,8 @@ record LiveCluster(Config config) implements ClusterSource {
                     client.v1().events().inAnyNamespace().withField("reason", RestartKills.EVENT_REASON),
                     guarded,
                     warnings);
+            // Few clusters serve extended resources by DRA, so a user who may not read these hears nothing of it.
+            listIfAllowed("DeviceClasses", client.resources(DeviceClass.class), guarded, _ -> {});
             return now;
         } catch (KubernetesClientException e) {
             throw new BadInput("cannot read the cluster at %s: %s".formatted(config.getMasterUrl(), cause(e)), e);

@@ -72,7 +72,7 @@ final class Explainer {
     }
 
     private Fit fit(NodeLedger node) {
-        return NodeRules.objection(pod.getSpec(), facts.demand(), node.inputs().node())
+        return NodeRules.objection(pod.getSpec(), facts.demand(), node.inputs().node(), cluster.servedByDra())
                 .<Fit>map(why -> new Fit.Waits(Fit.Waits.Kind.CLOSED, RULED_OUT, why, () -> why, 1))
                 .orElseGet(
                         () -> cluster.placer().fit(facts, node.inputs().node().name(), cluster.now()));

@@ -40,6 +40,12 @@ public record Explanation(
             notes.add("Its scheduler does not check NUMA zones; set schedulerName: " + cluster.schedulerName() + ".");
         }
         sharing(facts.demand()).ifPresent(notes::add);
+        facts.demand().whole().extended().keySet().stream()
+                .filter(cluster.servedByDra()::contains)
+                .sorted()
+                .forEach(resource -> notes.add(
+                        "Where no device plugin offers %s, DRA serves it; whether a device is free there is not checked."
+                                .formatted(resource)));
         notes.addAll(unknownFields(pod));
         facts.demand().unmodelled().forEach(what -> notes.add("The verdicts are conservative: " + what + "."));
         return new Explanation(
@@ -93,7 +99,11 @@ public record Explanation(
             return Optional.of("It is not Guaranteed, so its CPUs and memory are not aligned. For that, give every"
                     + " container requests equal to its limits.");
         }
-        return demand.whole().exclusiveCpus() == 0 && demand.podLevelBudget() == null
+        if (demand.podLevel() != null) {
+            return Optional.of("It has pod-level resources, which a kubelet from 1.34 on aligns only with the"
+                    + " PodLevelResourceManagers feature gate.");
+        }
+        return demand.whole().exclusiveCpus() == 0
                 ? Optional.of("No container asks for whole CPUs, so it runs on the shared ones.")
                 : Optional.empty();
     }

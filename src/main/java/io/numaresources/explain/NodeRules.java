@@ -6,13 +6,14 @@ import io.numaresources.api.NodeMatching;
 import io.numaresources.placement.NodeFacts;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Those of kube-scheduler's own filters that need only the node. It applies them before it asks the extender. */
 final class NodeRules {
     private NodeRules() {}
 
     /** Why the node is out of the question, if it is. */
-    static Optional<String> objection(PodSpec pod, PodDemand demand, NodeFacts node) {
+    static Optional<String> objection(PodSpec pod, PodDemand demand, NodeFacts node, Set<String> servedByDra) {
         return pod.getNodeSelector().entrySet().stream()
                 .sorted(Map.Entry.comparingByKey())
                 .filter(label -> !label.getValue().equals(node.labels().get(label.getKey())))
@@ -22,8 +23,10 @@ final class NodeRules {
                 .or(() -> affinity(pod, node))
                 .or(() -> taint(pod, node))
                 .or(() -> demand.whole().extended().entrySet().stream()
-                        .filter(asked ->
-                                asked.getValue() > 0 && !node.allocatable().containsKey(asked.getKey()))
+                        .filter(asked -> asked.getValue() > 0
+                                && node.allocatable().getOrDefault(asked.getKey(), 0L) == 0
+                                && node.capacity().getOrDefault(asked.getKey(), 0L) == 0
+                                && !servedByDra.contains(asked.getKey()))
                         .map(Map.Entry::getKey)
                         .sorted()
                         .findFirst()

@@ -11,6 +11,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.TolerationBuilder;
 import io.fabric8.kubernetes.api.model.apps.DaemonSet;
+import io.fabric8.kubernetes.api.model.resource.v1.DeviceClass;
 import io.numaresources.api.ExporterSettings;
 import io.numaresources.api.ExtenderSettings;
 import io.numaresources.api.NUMAResourcesScheduler;
@@ -28,9 +29,11 @@ import io.numaresources.topology.Report;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers objects in any order, keeping only what the ledger needs, and stands in for the kinds that a dump omits. */
@@ -43,6 +46,7 @@ public final class SnapshotBuilder {
     private final Map<String, Reading> readings = new HashMap<>();
     private final Map<String, ExporterGroup> daemonSets = new HashMap<>();
     private final Map<Group, List<String>> nodesOfExporterPods = new HashMap<>();
+    private final Set<String> servedByDra = new HashSet<>();
     private @Nullable String exporterNamespace;
     private String schedulerName = "topo-aware-scheduler";
     private boolean requireRestartSafety;
@@ -53,6 +57,9 @@ public final class SnapshotBuilder {
         switch (object) {
             case Node node -> nodes.add(NodeFacts.of(node));
             case NodeResourceTopology report -> readings.put(name, NrtReader.read(report));
+            case DeviceClass devices
+            when devices.getSpec() != null && devices.getSpec().getExtendedResourceName() != null ->
+                servedByDra.add(devices.getSpec().getExtendedResourceName());
             case Event event -> events.add(event);
             case Pod pod -> {
                 pods.add(PodFacts.of(pod));
@@ -101,7 +108,14 @@ public final class SnapshotBuilder {
                 requireRestartSafety,
                 false,
                 false);
-        return new Snapshot(ledger, new Placer(ledger, settings), schedulerName, survey.health(), now, assumptions);
+        return new Snapshot(
+                ledger,
+                new Placer(ledger, settings),
+                schedulerName,
+                survey.health(),
+                Set.copyOf(servedByDra),
+                now,
+                assumptions);
     }
 
     private static boolean isExporters(HasMetadata object) {

@@ -3,6 +3,7 @@ package io.numaresources.exporter;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.numaresources.admission.Quantities;
 import io.numaresources.api.NodeResourceTopology;
 import io.numaresources.placement.PodFacts;
 import io.numaresources.serving.ApiClient;
@@ -28,8 +29,12 @@ import org.jspecify.annotations.Nullable;
 final class ApiView implements AutoCloseable {
     static final String REPORTS = "/apis/topology.node.k8s.io/v1alpha2/noderesourcetopologies";
 
-    /** What the exporter needs of its Node. */
-    record Self(String uid, String bootId, URI configz) {}
+    /**
+     * What the exporter needs of its Node.
+     *
+     * @param extendedResources those of which it has any capacity
+     */
+    record Self(String uid, String bootId, URI configz, String kubeletVersion, Set<String> extendedResources) {}
 
     /** Bulky parts of a pod that admission does not read. Left in, each would have its classes loaded. */
     private static final List<String> UNREAD_IN_SPEC =
@@ -129,7 +134,14 @@ final class ApiView implements AutoCloseable {
                                 address,
                                 status.at("/daemonEndpoints/kubeletEndpoint/Port")
                                         .asInt())
-                        .resolve("/configz"));
+                        .resolve("/configz"),
+                status.at("/nodeInfo/kubeletVersion").asText(),
+                status.path("capacity")
+                        .propertyStream()
+                        .filter(resource -> Quantities.isExtended(resource.getKey())
+                                && !resource.getValue().asText().equals("0"))
+                        .map(Map.Entry::getKey)
+                        .collect(Collectors.toSet()));
     }
 
     boolean hasSynced() {

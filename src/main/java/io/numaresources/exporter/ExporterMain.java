@@ -33,18 +33,20 @@ public final class ExporterMain {
         var api = new ApiView(client, node);
         var kubelet = new PodResourcesSocket(
                 Environment.path(Names.EXPORTER_POD_RESOURCES_MOUNT).resolve("kubelet.sock"), Duration.ofSeconds(3));
+        var port = new KubeletPort(client);
         var machines = new MachineSource(
                 new Sysfs(Environment.path(Names.EXPORTER_SYSFS_MOUNT)),
-                kubeletSettings(settings, new Configz(client)),
+                kubeletSettings(settings, port),
                 Duration.ofMillis(settings.refreshPeriodMillis()));
-        var loop = new ReportLoop(node, settings, api, kubelet, machines, InstantSource.system());
+        var loop = new ReportLoop(
+                node, settings, api, kubelet, machines, new CpuCounter(port::allocatedCpus), InstantSource.system());
         Endpoints endpoints = Endpoints.start(client, loop::isLive, loop::isReady);
         LoggerFactory.getLogger(ExporterMain.class).info("Reporting on {} for the group {}", node, settings.group());
         loop.run(new Publisher(client, api, settings.group(), endpoints.registry()));
     }
 
     /** The running configuration comes first, as flags and drop-in files override the file. */
-    private static MachineSource.Settings kubeletSettings(ExporterSettings settings, Configz kubelet) {
+    private static MachineSource.Settings kubeletSettings(ExporterSettings settings, KubeletPort kubelet) {
         return (node, starting) -> {
             try {
                 return kubelet.read(node.configz());

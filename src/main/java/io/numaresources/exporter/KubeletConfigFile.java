@@ -11,7 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Reads the kubelet's policies from a file, for kubelets that would refuse {@link Configz}. */
+/** Reads the kubelet's policies from a file, for kubelets that would refuse {@code /configz}. */
 final class KubeletConfigFile {
     private KubeletConfigFile() {}
 

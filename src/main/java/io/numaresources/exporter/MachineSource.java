@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +24,9 @@ final class MachineSource {
     private static final Duration KUBELET_START = Duration.ofSeconds(10);
 
     private static final Duration RETRY = Duration.ofSeconds(5);
+
+    /** The kubelet forgets a device plugin that has been away for five minutes. */
+    private static final Duration PLUGIN_GRACE = Duration.ofMinutes(5);
 
     interface Settings {
         /** While {@code starting}, a kubelet that does not answer is no reason to trust a lesser source. */
@@ -39,7 +42,9 @@ final class MachineSource {
     private @Nullable KubeletPolicy policy;
     private @Nullable ExporterProblem problem;
     private @Nullable Built last;
-    private final Set<String> deviceResources = new TreeSet<>();
+    /** When each device resource was last listed by the kubelet or offered by the Node. */
+    private final Map<String, Instant> deviceResources = new TreeMap<>();
+
     private Instant kubeletStarted = Instant.MIN;
     private Instant nextReading = Instant.MIN;
 
@@ -47,6 +52,11 @@ final class MachineSource {
         this.sysfs = sysfs;
         this.settings = settings;
         this.period = period;
+    }
+
+    /** A rebooted kubelet rejects pods for the devices that it had, and lists none until their plugin is back. */
+    void remember(Machine earlier, Instant now) {
+        earlier.devices().forEach(devices -> deviceResources.put(devices.resource(), now));
     }
 
     Machine read(ApiView.Self node, Instant started, PodResources.Allocatable allocatable, Instant now)
@@ -63,26 +73,30 @@ final class MachineSource {
             nextReading = now.plus(policy != null ? period : starting ? Duration.ofMillis(500) : RETRY);
             last = null;
         }
-        if (last == null || !last.allocatable().equals(allocatable)) {
-            last = new Built(allocatable, build(allocatable));
+        node.extendedResources().forEach(resource -> deviceResources.replace(resource, now));
+        if (last == null
+                || !last.allocatable().equals(allocatable)
+                || !last.machine().kubeletVersion().equals(node.kubeletVersion())) {
+            last = new Built(allocatable, build(allocatable, now).withKubelet(node.kubeletVersion()));
         }
         return last.machine();
     }
 
-    private Machine build(PodResources.Allocatable allocatable) {
+    private Machine build(PodResources.Allocatable allocatable, Instant now) {
         return new Machine(
                 policy != null ? policy : unknown(allocatable),
                 zones.stream().map(zone -> withAllocatable(zone, allocatable)).toList(),
                 allocatable.cpus(),
-                devices(allocatable));
+                devices(allocatable, now));
     }
 
     /** A resource with no healthy device left stays, as the Node goes on offering it for some seconds. */
-    private List<Devices> devices(PodResources.Allocatable allocatable) {
+    private List<Devices> devices(PodResources.Allocatable allocatable, Instant now) {
         var devices = new ArrayList<>(allocatable.counted(allocatable.devices().keySet()));
         Set<String> present = devices.stream().map(Devices::resource).collect(Collectors.toSet());
-        deviceResources.addAll(present);
-        deviceResources.stream()
+        present.forEach(resource -> deviceResources.put(resource, now));
+        deviceResources.values().removeIf(seen -> seen.plus(PLUGIN_GRACE).isBefore(now));
+        deviceResources.keySet().stream()
                 .filter(resource -> !present.contains(resource))
                 .forEach(resource -> devices.add(new Devices(resource, ZoneSet.NONE, 0)));
         return devices;

@@ -19,6 +19,8 @@ import java.util.stream.Collectors;
 /** The kubelet's pod-resources messages, read by their field numbers. */
 record PodResources(Map<PodName, Assigned> pods) {
 
+    private static final Comparator<MemoryBlock> BY_RESOURCE = Comparator.comparing(MemoryBlock::resource);
+
     record DeviceId(String resource, String id) {}
 
     /** What a pod's listed containers have between them. */
@@ -61,21 +63,31 @@ record PodResources(Map<PodName, Assigned> pods) {
 
     static PodResources list(ByteBuffer response) throws IOException {
         var containers = new HashMap<PodName, List<Message>>();
+        var budgets = new HashMap<PodName, Message>();
         for (Message pod : Message.of(response).messages(1)) {
-            containers
-                    .computeIfAbsent(new PodName(pod.text(2), pod.text(1)), _ -> new ArrayList<>())
-                    .addAll(pod.messages(3));
+            var name = new PodName(pod.text(2), pod.text(1));
+            containers.computeIfAbsent(name, _ -> new ArrayList<>()).addAll(pod.messages(3));
+            budgets.put(name, pod);
         }
         var pods = new HashMap<PodName, Assigned>();
         for (var pod : containers.entrySet()) {
             pods.put(pod.getKey(), assigned(pod.getValue(), 2));
+        }
+        for (var pod : budgets.entrySet()) {
+            // From 1.37 a pod that is pinned as a whole has CPUs and memory of its own, which include its containers'.
+            CpuSet cpus = cpus(pod.getValue(), 4);
+            List<MemoryBlock> memory = memory(pod.getValue(), 5);
+            pods.computeIfPresent(
+                    pod.getKey(),
+                    (_, own) -> new Assigned(
+                            own.cpus().plus(cpus), memory.isEmpty() ? own.memory() : memory, own.devices()));
         }
         return new PodResources(pods);
     }
 
     /** Both kinds of message have devices, CPU ids and memory in three fields in a row. */
     private static Assigned assigned(List<Message> holders, int devicesField) throws IOException {
-        var cpus = new ArrayList<Long>();
+        CpuSet cpus = CpuSet.EMPTY;
         var memory = new ArrayList<MemoryBlock>();
         var devices = new HashMap<DeviceId, ZoneSet>();
         for (Message holder : holders) {
@@ -85,13 +97,24 @@ record PodResources(Map<PodName, Assigned> pods) {
                     devices.merge(new DeviceId(some.text(1), id), zones(some), ZoneSet::plus);
                 }
             }
-            cpus.addAll(holder.numbers(devicesField + 1));
-            for (Message block : holder.messages(devicesField + 2)) {
-                memory.add(new MemoryBlock(block.text(1), block.number(2), zones(block)));
-            }
+            cpus = cpus.plus(cpus(holder, devicesField + 1));
+            memory.addAll(memory(holder, devicesField + 2));
         }
-        memory.sort(Comparator.comparing(MemoryBlock::resource));
-        return new Assigned(CpuSet.of(cpus.stream().mapToInt(Long::intValue).toArray()), memory, devices);
+        memory.sort(BY_RESOURCE);
+        return new Assigned(cpus, memory, devices);
+    }
+
+    private static CpuSet cpus(Message holder, int field) throws IOException {
+        return CpuSet.of(holder.numbers(field).stream().mapToInt(Long::intValue).toArray());
+    }
+
+    private static List<MemoryBlock> memory(Message holder, int field) throws IOException {
+        var blocks = new ArrayList<MemoryBlock>();
+        for (Message block : holder.messages(field)) {
+            blocks.add(new MemoryBlock(block.text(1), block.number(2), zones(block)));
+        }
+        blocks.sort(BY_RESOURCE);
+        return blocks;
     }
 
     private static ZoneSet zones(Message holder) throws IOException {

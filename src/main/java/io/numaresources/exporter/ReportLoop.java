@@ -8,12 +8,14 @@ import io.numaresources.reporting.PodExcludes;
 import io.numaresources.reporting.PodTracker;
 import io.numaresources.topology.CpuSet;
 import io.numaresources.topology.ExporterProblem;
+import io.numaresources.topology.HiddenState;
 import io.numaresources.topology.ListedPod;
 import io.numaresources.topology.Machine;
 import io.numaresources.topology.NrtReader;
 import io.numaresources.topology.NrtWriter;
 import io.numaresources.topology.PodName;
 import io.numaresources.topology.Report;
+import io.numaresources.topology.ZoneIds;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -57,6 +59,9 @@ final class ReportLoop {
             Machine machine,
             String bootId,
             Set<PodName> readmitted,
+            Set<PodName> lost,
+            HiddenState hidden,
+            Set<String> extendedResources,
             List<ExporterProblem> problems) {}
 
     private record Draft(Basis basis, NodeResourceTopology report) {}
@@ -66,6 +71,7 @@ final class ReportLoop {
     private final ApiView api;
     private final PodResourcesSocket kubelet;
     private final MachineSource machines;
+    private final CpuCounter cpuCounter;
     private final InstantSource clock;
     private final Strangers strangers = new Strangers();
 
@@ -83,7 +89,9 @@ final class ReportLoop {
             ApiView api,
             PodResourcesSocket kubelet,
             MachineSource machines,
+            CpuCounter cpuCounter,
             InstantSource clock) {
+        this.cpuCounter = cpuCounter;
         this.node = node;
         this.settings = settings;
         this.api = api;
@@ -108,8 +116,17 @@ final class ReportLoop {
             lastPass = clock.instant();
             Thread.sleep(settings.paused() ? SLOWEST : QUICKEST);
         }
-        var tracker = new PodTracker(
-                api.stored().map(NrtReader::read).orElse(null) instanceof Report earlier ? earlier.pods() : List.of());
+        Report earlier = api.stored().map(NrtReader::read).orElse(null) instanceof Report report ? report : null;
+        if (earlier != null) {
+            machines.remember(earlier.machine(), clock.instant());
+        }
+        var tracker = new PodTracker(earlier);
+        if (earlier != null
+                && api.self()
+                        .filter(self -> self.bootId().equals(earlier.bootId()))
+                        .isEmpty()) {
+            tracker.kubeletRestarted();
+        }
         Duration pause = QUICKEST;
         while (true) {
             lastPass = clock.instant();
@@ -144,7 +161,15 @@ final class ReportLoop {
             return false;
         }
         publisher.problem(now).ifPresent(problems::add);
-        var basis = new Basis(sight, machine, self.bootId(), api.initializedBefore(kubeletStarted), problems);
+        var basis = new Basis(
+                sight,
+                machine,
+                self.bootId(),
+                api.initializedBefore(kubeletStarted),
+                strangers.lost(now),
+                tracker.hidden(modelled()),
+                self.extendedResources(),
+                problems);
         if (draft == null || !draft.basis().problems().equals(problems)) {
             problems.forEach(problem -> LOG.warn("{}: {}", problem.kind(), problem.message()));
         }
@@ -167,13 +192,19 @@ final class ReportLoop {
                 basis.machine(),
                 basis.bootId(),
                 settings.group(),
-                tracker.relevant(basis.machine(), basis.readmitted()),
-                basis.problems());
+                tracker.relevant(modelled(), basis.readmitted()),
+                basis.problems(),
+                basis.hidden(),
+                basis.extendedResources());
         return NrtWriter.write(node, report, counted, settings.fingerprinting());
     }
 
     private void observe(ApiView.Self self, PodTracker tracker) throws Unreadable, InterruptedException {
-        kubeletStarted = kubelet.kubeletStarted();
+        Instant started = kubelet.kubeletStarted();
+        if (!kubeletStarted.equals(Instant.MIN) && !kubeletStarted.equals(started)) {
+            tracker.kubeletRestarted();
+        }
+        kubeletStarted = started;
         PodResources.Allocatable allocatable = kubelet.allocatable();
         machine = machines.read(self, kubeletStarted, allocatable, clock.instant());
         var before = api.pods();
@@ -190,7 +221,23 @@ final class ReportLoop {
         }
         if (!next.equals(sight)) {
             sight = next;
-            tracker.accept(machine, new Listing(before, next.listed().holdings(allocatable), next.after()));
+            tracker.accept(modelled(), new Listing(before, next.listed().holdings(allocatable), next.after()));
+            cpuCounter.podsChanged(clock.instant());
         }
+        tracker.forget(strangers.lost(clock.instant()));
+        Map<Integer, Integer> counts = tracker.isSettled()
+                ? cpuCounter.readIfDue(
+                        self,
+                        tracker.needingMeasurement(modelled()),
+                        tracker.hidden(modelled()).unlistedCpus(),
+                        clock.instant())
+                : Map.of();
+        if (!counts.isEmpty()) {
+            tracker.measure(modelled(), counts, kubelet.list().holdings(allocatable));
+        }
+    }
+
+    private Machine modelled() {
+        return ZoneIds.fitted(machine);
     }
 }

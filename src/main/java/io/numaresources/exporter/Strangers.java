@@ -6,10 +6,12 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Pods that the kubelet lists and our watch has not shown. They are the only sign that the watch has gone deaf. */
 final class Strangers {
     private static final Duration GRACE = Duration.ofSeconds(5);
+    private static final Duration LOST_AFTER = Duration.ofSeconds(10);
     private static final Duration BETWEEN_LISTS = Duration.ofMinutes(1);
 
     private final Map<PodName, Instant> since = new HashMap<>();
@@ -25,5 +27,13 @@ final class Strangers {
             lastList = now;
         }
         return due;
+    }
+
+    /** Those that have stayed through a new list, so that the API server does not have them. */
+    Set<PodName> lost(Instant now) {
+        return since.entrySet().stream()
+                .filter(pod -> now.isAfter(pod.getValue().plus(LOST_AFTER)))
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toSet());
     }
 }

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -44,19 +45,24 @@ record Sysfs(Path system) {
         }
     }
 
+    /** The kubelet groups threads by package and core id, which on some virtual machines is not what their siblings say. */
     private List<Zone.Core> cores(CpuSet cpus) throws IOException {
-        var cores = new ArrayList<Zone.Core>();
-        CpuSet seen = CpuSet.EMPTY;
+        record CoreId(int socket, int core) {}
+        var threads = new LinkedHashMap<CoreId, CpuSet>();
         for (int cpu : cpus.stream().toArray()) {
-            if (!seen.contains(cpu)) {
-                String topology = "cpu/cpu" + cpu + "/topology/";
-                CpuSet threads =
-                        CpuSet.parse(read(topology + "thread_siblings_list")).intersection(cpus);
-                cores.add(new Zone.Core(Integer.parseInt(read(topology + "physical_package_id")), threads));
-                seen = seen.plus(threads);
+            String topology = "cpu/cpu" + cpu + "/topology/";
+            // The kubelet passes over a CPU that lacks these files.
+            if (Files.exists(system.resolve(topology + "core_id"))
+                    && Files.exists(system.resolve(topology + "physical_package_id"))) {
+                var id = new CoreId(
+                        Integer.parseInt(read(topology + "physical_package_id")),
+                        Integer.parseInt(read(topology + "core_id")));
+                threads.merge(id, CpuSet.of(cpu), CpuSet::plus);
             }
         }
-        return cores;
+        return threads.entrySet().stream()
+                .map(core -> new Zone.Core(core.getKey().socket(), core.getValue()))
+                .toList();
     }
 
     private Map<String, Long> memory(String zone) throws IOException {
@@ -67,8 +73,7 @@ record Sysfs(Path system) {
             try (var sizes = Files.newDirectoryStream(hugePages, "hugepages-*kB")) {
                 for (Path size : sizes) {
                     long kib = Long.parseLong(size.getFileName().toString().replaceAll("\\D", ""));
-                    long pages = Long.parseLong(
-                            Files.readString(size.resolve("nr_hugepages")).strip());
+                    long pages = Long.parseLong(read(zone + "/hugepages/" + size.getFileName() + "/nr_hugepages"));
                     memory.put("hugepages-" + sizeName(kib), pages * (kib << 10));
                 }
             }
@@ -83,7 +88,8 @@ record Sysfs(Path system) {
         return kib % (1 << 10) == 0 ? (kib >> 10) + "Mi" : kib + "Ki";
     }
 
+    /** Some kernels end a list with a NUL, which {@code trim} takes off and {@code strip} does not. */
     private String read(String file) throws IOException {
-        return Files.readString(system.resolve(file)).strip();
+        return Files.readString(system.resolve(file)).trim();
     }
 }

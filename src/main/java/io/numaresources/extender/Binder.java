@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -80,10 +81,15 @@ final class Binder {
             live.await(PATIENCE, attempt::decide);
         }
         live.update(() -> onDecided.accept(request.uid()));
-        if (!leading) {
+        Instant reserved = attempt.reserved;
+        // The lease may have run out during the wait.
+        if (!leading || (reserved != null && !mayBind.getAsBoolean())) {
+            if (reserved != null) {
+                live.update(() -> live.ledger().unreserve(request.uid(), reserved));
+            }
             return answer(request, Outcome.NOT_LEADING, "this scheduler does not hold the lease, or is not in sync");
         }
-        return attempt.reserved ? send(request) : answer(request, Outcome.CONFLICT, attempt.obstacle);
+        return reserved != null ? send(request, reserved) : answer(request, Outcome.CONFLICT, attempt.obstacle);
     }
 
     /** Without an open connection, each bind of a burst would make a handshake of its own. Runs until interrupted. */
@@ -104,7 +110,7 @@ final class Binder {
 
     private final class Attempt {
         private final Wire.Bind request;
-        private boolean reserved;
+        private @Nullable Instant reserved;
         private String obstacle = "the NUMA extender does not see the pod waiting";
 
         Attempt(Wire.Bind request) {
@@ -121,22 +127,23 @@ final class Binder {
                 return pod != null;
             }
             Instant now = clock.instant();
-            if (placer.fit(pod, request.node(), now) instanceof Fit.Waits waits) {
+            if (placer.fitToBind(pod, request.node(), now) instanceof Fit.Waits waits) {
                 obstacle = "node (" + request.node() + "): " + waits.detail().get();
                 return waits.kind() != Fit.Waits.Kind.PASSING;
             }
             live.ledger().reserve(pod, request.node(), now);
-            reserved = true;
+            reserved = now;
             return true;
         }
     }
 
-    private Wire.Bound send(Wire.Bind request) {
+    private Wire.Bound send(Wire.Bind request, Instant reserved) {
         var binding = new BindingBuilder()
                 .withNewMetadata()
                 .withNamespace(request.namespace())
                 .withName(request.name())
                 .withUid(request.uid())
+                .addToAnnotations(PodFacts.BOUND_ANNOTATION, request.uid())
                 .endMetadata()
                 .withNewTarget()
                 .withKind("Node")
@@ -150,13 +157,23 @@ final class Binder {
                     binding);
             return answer(request, Outcome.BOUND, "");
         } catch (KubernetesClientException e) {
-            // After a conflict, the pod is bound or gone, and the watch will tell which.
-            if (e.getCode() / 100 != 4 || e.getCode() == HttpURLConnection.HTTP_CONFLICT) {
+            if (maySucceed(e)) {
                 return answer(request, Outcome.UNKNOWN, e.toString());
             }
-            live.update(() -> live.ledger().unreserve(request.uid(), request.node()));
+            live.update(() -> live.ledger().unreserve(request.uid(), reserved));
             return answer(request, Outcome.REFUSED, e.toString());
         }
+    }
+
+    /**
+     * After a conflict the pod is bound or gone, and the watch will tell which. A webhook that cannot be reached gives
+     * a 500, but before anything is stored.
+     */
+    private static boolean maySucceed(KubernetesClientException failure) {
+        boolean stoppedAtAdmission = failure.getCode() == HttpURLConnection.HTTP_INTERNAL_ERROR
+                && String.valueOf(failure.getMessage()).contains("failed calling webhook");
+        return failure.getCode() == HttpURLConnection.HTTP_CONFLICT
+                || (failure.getCode() / 100 != 4 && !stoppedAtAdmission);
     }
 
     private Wire.Bound answer(Wire.Bind request, Outcome outcome, String error) {

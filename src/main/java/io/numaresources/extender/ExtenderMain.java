@@ -58,7 +58,7 @@ public final class ExtenderMain {
         // A series that starts at 1 would hide the first refusal from increase().
         PodFacts.REFUSALS.forEach(reason -> refusals(metrics, reason));
         live.watch(client, pod -> {
-            if (pod.scheduler().equals(settings.schedulerName())) {
+            if (pod.has(PodFacts.Trait.BOUND_BY_US) && pod.scheduler().equals(settings.schedulerName())) {
                 reportRefusal(pod, metrics);
             }
         });

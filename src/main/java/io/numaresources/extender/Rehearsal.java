@@ -84,7 +84,7 @@ final class Rehearsal implements AutoCloseable {
             PodFacts pod = see(pod(number, NAME));
             if (Admission.admit(kubelet, pod.demand()) instanceof Verdict.Admitted admitted) {
                 kubelet = kubelet.plusRunning(admitted);
-                listed.add(new ListedPod(pod.name(), pod.uid(), false, admitted.listed(), null, false));
+                listed.add(new ListedPod(pod.name(), pod.uid(), false, admitted.listed(), null));
             }
             if (number % 3 == 2) {
                 report(listed);

@@ -16,6 +16,7 @@ public enum Fault {
     ExporterNotReady(Effect.CLOSES, 30),
     NoReportSinceBoot(Effect.CLOSES, 30),
     StaticPodUnaccounted(Effect.CLOSES, 10),
+    PodMissingFromApi(Effect.CLOSES, 10),
     /** Other exporters report as seldom as once a minute. */
     ReportDisagrees(Effect.CLOSES, 75),
     ReportIncomplete(Effect.CLOSES, 10),
@@ -24,6 +25,7 @@ public enum Fault {
     /** A restarted kubelet opens its port after its socket. */
     ConfigurationUnreadable(Effect.WARNS, 10),
     PolicyUnknown(Effect.WARNS, 0),
+    KubeletUnverified(Effect.WARNS, 0),
     PolicyNone(Effect.WARNS, 0),
     CpuManagerOff(Effect.WARNS, 0),
     MemoryManagerOff(Effect.WARNS, 0),

@@ -12,10 +12,16 @@ record RecentRefusals(List<PodFacts> pods) {
     /** Some controllers delete a failed pod at once, which mends nothing. */
     static final Duration AFTER_DELETION = Duration.ofSeconds(30);
 
+    private static final String OUR_FAULT =
+            "the NUMA-aware scheduler bound it, so its spec is not at fault; unless another scheduler, a resize or a"
+                    + " device changed the node just then, report this as a bug; then delete the failed pods";
+    private static final String NOT_BOUND_BY_US =
+            "give every pod with exclusive resources the NUMA-aware schedulerName and no nodeName, then delete the failed pods";
+
     static RecentRefusals on(String node, ClusterLedger ledger, List<Restart.Victim> killed, Instant now) {
         return new RecentRefusals(ledger.refusals(node).stream()
                 .filter(pod -> killed.stream().noneMatch(victim -> victim.uid().equals(pod.uid())))
-                .filter(pod -> pod.since().plus(AFTER_DELETION).isAfter(now)
+                .filter(pod -> pod.observed().plus(AFTER_DELETION).isAfter(now)
                         || ledger.pod(pod.name())
                                 .filter(present -> present.uid().equals(pod.uid()))
                                 .isPresent())
@@ -35,7 +41,6 @@ record RecentRefusals(List<PodFacts> pods) {
                                 last.scheduler(),
                                 last.refusal(),
                                 pods.size() > 1 ? ", and " + (pods.size() - 1) + " more before it" : ""),
-                "give every pod with exclusive resources the NUMA-aware schedulerName and no nodeName, then delete"
-                        + " the failed pods"));
+                last.has(PodFacts.Trait.BOUND_BY_US) ? OUR_FAULT : NOT_BOUND_BY_US));
     }
 }

@@ -98,6 +98,11 @@ final class ReportFindings {
                                 cause,
                                 "create the pod's namespace and let Pod Security admit its mirror pod there, or remove"
                                         + " its manifest from the node");
+                    case LostPod ->
+                        new Finding(
+                                Fault.PodMissingFromApi,
+                                cause,
+                                "restart the node's kubelet, which then lists its pods again and stops this one");
                     case Disagrees ->
                         new Finding(
                                 Fault.ReportDisagrees,
@@ -142,7 +147,7 @@ final class ReportFindings {
     private static Optional<Finding> overdue(ForeignReport report, NodeLedger node, Instant now) {
         return node.uncovered().stream()
                 .filter(pod -> report.written().isBefore(pod.since())
-                        && pod.since().plus(FOREIGN_OVERDUE).isBefore(now))
+                        && pod.observed().plus(FOREIGN_OVERDUE).isBefore(now))
                 .findFirst()
                 .map(pod -> new Finding(
                         Fault.ReportOutdated,

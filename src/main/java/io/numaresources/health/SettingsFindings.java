@@ -1,5 +1,6 @@
 package io.numaresources.health;
 
+import io.numaresources.admission.KubeletRelease;
 import io.numaresources.topology.ExporterProblem;
 import io.numaresources.topology.ForeignReport;
 import io.numaresources.topology.KubeletPolicy;
@@ -64,6 +65,16 @@ record SettingsFindings(Map<String, KubeletPolicy> usual) {
         return findings;
     }
 
+    static Optional<Finding> ofVersion(String kubeletVersion) {
+        return KubeletRelease.isNewerThanTheTable(kubeletVersion)
+                ? Optional.of(new Finding(
+                        Fault.KubeletUnverified,
+                        "its kubelet %s is unverified: it is judged like %s, the newest release that is known, and may reject pods if its rules differ"
+                                .formatted(kubeletVersion, KubeletRelease.newest()),
+                        "upgrade the operator to a release that knows this kubelet"))
+                : Optional.empty();
+    }
+
     private static void alone(KubeletPolicy policy, boolean unknownIsExplained, List<Finding> findings) {
         if (policy.alignment() == Alignment.UNKNOWN && !unknownIsExplained) {
             findings.add(new Finding(
@@ -120,10 +131,11 @@ record SettingsFindings(Map<String, KubeletPolicy> usual) {
         fields.put("cpuManagerPolicy", policy.staticCpus() ? "static" : "none");
         fields.put("cpuManagerPolicyOptions", options(policy.cpuOptions()));
         fields.put("memoryManagerPolicy", policy.staticMemory() ? "Static" : "None");
+        fields.put("featureGates", options(policy.featureGates()));
         return fields;
     }
 
-    private static String options(Map<String, String> options) {
+    private static String options(Map<String, ?> options) {
         return options.isEmpty() ? "empty" : new TreeMap<>(options).toString();
     }
 }

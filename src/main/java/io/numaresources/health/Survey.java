@@ -162,6 +162,7 @@ public final class Survey {
         RecentRefusals refusals = RecentRefusals.on(name, ledger, victims, now);
         refusals.finding().ifPresent(found::add);
         found.addAll(settings.of(inputs.reading()));
+        SettingsFindings.ofVersion(inputs.node().kubeletVersion()).ifPresent(found::add);
         List<Finding> shown = shown(name, found, now);
         if (!node.uncovered().isEmpty()) {
             timed.add(name);
@@ -178,7 +179,7 @@ public final class Survey {
                         .filter(state -> state.machine().policy().alignment() != Alignment.NONE)
                         .isPresent(),
                 refusals.pods().size(),
-                lags ? node.uncovered().getFirst().since() : null,
+                lags ? node.uncovered().getFirst().observed() : null,
                 Restart.of(node, victims),
                 node.expected().map(Stranded::on).orElse(Stranded.NOTHING));
     }

@@ -28,6 +28,8 @@ final class AdmissionOrders {
 
     private static final String ORDER_MATTERS =
             "whether it is admitted depends on the order in which other pods arrive and leave";
+    private static final String NEIGHBOUR_MAY_END =
+            "it would be rejected if a pod that started there in the last minute ended just as it arrives";
     static final String UNPREDICTABLE = "the zones of the pods ahead of it are known only from the next report";
 
     /** A moment in one order. The candidate is yet to come while {@code awaited}. */
@@ -45,8 +47,18 @@ final class AdmissionOrders {
         this.candidate = candidate;
     }
 
-    /** Why the candidate must wait, given that it is admitted in the expected order; empty if it need not. */
-    static Optional<String> hazard(Occupancy occupancy, PodDemand candidate) {
+    /**
+     * Why the candidate must wait, given that it is admitted in the expected order; empty if it need not.
+     *
+     * @param aligned whether it gets its preferred zones in that order
+     */
+    static Optional<String> hazard(Occupancy occupancy, PodDemand candidate, boolean aligned) {
+        boolean roomNeverHurts = aligned && hasOneChoice(occupancy.empty(), candidate);
+        if (occupancy.arrivals().isEmpty()
+                && (roomNeverHurts
+                        || (occupancy.changes().isEmpty() && occupancy.mayEnd().isEmpty()))) {
+            return Optional.empty();
+        }
         if (!occupancy.arrivals().isEmpty() && !occupancy.exact()) {
             return Optional.of(UNPREDICTABLE);
         }
@@ -56,19 +68,34 @@ final class AdmissionOrders {
                 .filter(arrival -> !(Admission.admit(emptiest, arrival.demand()) instanceof Verdict.Refused refused)
                         || refused.cause() == Cause.UNMODELLED)
                 .toList();
-        if (arrivals.isEmpty() && (occupancy.changes().isEmpty() || roomNeverHurts(emptiest, candidate))) {
+        if (arrivals.isEmpty() && roomNeverHurts) {
             return Optional.empty();
         }
-
-        return new AdmissionOrders(occupancy, candidate)
-                .search(new Moment(occupancy.steady(), occupancy.changes(), arrivals, true));
+        var orders = new AdmissionOrders(occupancy, candidate);
+        Optional<String> hazard = orders.search(new Moment(occupancy.steady(), occupancy.changes(), arrivals, true));
+        // As many pods of one size fit in more room as in less.
+        boolean alike = roomNeverHurts
+                && !candidate.hidesResources()
+                && arrivals.stream().allMatch(arrival -> arrival.demand().equals(candidate));
+        for (int i = 0; hazard.isEmpty() && !alike && i < occupancy.mayEnd().size(); i++) {
+            Holding ending = occupancy.mayEnd().get(i);
+            hazard = orders.search(new Moment(
+                            without(occupancy.steady(), ending),
+                            with(occupancy.changes(), new Change(ending, Holding.NOTHING, false)),
+                            arrivals,
+                            true))
+                    .map(why -> arrivals.isEmpty() ? NEIGHBOUR_MAY_END : why);
+        }
+        return hazard;
     }
 
-    /** With one choice of one zone to make, a pod that fits still fits after any release. */
-    private static boolean roomNeverHurts(NodeState state, PodDemand candidate) {
+    /** With one choice of zones to make, a pod that gets its preferred ones still does after any release. */
+    static boolean hasOneChoice(NodeState state, PodDemand candidate) {
         var policy = state.machine().policy();
-        return policy.alignment() == Alignment.SINGLE_NUMA_NODE
-                && (policy.scope() == Scope.POD || candidate.containers().size() == 1);
+        boolean asAPod = policy.scope() == Scope.POD
+                && policy.alignment() != Alignment.NONE
+                && policy.alignment() != Alignment.UNKNOWN;
+        return asAPod || candidate.containers().size() == 1;
     }
 
     private Optional<String> search(Moment start) {
@@ -122,7 +149,7 @@ final class AdmissionOrders {
     }
 
     private Optional<String> admit(Arrival arrival, NodeState state, Moment rest) {
-        if (!(Admission.admit(state, arrival.demand()) instanceof Verdict.Admitted admitted)) {
+        if (!(verdict(arrival.demand(), state, rest) instanceof Verdict.Admitted admitted)) {
             // Before a release that is known to be over, the refusal is not the candidate's doing.
             boolean harmless = arrival.leaving() || rest.changes().stream().anyMatch(Change::past);
             open.push(rest);
@@ -139,6 +166,23 @@ final class AdmissionOrders {
                 rest.arrivals(),
                 rest.awaited()));
         return Optional.empty();
+    }
+
+    /** The kubelet frees what has ended before each container, so a release can also fall within one pod's admission. */
+    private static Verdict verdict(PodDemand pod, NodeState state, Moment rest) {
+        Verdict verdict = Admission.admit(state, pod);
+        for (int i = 0; pod.containers().size() > 1 && i < rest.changes().size(); i++) {
+            if (verdict instanceof Verdict.Admitted admitted) {
+                Change change = rest.changes().get(i);
+                Verdict during =
+                        Admission.admit(state, pod, List.of(change.before().minus(change.after())));
+                verdict = during instanceof Verdict.Admitted same
+                                && same.caveats().isEmpty()
+                        ? admitted
+                        : during;
+            }
+        }
+        return verdict;
     }
 
     private static <T> List<T> with(List<T> items, T item) {

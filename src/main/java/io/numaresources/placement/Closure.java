@@ -14,6 +14,7 @@ public record Closure(Kind kind, String detail) {
         ExporterProblem("node(s) have a topology exporter that cannot read its kubelet"),
         Rebooted("node(s) have not reported their NUMA topology since they booted"),
         UnaccountedPod("node(s) run a pod that the API server does not show"),
+        LostPod("node(s) run a pod that the API server has lost"),
         CatchingUp("node(s) have a topology report that is catching up with their pods"),
         Stale("node(s) have a stale topology report"),
         /** The report is another exporter's, and its fingerprint fits no set of the node's pods. */

@@ -5,12 +5,10 @@ import io.numaresources.placement.PodFacts.Stage;
 import io.numaresources.topology.PodName;
 import io.numaresources.topology.Reading;
 import io.numaresources.topology.Report;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,16 +20,20 @@ import java.util.TreeMap;
  * may come in any order between kinds. Not safe for several threads.
  */
 public final class ClusterLedger {
-    /** The API server abandons a request after a minute, so by then the watch has shown a bind or it has failed. */
-    static final Duration RESERVATION_LIFE = Duration.ofSeconds(90);
 
     private final String exporterNamespace;
     private final Map<String, NodeSlot> slots = new HashMap<>();
     private final Map<PodName, PodFacts> pods = new HashMap<>();
-    private final Map<String, Set<String>> reservedNodesByUid = new HashMap<>();
+    private final Reservations reservations = new Reservations();
     private final Map<String, ExporterGroup> groups = new TreeMap<>();
     private final SharedValues shared = new SharedValues();
     private final List<Changes> followers = new ArrayList<>();
+
+    /** As of the last {@link #expire}. */
+    private Instant time = Instant.MIN;
+
+    /** The last time that a pod came from a list. Other pods may have come and gone unseen before it. */
+    private Instant lastListed = Instant.MIN;
 
     /** Only pods in this namespace can vouch for a node as its exporter. */
     public ClusterLedger(String exporterNamespace) {
@@ -55,14 +57,8 @@ public final class ClusterLedger {
     }
 
     public void putReading(String node, Reading reading) {
-        touch(node).reading = reading instanceof Report report
-                ? new Report(
-                        shared.machine(report.machine()),
-                        report.bootId(),
-                        report.group(),
-                        report.pods(),
-                        report.problems())
-                : reading;
+        touch(node).reading =
+                reading instanceof Report report ? report.with(shared.machine(report.machine())) : reading;
     }
 
     public void putGroup(String daemonSet, Optional<ExporterGroup> group) {
@@ -70,6 +66,28 @@ public final class ClusterLedger {
             groups.compute(daemonSet, (_, _) -> group.orElse(null));
             slots.keySet().forEach(this::touch);
         }
+    }
+
+    /**
+     * Puts a pod from a watch, and dates it by our own clock, which may differ from the API server's.
+     *
+     * @param listed whether the watches are still catching up, so that the change may be an old one
+     */
+    public PodFacts observe(PodFacts seen, Instant now, boolean listed) {
+        PodFacts earlier =
+                pod(seen.name()).filter(known -> known.uid().equals(seen.uid())).orElse(null);
+        PodFacts pod = seen.after(earlier);
+        Instant observed;
+        if (earlier == null) {
+            observed = listed && pod.since().isBefore(now) ? pod.since() : now;
+        } else {
+            boolean news = (earlier.stage() == Stage.PENDING && pod.stage() != Stage.PENDING)
+                    || (earlier.refusal() == null && pod.refusal() != null);
+            observed = news ? now : earlier.observed();
+        }
+        lastListed = listed ? now : lastListed;
+        putPod(pod.observedAt(observed));
+        return pod;
     }
 
     public void putPod(PodFacts pod) {
@@ -110,24 +128,30 @@ public final class ClusterLedger {
 
     /** Counts a pod on a node from before its bind is sent until the watch shows the outcome. */
     public void reserve(PodFacts pod, String node, Instant now) {
+        reservations.add(pod.uid(), node, now);
         touch(node).reserved.put(pod.uid(), pod.boundTo(node, now));
-        reservedNodesByUid.computeIfAbsent(pod.uid(), _ -> new HashSet<>()).add(node);
     }
 
-    /** For a bind that is known to have failed. One whose outcome is unknown keeps its reservation. */
-    public void unreserve(String uid, String node) {
-        touch(node).reserved.remove(uid);
-        reservedNodesByUid.computeIfPresent(uid, (_, nodes) -> nodes.remove(node) && nodes.isEmpty() ? null : nodes);
+    /** For the bind reserved at that time, if it is known to have failed. The pod's other binds keep the room. */
+    public void unreserve(String uid, Instant reserved) {
+        if (reservations.failed(uid, reserved)) {
+            release(uid);
+        }
+    }
+
+    /** The node to which an earlier bind of the pod may still succeed. */
+    Optional<String> reservedNode(PodFacts pod) {
+        return reservations.node(pod.uid());
     }
 
     /** Applies the passing of time; call it every second or so. */
     public void expire(Instant now) {
+        time = now;
+        reservations.expire(now).forEach(this::release);
         slots.values().removeIf(NodeSlot::isEmpty);
         slots.forEach((node, slot) -> {
-            if (!slot.reserved.isEmpty()) {
-                List.copyOf(slot.reserved.values()).stream()
-                        .filter(pod -> pod.since().plus(RESERVATION_LIFE).isBefore(now))
-                        .forEach(pod -> unreserve(pod.uid(), node));
+            if (slot.derived != null && slot.derived.isOutdatedAt(now)) {
+                touch(node);
             }
             if (!slot.refusals.isEmpty()) {
                 slot.refusals.forgetOld(now);
@@ -200,7 +224,10 @@ public final class ClusterLedger {
         if (slot == null || ledger == null) {
             return Fit.Waits.of(new Closure(Closure.Kind.CatchingUp, "the node is not known yet"));
         }
-        Optional<Fit.Waits> aftermath = slot.aftermath(pod, ledger, now);
+        Optional<Fit.Waits> aftermath = reservedNode(pod)
+                .filter(other -> !other.equals(node))
+                .map(Fit.Waits::reservedOn)
+                .or(() -> slot.aftermath(pod, ledger, lastListed, now));
         if (aftermath.isPresent()) {
             return aftermath.get();
         }
@@ -210,13 +237,13 @@ public final class ClusterLedger {
                     .filter(other -> !other.uid().equals(pod.uid()))
                     .map(other -> victims.contains(other.uid()) ? other.finished() : other)
                     .toList();
-            ledger = new NodeLedger(ledger.inputs().with(others), shared);
+            return new NodeLedger(ledger.inputs().with(others), shared, time).fit(pod, now);
         }
         return ledger.fit(pod, now);
     }
 
     private NodeLedger derive(NodeFacts node, NodeSlot slot) {
-        return new NodeLedger(slot.inputs(node, groups.values(), exporterNamespace), shared);
+        return new NodeLedger(slot.inputs(node, groups.values(), exporterNamespace), shared, time);
     }
 
     private void noteEnd(PodFacts pod) {
@@ -233,10 +260,7 @@ public final class ClusterLedger {
     }
 
     private void release(String uid) {
-        Set<String> nodes = reservedNodesByUid.remove(uid);
-        if (nodes != null) {
-            nodes.forEach(node -> touch(node).reserved.remove(uid));
-        }
+        reservations.remove(uid).ifPresent(node -> touch(node).reserved.remove(uid));
     }
 
     private NodeSlot touch(String node) {

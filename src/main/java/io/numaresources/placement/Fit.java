@@ -51,6 +51,16 @@ public sealed interface Fit {
             return new Waits(kind, closure.kind().name(), closure.kind().summary(), closure::detail, 1);
         }
 
+        static Waits reservedOn(String node) {
+            return new Waits(
+                    Kind.CLOSED,
+                    "BindInDoubt",
+                    "node(s) are not the one of an earlier bind that may still succeed",
+                    () -> "an earlier bind to " + node
+                            + " got no clear answer and may still succeed, so the pod can go only there",
+                    1);
+        }
+
         static Waits inFlight(String detail) {
             return new Waits(Kind.PASSING, "PodsInFlight", "node(s) have pods arriving or leaving", () -> detail, 0);
         }

@@ -2,10 +2,12 @@ package io.numaresources.placement;
 
 import io.numaresources.admission.ContainerDemand;
 import io.numaresources.admission.NodeState;
+import io.numaresources.admission.PodDemand;
 import io.numaresources.placement.PodFacts.Stage;
 import io.numaresources.topology.CpuSet;
 import io.numaresources.topology.Devices;
 import io.numaresources.topology.ForeignReport;
+import io.numaresources.topology.HiddenState;
 import io.numaresources.topology.Holding;
 import io.numaresources.topology.ListedPod;
 import io.numaresources.topology.PodFingerprint;
@@ -13,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToLongFunction;
@@ -41,10 +44,13 @@ final class ForeignCoverage {
         covered.removeIf(pod -> (pod.stage() == Stage.BOUND || !pod.since().isBefore(report.written()))
                 && !(addsUp && total(List.of(pod), ContainerDemand::exclusiveCpus) > 0));
 
-        var occupancy = new Occupancy.Builder(empty);
+        var occupancy = new Occupancy.Builder();
         boolean someEnded = covered.stream().anyMatch(pod -> !pod.isLive());
-        occupancy.holds(someEnded ? atMostWhatIsAsked(report, live) : report.held());
-        var estimate = new InitEstimate(empty.machine(), report.held().cpus());
+        Holding held = someEnded ? atMostWhatIsAsked(report, live) : report.held();
+        occupancy.holds(held);
+        var shown = new ArrayList<PodDemand>();
+        var notShown = new ArrayList<PodDemand>();
+        var estimate = new InitEstimate(empty.machine(), report.held().cpus(), Map.of());
         var uncovered = new ArrayList<PodFacts>();
         for (PodFacts pod : listable) {
             if (covered.contains(pod) && (pod.terminating() || !pod.isLive())) {
@@ -53,14 +59,23 @@ final class ForeignCoverage {
             if (!pod.isLive() || !pod.demand().holdsOn(empty.machine())) {
                 continue;
             }
-            if (covered.contains(pod)) {
-                ListedPod init = estimate.complete(
-                        new ListedPod(pod.name(), pod.uid(), false, Holding.NOTHING, null), pod.demand());
+            // Without a fingerprint, no report will ever prove that it shows a pod, and a running one is no longer in
+            // flight.
+            if (covered.contains(pod)
+                    || (report.fingerprint() == null && pod.stage().isAdmitted())) {
+                PodDemand demand = pod.demand().on(empty.machine());
+                (covered.contains(pod) ? shown : notShown).add(demand);
+                ListedPod init =
+                        estimate.complete(new ListedPod(pod.name(), pod.uid(), false, Holding.NOTHING, null), demand);
                 occupancy.holds(pod.stage() == Stage.STARTED ? init.running() : init.starting());
             } else {
                 uncovered.add(pod);
                 occupancy.arrives(pod);
             }
+        }
+        List<Holding> unreported = new UnreportedPods(empty, held, estimate.taken()).possibleHoldings(shown, notShown);
+        if (!unreported.isEmpty()) {
+            occupancy.holdsOneOf(unreported);
         }
         if (estimate.overstates()) {
             occupancy.overstated();
@@ -70,7 +85,7 @@ final class ForeignCoverage {
                 : new Closure(
                         Closure.Kind.Disagrees,
                         "the fingerprint " + report.fingerprint() + " in its report matches no set of its pods");
-        return new Coverage(occupancy.build(), uncovered, closure);
+        return new Coverage(occupancy.build(empty.emptyWith(HiddenState.NONE, false)), uncovered, closure);
     }
 
     /** The oldest pods, up to some point, whose names give the report's fingerprint. */
@@ -120,6 +135,6 @@ final class ForeignCoverage {
     }
 
     private static long total(Collection<PodFacts> pods, ToLongFunction<ContainerDemand> amount) {
-        return pods.stream().mapToLong(pod -> pod.listedTotal(amount)).sum();
+        return pods.stream().mapToLong(pod -> pod.demand().listedTotal(amount)).sum();
     }
 }

@@ -2,20 +2,23 @@ package io.numaresources.placement;
 
 import io.numaresources.admission.ContainerDemand;
 import io.numaresources.admission.PodDemand;
+import io.numaresources.admission.PodDemand.Pinning;
 import io.numaresources.topology.CpuSet;
 import io.numaresources.topology.Devices;
 import io.numaresources.topology.Holding;
 import io.numaresources.topology.Holding.MemoryBlock;
+import io.numaresources.topology.KubeletPolicy;
 import io.numaresources.topology.KubeletPolicy.Alignment;
 import io.numaresources.topology.KubeletPolicy.Scope;
 import io.numaresources.topology.ListedPod;
 import io.numaresources.topology.Machine;
-import io.numaresources.topology.Zone;
 import io.numaresources.topology.ZoneSet;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.IntToLongFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
@@ -23,28 +26,56 @@ import java.util.stream.Stream;
  * Bounds what a pod's init containers hold, when no exporter saw it admitted. The amount is what later containers did
  * not reuse, and it is charged to every zone that it may be in.
  */
-final class InitEstimate {
+public final class InitEstimate {
     private final Machine machine;
+    private final Map<Integer, Integer> measured;
     private CpuSet taken;
     private boolean overstates;
+    private boolean guessedCpuIds;
 
-    /** Starts from the CPUs that are known to be held. */
-    InitEstimate(Machine machine, CpuSet taken) {
+    /** The most that the init containers of the pods so far could hold, where the measurement is to tell. */
+    private long unmeasuredCpus;
+
+    /**
+     * Starts from the CPUs that are known to be held.
+     *
+     * @param measured by zone, the most CPUs that all these init containers hold; empty if nothing tells
+     */
+    InitEstimate(Machine machine, CpuSet taken, Map<Integer, Integer> measured) {
         this.machine = machine;
         this.taken = taken;
+        this.measured = measured;
     }
 
     boolean overstates() {
         return overstates;
     }
 
+    CpuSet taken() {
+        return taken;
+    }
+
+    /** Whether some CPUs were charged by their number, with ids that are made up. */
+    boolean guessedCpuIds() {
+        return guessedCpuIds;
+    }
+
+    /** The demand must be the one {@link PodDemand#on} this machine. */
     ListedPod complete(ListedPod entry, PodDemand demand) {
-        if (demand.containers().stream().noneMatch(InitEstimate::isInit)) {
+        if (!demand.hidesResources()) {
             return entry;
         }
         Holding listed = entry.listed();
         return entry.with(new ListedPod.Unlisted(
-                new Holding(cpus(listed, demand), List.of(), devices(listed, demand)), memory(listed, demand)));
+                new Holding(cpus(entry, demand), List.of(), devices(listed, demand)),
+                demand.pinning() == Pinning.AS_A_POD ? List.of() : memory(listed, demand)));
+    }
+
+    /** Call once, last. The measurement is for all pods together, so these CPUs leave only with the next report. */
+    Holding measuredCpus() {
+        CpuSet cpus = charge(zone -> Math.min(unmeasuredCpus, measured.getOrDefault(zone, 0)));
+        overstates |= !cpus.isEmpty();
+        return new Holding(cpus, List.of(), List.of());
     }
 
     /**
@@ -53,7 +84,10 @@ final class InitEstimate {
      */
     ListedPod afterKubeletRestart(ListedPod entry, PodDemand demand) {
         ListedPod.Unlisted known = entry.unlisted();
-        if (known == null || !entry.readmitted() || !machine.policy().staticMemory()) {
+        if (known == null
+                || !entry.readmitted()
+                || !machine.policy().staticMemory()
+                || demand.pinning() == Pinning.AS_A_POD) {
             return entry;
         }
         List<ContainerDemand> inits =
@@ -65,7 +99,7 @@ final class InitEstimate {
         boolean tied = machine.policy().alignment() == Alignment.SINGLE_NUMA_NODE
                 && machine.policy().staticCpus()
                 && inits.stream().allMatch(init -> init.exclusiveCpus() > 0);
-        ZoneSet zones = tied ? zonesOf(entry.running().cpus()) : zonesOf(machine.zones().stream());
+        ZoneSet zones = tied ? machine.zonesOf(entry.running().cpus()) : machine.zoneIds();
         List<ZoneSet> places = entry.listed().memory().stream()
                 .map(MemoryBlock::zones)
                 .filter(group -> group.size() > 1)
@@ -81,46 +115,79 @@ final class InitEstimate {
                 new Holding(known.forLife().cpus(), blocks, known.forLife().devices()), List.of()));
     }
 
-    private CpuSet cpus(Holding listed, PodDemand demand) {
-        boolean holdsAny = demand.containers().stream().anyMatch(one -> isInit(one) && one.exclusiveCpus() > 0);
-        if (!machine.policy().staticCpus() || !holdsAny) {
+    private CpuSet cpus(ListedPod entry, PodDemand demand) {
+        if (!machine.policy().staticCpus()) {
             return CpuSet.EMPTY;
         }
-        // The kubelet does not prefer an init container's CPUs, so part of a core may be passed over.
+        Holding listed = entry.listed();
+        long most = demand.containers().stream()
+                .filter(InitEstimate::isInit)
+                .mapToLong(ContainerDemand::exclusiveCpus)
+                .sum();
+        long least = unreused(demand, ContainerDemand::exclusiveCpus);
+        if (demand.pinning() == Pinning.AS_A_POD) {
+            least = listed.cpus().isEmpty()
+                    ? 0
+                    : Math.max(0, demand.whole().exclusiveCpus() - listed.cpus().size());
+            most = least;
+        } else if (!measured.isEmpty()) {
+            unmeasuredCpus += most;
+            return CpuSet.EMPTY;
+        }
+        long count = entry.contested() ? most : Math.min(most, least + partsOfCores(machine, demand));
+        ZoneSet zones = possibleZones(listed, machine.zonesOf(listed.cpus()), demand);
+        overstates |= count > least || (count > 0 && zones.size() > 1);
+        return charge(zone -> zones.contains(zone) ? count : 0);
+    }
+
+    /** Whether the pod surely holds no CPUs but the listed ones, if nothing was freed while it was admitted. */
+    public static boolean reusesAllCpus(Machine machine, PodDemand demand) {
+        return unreused(demand, ContainerDemand::exclusiveCpus) + partsOfCores(machine, demand) == 0;
+    }
+
+    /** The kubelet does not prefer an init container's CPUs, so each part of a core may come from another core. */
+    private static long partsOfCores(Machine machine, PodDemand demand) {
         int threads = machine.zones().stream()
                 .flatMap(zone -> zone.cores().stream())
                 .mapToInt(core -> core.threads().size())
                 .max()
                 .orElse(1);
-        int passedOver = demand.containers().stream()
-                .filter(InitEstimate::isInit)
-                .mapToInt(init -> init.exclusiveCpus() % threads)
+        return demand.containers().stream()
+                .mapToLong(container -> container.exclusiveCpus() % threads)
                 .sum();
-        long count = unreused(demand, ContainerDemand::exclusiveCpus) + passedOver;
-        ZoneSet zones = possibleZones(listed, zonesOf(listed.cpus()));
-        overstates |= passedOver > 0 || (count > 0 && zones.size() > 1);
+    }
+
+    private CpuSet charge(IntToLongFunction countByZone) {
         CpuSet free = machine.allocatableCpus().minus(taken);
         CpuSet charged = CpuSet.of(machine.zones().stream()
-                .filter(zone -> zones.contains(zone.id()))
                 .flatMapToInt(zone -> zone.cores().stream()
                         .flatMapToInt(core -> core.threads().stream())
                         .filter(free::contains)
-                        .limit(count))
+                        .limit(countByZone.applyAsLong(zone.id())))
                 .toArray());
         taken = taken.plus(charged);
+        guessedCpuIds |= !charged.isEmpty();
         return charged;
     }
 
     private List<Devices> devices(Holding listed, PodDemand demand) {
         var charged = new ArrayList<Devices>();
         for (Devices kind : machine.devices()) {
-            long count = unreused(demand, one -> one.extended().getOrDefault(kind.resource(), 0L));
+            long shown = listed.devices().stream()
+                    .filter(held -> held.resource().equals(kind.resource()))
+                    .mapToLong(Devices::count)
+                    .sum();
+            // A pod that is pinned as a whole gets its devices only as its containers start.
+            long count = demand.pinning() == Pinning.AS_A_POD
+                    ? demand.whole().extended().getOrDefault(kind.resource(), 0L) - shown
+                    : unreused(demand, one -> one.extended().getOrDefault(kind.resource(), 0L));
             ZoneSet zones = possibleZones(
                     listed,
                     union(listed.devices().stream()
                             .filter(held -> held.resource().equals(kind.resource()))
-                            .map(Devices::zones)));
-            if (count > 0 && (kind.zones().isEmpty() || (kind.zones().bits() & zones.bits()) != 0)) {
+                            .map(Devices::zones)),
+                    demand);
+            if (count > 0 && (kind.zones().isEmpty() || kind.zones().intersects(zones))) {
                 charged.add(new Devices(kind.resource(), kind.zones(), (int) Math.min(count, kind.count())));
                 overstates |= zones.size() > 1;
             }
@@ -153,25 +220,28 @@ final class InitEstimate {
     }
 
     /** A container that can reuse a resource is aligned with it, and at pod scope so is the whole pod. */
-    private ZoneSet possibleZones(Holding listed, ZoneSet ofSameResource) {
-        Alignment alignment = machine.policy().alignment();
+    private ZoneSet possibleZones(Holding listed, ZoneSet ofSameResource, PodDemand demand) {
+        KubeletPolicy policy = machine.policy();
         ZoneSet known = ZoneSet.NONE;
-        if (alignment == Alignment.SINGLE_NUMA_NODE || alignment == Alignment.RESTRICTED) {
-            known = ofSameResource;
+        if (policy.alignment() == Alignment.SINGLE_NUMA_NODE
+                || (policy.alignment() == Alignment.RESTRICTED && !policy.alignsBySocket())) {
+            ZoneSet cpuZones = machine.zonesOf(listed.cpus());
+            if (policy.scope() == Scope.CONTAINER) {
+                known = ofSameResource;
+            } else if (policy.alignment() == Alignment.SINGLE_NUMA_NODE
+                    || !listed.memory().isEmpty()
+                    || fitsOneZone(demand)) {
+                known = ofSameResource
+                        .plus(cpuZones)
+                        .plus(union(listed.memory().stream().map(MemoryBlock::zones)));
+            }
         }
-        if (alignment == Alignment.SINGLE_NUMA_NODE && machine.policy().scope() == Scope.POD) {
-            known = known.plus(zonesOf(listed.cpus()))
-                    .plus(union(listed.memory().stream().map(MemoryBlock::zones)));
-        }
-        return known.isEmpty() ? zonesOf(machine.zones().stream()) : known;
+        return known.isEmpty() ? machine.zoneIds() : known;
     }
 
-    private ZoneSet zonesOf(CpuSet cpus) {
-        return zonesOf(machine.zones().stream().filter(zone -> zone.cpus().intersects(cpus)));
-    }
-
-    private static ZoneSet zonesOf(Stream<Zone> zones) {
-        return ZoneSet.of(zones.mapToInt(Zone::id).toArray());
+    private boolean fitsOneZone(PodDemand demand) {
+        int cpus = machine.policy().staticCpus() ? demand.whole().exclusiveCpus() : 0;
+        return cpus > 0 && machine.zones().stream().anyMatch(zone -> zone.cpus().size() >= cpus);
     }
 
     private static ZoneSet union(Stream<ZoneSet> zones) {

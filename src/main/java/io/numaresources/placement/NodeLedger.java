@@ -13,6 +13,7 @@ import io.numaresources.topology.Reading;
 import io.numaresources.topology.Report;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -43,15 +44,23 @@ public final class NodeLedger {
     private final List<PodFacts> nominated;
     private final IdentityHashMap<PodDemand, Fit> verdicts = new IdentityHashMap<>(REMEMBERED_VERDICTS);
 
+    private final ExtendedResources extendedResources;
+    private final Instant validUntil;
     private @Nullable ZoneRoom room;
 
-    NodeLedger(NodeInputs inputs, SharedValues shared) {
+    /** The time decides only which pods are young enough to count as about to end. */
+    NodeLedger(NodeInputs inputs, SharedValues shared, Instant now) {
         this.inputs = inputs;
+        validUntil = inputs.pods().stream()
+                .filter(pod -> ShortLivedPods.mayEnd(pod, now))
+                .map(ShortLivedPods::trustedFrom)
+                .min(Comparator.naturalOrder())
+                .orElse(Instant.MAX);
         Closure unusable = ReportStanding.unusable(inputs);
         coverage = switch (inputs.reading()) {
             case Report report
             when !report.machine().zones().isEmpty() ->
-                OwnCoverage.of(shared.emptyState(report.machine(), inputs.node()), report, inputs);
+                OwnCoverage.of(shared.emptyState(report.machine(), inputs.node()), report, inputs, now);
             case ForeignReport report ->
                 ForeignCoverage.of(shared.emptyState(report.machine(), inputs.node()), report, inputs);
             case Report _, Reading.Missing _, Reading.Malformed _ -> null;
@@ -60,6 +69,7 @@ public final class NodeLedger {
         expected = coverage == null
                 ? null
                 : after(coverage.occupancy().present(), coverage.occupancy().arrivals());
+        extendedResources = ExtendedResources.of(inputs, expected == null ? null : expected.machine());
         inputs.pods().stream().filter(PodFacts::isLive).forEach(pod -> add(requested, pod));
         nominated = inputs.pods().stream()
                 .filter(pod -> pod.stage() == Stage.PENDING)
@@ -73,6 +83,23 @@ public final class NodeLedger {
     /** The node once the pods in flight have arrived in the order of their binds; empty without a report. */
     public Optional<NodeState> expected() {
         return Optional.ofNullable(expected);
+    }
+
+    boolean isOutdatedAt(Instant now) {
+        return !now.isBefore(validUntil);
+    }
+
+    ExtendedResources extendedResources() {
+        return extendedResources;
+    }
+
+    /** Whether the counts by zone tell all that bears on this pod. */
+    boolean countsSuffice(PodDemand demand) {
+        return !extendedResources.leavesToDra(demand)
+                && extendedResources.closure(demand).isEmpty()
+                && (coverage == null
+                        || coverage.occupancy().mayEnd().isEmpty()
+                        || AdmissionOrders.hasOneChoice(coverage.occupancy().empty(), demand));
     }
 
     /** The same as counts. */
@@ -98,7 +125,9 @@ public final class NodeLedger {
     boolean isQuiet() {
         return nominated.isEmpty()
                 && uncovered().isEmpty()
-                && (coverage == null || coverage.occupancy().changes().isEmpty());
+                && (coverage == null
+                        || (coverage.occupancy().changes().isEmpty()
+                                && coverage.occupancy().alternatives().isEmpty()));
     }
 
     /** Why the node cannot be judged, if it cannot. */
@@ -110,7 +139,7 @@ public final class NodeLedger {
         if (inputs.reading() instanceof Report && !inputs.paused()) {
             for (PodFacts pod : uncovered()) {
                 if (pod.role() != PodFacts.Role.RESERVATION
-                        && now.isAfter(pod.since().plus(STALE_AFTER))) {
+                        && now.isAfter(pod.observed().plus(STALE_AFTER))) {
                     return Optional.of(new Closure(Closure.Kind.Stale, "its report does not show " + pod.name()));
                 }
             }
@@ -119,7 +148,9 @@ public final class NodeLedger {
     }
 
     public Fit fit(PodFacts pod, Instant now) {
-        Optional<Closure> closed = closure(now).filter(found -> holdsBack(found, pod.demand()));
+        Optional<Closure> closed = closure(now)
+                .filter(found -> holdsBack(found, pod.demand()))
+                .or(() -> extendedResources.closure(pod.demand()));
         if (closed.isPresent()) {
             return Fit.Waits.of(closed.get());
         }
@@ -146,13 +177,22 @@ public final class NodeLedger {
         };
     }
 
-    private Fit judge(PodDemand demand, List<PodFacts> ahead) {
+    private Fit judge(PodDemand asked, List<PodFacts> ahead) {
+        PodDemand demand =
+                extendedResources.leavesToDra(asked) ? asked.servedByDra(extendedResources.leftToDra()) : asked;
         Fit fit = Fit.Fits.ANYWHERE;
-        if (coverage != null && expected != null && demand.needsAlignment() && demand.holdsOn(expected.machine())) {
+        if (coverage != null && expected != null && (demand.podLevel() != null || demand.holdsOn(expected.machine()))) {
             List<Arrival> more = ahead.stream()
                     .map(other -> new Arrival(other.demand(), false))
                     .toList();
-            fit = align(demand, coverage.occupancy().plus(more), after(expected, more));
+            Occupancy occupancy = coverage.occupancy().plus(more);
+            fit = align(demand, occupancy, after(expected, more));
+            for (Occupancy other : occupancy.variants()) {
+                if (fit instanceof Fit.Fits
+                        && align(demand, other, after(other.present(), other.arrivals())) instanceof Fit.Waits waits) {
+                    fit = waits;
+                }
+            }
         }
         if (fit instanceof Fit.Waits waits && waits.kind() == Fit.Waits.Kind.NO_ROOM) {
             return fit;
@@ -168,10 +208,9 @@ public final class NodeLedger {
             case Verdict.Refused refused ->
                 Fit.Waits.of(refused, inputs.reading() instanceof ForeignReport ? FOREIGN : "");
             case Verdict.Admitted admitted -> {
-                Optional<String> hazard =
-                        occupancy.arrivals().isEmpty() && occupancy.changes().isEmpty()
-                                ? Optional.empty()
-                                : AdmissionOrders.hazard(occupancy, demand);
+                Optional<String> hazard = demand.holdsOn(state.machine())
+                        ? AdmissionOrders.hazard(occupancy, demand, admitted.aligned())
+                        : Optional.empty();
                 yield hazard.isPresent()
                         ? Fit.Waits.inFlight(hazard.get())
                         : new Fit.Fits(

@@ -2,6 +2,7 @@ package io.numaresources.placement;
 
 import io.numaresources.topology.PodName;
 import io.numaresources.topology.Reading;
+import io.numaresources.topology.Report;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -56,12 +57,17 @@ final class NodeSlot {
     }
 
     /** Why the pod must wait because of what has happened here, whatever the node holds now. */
-    Optional<Fit.Waits> aftermath(PodFacts pod, NodeLedger ledger, Instant now) {
+    Optional<Fit.Waits> aftermath(PodFacts pod, NodeLedger ledger, Instant lastListed, Instant now) {
         Optional<Fit.Waits> backOff = refusals.backOff(pod, now);
+        // Only a report of ours that is kept current is sure to follow.
+        boolean reportFollows = reading instanceof Report && !ledger.inputs().paused();
         if (backOff.isEmpty()
-                && !displaced.isEmpty()
                 && pod.demand().needsAlignment()
-                && ledger.uncovered().stream().anyMatch(other -> displaced.contains(other.uid()))) {
+                && ledger.uncovered().stream()
+                        .anyMatch(other -> displaced.contains(other.uid())
+                                || (reportFollows
+                                        && other.role() != PodFacts.Role.RESERVATION
+                                        && !other.observed().isAfter(lastListed)))) {
             return Optional.of(Fit.Waits.inFlight(AdmissionOrders.UNPREDICTABLE));
         }
         return backOff;

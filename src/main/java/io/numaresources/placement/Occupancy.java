@@ -12,9 +12,18 @@ import java.util.stream.Stream;
  *
  * @param empty the machine with nothing held
  * @param steady holdings that stay as they are
+ * @param mayEnd those of the steady holdings whose pods may end by themselves at any moment
+ * @param alternatives each may be the truth in place of the last of the steady holdings
  * @param exact false if some holdings are overstated, so that the zone a pod will get cannot be predicted
  */
-record Occupancy(NodeState empty, List<Holding> steady, List<Change> changes, List<Arrival> arrivals, boolean exact) {
+record Occupancy(
+        NodeState empty,
+        List<Holding> steady,
+        List<Change> changes,
+        List<Arrival> arrivals,
+        List<Holding> mayEnd,
+        List<Holding> alternatives,
+        boolean exact) {
 
     /**
      * A holding that shrinks at a moment that we do not know.
@@ -33,7 +42,16 @@ record Occupancy(NodeState empty, List<Holding> steady, List<Change> changes, Li
     Occupancy plus(List<Arrival> more) {
         var all = new ArrayList<>(arrivals);
         all.addAll(more);
-        return new Occupancy(empty, steady, changes, all, exact);
+        return new Occupancy(empty, steady, changes, all, mayEnd, alternatives, exact);
+    }
+
+    /** One for each alternative. */
+    List<Occupancy> variants() {
+        return alternatives.stream()
+                .map(other -> Stream.concat(steady.stream().limit(steady.size() - 1L), Stream.of(other))
+                        .toList())
+                .map(holdings -> new Occupancy(empty, holdings, changes, arrivals, mayEnd, List.of(), exact))
+                .toList();
     }
 
     /** The state once what is known to be over is over. */
@@ -51,18 +69,25 @@ record Occupancy(NodeState empty, List<Holding> steady, List<Change> changes, Li
     }
 
     static final class Builder {
-        private final NodeState empty;
         private final List<Holding> steady = new ArrayList<>();
         private final List<Change> changes = new ArrayList<>();
         private final List<Arrival> arrivals = new ArrayList<>();
+        private final List<Holding> mayEnd = new ArrayList<>();
+        private List<Holding> oneOf = List.of();
         private boolean exact = true;
-
-        Builder(NodeState empty) {
-            this.empty = empty;
-        }
 
         void holds(Holding holding) {
             steady.add(holding);
+        }
+
+        void holdsForNow(Holding holding) {
+            steady.add(holding);
+            mayEnd.add(holding);
+        }
+
+        void holdsOneOf(List<Holding> possible) {
+            oneOf = possible;
+            overstated();
         }
 
         void shrinks(Holding before, Holding after, boolean past) {
@@ -81,8 +106,15 @@ record Occupancy(NodeState empty, List<Holding> steady, List<Change> changes, Li
             exact = false;
         }
 
-        Occupancy build() {
-            return new Occupancy(empty, List.copyOf(steady), List.copyOf(changes), List.copyOf(arrivals), exact);
+        Occupancy build(NodeState empty) {
+            return new Occupancy(
+                    empty,
+                    Stream.concat(steady.stream(), oneOf.stream().limit(1)).toList(),
+                    List.copyOf(changes),
+                    List.copyOf(arrivals),
+                    List.copyOf(mayEnd),
+                    oneOf.stream().skip(1).toList(),
+                    exact);
         }
     }
 }

@@ -36,6 +36,17 @@ public final class Placer {
         return fitAfterEvicting(pod, node, Set.of(), now);
     }
 
+    /** The verdict for a bind. By now kube-scheduler must have made the claim for what it leaves to DRA. */
+    public Fit fitToBind(PodFacts pod, String node, Instant now) {
+        boolean lacksClaim = ledger.node(node)
+                .filter(found -> found.extendedResources().leavesToDra(pod.demand()))
+                .isPresent();
+        return lacksClaim
+                ? Fit.Waits.inFlight(
+                        "no device plugin offers the pod's extended resource, and its status shows no DRA claim for it")
+                : fit(pod, node, now);
+    }
+
     public Fit fitAfterEvicting(PodFacts pod, String node, Set<String> victims, Instant now) {
         Fit fit = ledger.fitAfterEvicting(pod, node, victims, now);
         return requireRestartSafety && fit instanceof Fit.Fits fits && !fits.restartSafe() ? RESTART_RISK : fit;
@@ -60,6 +71,15 @@ public final class Placer {
 
     private Standing standing(PodFacts pod, List<String> nodes, Instant now) {
         var parcels = new Parcels(pod.demand());
+        if (ledger.reservedNode(pod).isPresent()) {
+            // The table remembers scores by demand, and these are for this pod alone.
+            var standing = new Standing(nodes);
+            for (int i = 0; i < nodes.size(); i++) {
+                standing.scores[i] = score(pod, parcels, nodes.get(i), now);
+                standing.loads[i] = ledger.node(nodes.get(i)).map(scorer::load).orElse(null);
+            }
+            return standing;
+        }
         return table.standing(parcels, nodes, now, node -> score(pod, parcels, node, now));
     }
 

@@ -4,16 +4,15 @@ import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodCondition;
 import io.fabric8.kubernetes.api.model.PodStatus;
-import io.numaresources.admission.ContainerDemand;
 import io.numaresources.admission.PodDemand;
 import io.numaresources.api.Names;
 import io.numaresources.topology.PodName;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * The little that placement needs of a pod.
  *
  * @param node where it is bound or, while it is {@link Stage#PENDING}, nominated; empty for neither
- * @param since when it was bound, or else created, to the second
+ * @param since when it was bound, or else created, to the second and by the API server's clock
+ * @param observed when it was seen to be bound or rejected, by our own clock; without a watch, the same as {@code since}
  * @param refusal the kubelet's reason, if it refused the pod
  */
 public record PodFacts(
@@ -35,7 +35,9 @@ public record PodFacts(
         Stage stage,
         boolean terminating,
         Role role,
+        Set<Trait> traits,
         Instant since,
+        Instant observed,
         @Nullable String refusal) {
 
     public static final Comparator<PodFacts> OLDEST_FIRST =
@@ -44,8 +46,22 @@ public record PodFacts(
     /** The kubelet follows this with the name of a resource. */
     public static final String OUT_OF = "OutOf";
 
-    public static final Set<String> REFUSALS =
-            Set.of("TopologyAffinityError", "SMTAlignmentError", "UnexpectedAdmissionError", OUT_OF);
+    public static final Set<String> REFUSALS = Set.of(
+            "TopologyAffinityError",
+            "SMTAlignmentError",
+            "UnexpectedAdmissionError",
+            "EmptyPodSharedPoolError",
+            "PodLevelResourcesNotSupported",
+            OUT_OF);
+
+    /** Our binds set this annotation to the pod's uid, which whoever creates a pod with a nodeName cannot know. */
+    public static final String BOUND_ANNOTATION = Names.PREFIX + "bound";
+
+    public enum Trait {
+        /** Its restart policy lets it end by itself, as a Job's pod does. */
+        RUNS_TO_COMPLETION,
+        BOUND_BY_US
+    }
 
     public enum Stage {
         PENDING,
@@ -81,9 +97,13 @@ public record PodFacts(
         PodStatus status = Objects.requireNonNullElseGet(pod.getStatus(), PodStatus::new);
         String node = orEmpty(pod.getSpec().getNodeName());
         Stage stage = stage(node, status);
-        String since = condition(status, "PodScheduled")
+        Instant since = condition(status, "PodScheduled")
                 .map(PodCondition::getLastTransitionTime)
-                .orElse(metadata.getCreationTimestamp());
+                .or(() -> Optional.ofNullable(metadata.getCreationTimestamp()))
+                .map(Instant::parse)
+                .orElse(Instant.EPOCH);
+        boolean marked = metadata.getUid() != null
+                && metadata.getUid().equals(metadata.getAnnotations().get(BOUND_ANNOTATION));
         return new PodFacts(
                 new PodName(orEmpty(metadata.getNamespace()).intern(), orEmpty(metadata.getName())),
                 orEmpty(metadata.getUid()),
@@ -94,14 +114,31 @@ public record PodFacts(
                 stage,
                 metadata.getDeletionTimestamp() != null,
                 role(pod, status),
-                since == null ? Instant.EPOCH : Instant.parse(since),
+                traits(
+                        List.of("Never", "OnFailure")
+                                .contains(orEmpty(pod.getSpec().getRestartPolicy())),
+                        marked),
+                since,
+                since,
                 refusal(status));
     }
 
     /** The pod as it will be once a bind has succeeded. */
     PodFacts boundTo(String target, Instant now) {
         return new PodFacts(
-                name, uid, target, scheduler, demand, priority, Stage.BOUND, false, Role.RESERVATION, now, null);
+                name,
+                uid,
+                target,
+                scheduler,
+                demand,
+                priority,
+                Stage.BOUND,
+                false,
+                Role.RESERVATION,
+                traits,
+                now,
+                now,
+                null);
     }
 
     /**
@@ -109,32 +146,66 @@ public record PodFacts(
      * wipe its status, which then reads as if it had never been admitted.
      */
     public PodFacts after(@Nullable PodFacts earlier) {
-        if (earlier == null
-                || !earlier.uid.equals(uid)
-                || earlier.stage.compareTo(Stage.BOUND) <= 0
-                || earlier.refusal != null) {
+        if (earlier == null || !earlier.uid.equals(uid) || earlier.stage == Stage.PENDING) {
             return this;
         }
+
+        boolean wasAdmitted = earlier.stage != Stage.BOUND && earlier.refusal == null;
         Stage reached = stage == Stage.BOUND && earlier.stage.isAdmitted() ? earlier.stage : stage;
-        return new PodFacts(name, uid, node, scheduler, demand, priority, reached, terminating, role, since, null);
+        // The traits stay, as our annotation counts only if it came with the bind.
+        return new PodFacts(
+                name,
+                uid,
+                node,
+                scheduler,
+                demand,
+                priority,
+                reached,
+                terminating,
+                role,
+                earlier.traits,
+                since,
+                observed,
+                wasAdmitted ? null : refusal);
+    }
+
+    public PodFacts observedAt(Instant time) {
+        return new PodFacts(
+                name, uid, node, scheduler, demand, priority, stage, terminating, role, traits, since, time, refusal);
+    }
+
+    public boolean has(Trait trait) {
+        return traits.contains(trait);
     }
 
     /** The pod as it will be once it has been evicted. */
     PodFacts finished() {
-        return new PodFacts(name, uid, node, scheduler, demand, priority, Stage.FINISHED, true, role, since, null);
-    }
-
-    /** A sum over the containers that the kubelet lists, which init containers are not. */
-    public long listedTotal(ToLongFunction<ContainerDemand> amount) {
-        return demand.containers().stream()
-                .filter(container -> container.kind() != ContainerDemand.Kind.INIT)
-                .mapToLong(amount)
-                .sum();
+        return new PodFacts(
+                name,
+                uid,
+                node,
+                scheduler,
+                demand,
+                priority,
+                Stage.FINISHED,
+                true,
+                role,
+                traits,
+                since,
+                observed,
+                null);
     }
 
     /** Whether it takes room on its node. */
     public boolean isLive() {
         return stage != Stage.PENDING && stage != Stage.FINISHED;
+    }
+
+    private static Set<Trait> traits(boolean runsToCompletion, boolean boundByUs) {
+        if (runsToCompletion) {
+            return boundByUs ? Set.of(Trait.RUNS_TO_COMPLETION, Trait.BOUND_BY_US) : Set.of(Trait.RUNS_TO_COMPLETION);
+        }
+        return boundByUs ? Set.of(Trait.BOUND_BY_US) : Set.of();
     }
 
     private static Stage stage(String node, PodStatus status) {

@@ -23,6 +23,7 @@ final class QuietNode {
     /** Null if the node is closed to some pods. */
     private final @Nullable ZoneRoom room;
 
+    private final NodeLedger ledger;
     private final Map<String, Long> left;
     private final Totals totalsLeft;
     private final boolean restartKills;
@@ -30,6 +31,7 @@ final class QuietNode {
 
     QuietNode(int index, NodeLedger ledger, Scorer scorer, Instant now) {
         this.index = index;
+        this.ledger = ledger;
         load = scorer.load(ledger);
         NodeInputs inputs = ledger.inputs();
         room = ledger.closure(now).isEmpty() ? ledger.room() : null;
@@ -38,18 +40,21 @@ final class QuietNode {
         restartKills = ledger.expected()
                 .filter(state -> RestartSurvival.isAffected(inputs, state))
                 .isPresent();
-        largestRunning = restartKills ? RestartSurvival.largestRunning(inputs) : 0;
+        largestRunning = restartKills
+                ? RestartSurvival.largestRunning(
+                        inputs, ledger.expected().orElseThrow().machine())
+                : 0;
     }
 
     /** Empty where only a full verdict can tell. */
     OptionalInt glance(Parcels pod, Scorer scorer) {
-        if (room == null) {
+        if (room == null || !ledger.countsSuffice(pod.demand())) {
             return OptionalInt.empty();
         }
         if (!totalsLeft.surelyCover(pod) && !NodeFit.fits(left, pod.demand())) {
             return OptionalInt.of(Placer.WAITS);
         }
-        if (!pod.demand().needsAlignment()) {
+        if (!pod.demand().needsAlignment() && pod.demand().podLevel() == null) {
             return OptionalInt.of(Scorer.NO_POLICY);
         }
         Glance glance = room.glance(pod);

@@ -3,6 +3,7 @@ package io.numaresources.placement;
 import io.numaresources.admission.PodDemand;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,7 +11,7 @@ import java.util.Optional;
 
 /**
  * One kubelet's refusals. They are kept past the deletion of their pods, as some controllers delete a failed pod at
- * once. Each refusal of a like pod doubles the time for which the node is offered no other.
+ * once. Each refusal of a like pod that we bound doubles the time for which the node is offered no other.
  */
 final class Refusals {
     static final Duration FIRST_BACK_OFF = Duration.ofSeconds(30);
@@ -24,7 +25,7 @@ final class Refusals {
     }
 
     void forgetOld(Instant now) {
-        byUid.values().removeIf(refused -> refused.since().plus(REMEMBERED).isBefore(now));
+        byUid.values().removeIf(refused -> refused.observed().plus(REMEMBERED).isBefore(now));
     }
 
     boolean isEmpty() {
@@ -39,8 +40,11 @@ final class Refusals {
         if (byUid.isEmpty()) {
             return Optional.empty();
         }
-        List<PodFacts> alike = all().stream()
-                .filter(refused -> refused.scheduler().equals(pod.scheduler()) && alike(refused.demand(), pod.demand()))
+        List<PodFacts> alike = byUid.values().stream()
+                .filter(refused -> refused.has(PodFacts.Trait.BOUND_BY_US)
+                        && refused.scheduler().equals(pod.scheduler())
+                        && alike(refused.demand(), pod.demand()))
+                .sorted(Comparator.comparing(PodFacts::observed).thenComparing(PodFacts::name))
                 .toList();
         if (alike.isEmpty()) {
             return Optional.empty();
@@ -48,7 +52,7 @@ final class Refusals {
         PodFacts last = alike.getLast();
         Duration doubled = FIRST_BACK_OFF.multipliedBy(1L << Math.min(alike.size() - 1, 20));
         Duration length = doubled.compareTo(LONGEST_BACK_OFF) < 0 ? doubled : LONGEST_BACK_OFF;
-        if (now.isAfter(last.since().plus(length))) {
+        if (now.isAfter(last.observed().plus(length))) {
             return Optional.empty();
         }
         return Optional.of(new Fit.Waits(

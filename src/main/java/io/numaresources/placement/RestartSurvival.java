@@ -5,6 +5,7 @@ import io.numaresources.admission.PodDemand;
 import io.numaresources.admission.RestartRisk;
 import io.numaresources.topology.Holding;
 import io.numaresources.topology.KubeletPolicy;
+import io.numaresources.topology.Machine;
 import java.util.List;
 
 /** Which of a node's pods would outlive a restart of its kubelet. */
@@ -17,8 +18,9 @@ final class RestartSurvival {
         }
         int limit = RestartRisk.largestSurvivor(state);
         return inputs.pods().stream()
-                .filter(pod ->
-                        pod.isLive() && !pod.terminating() && pod.demand().mostCpusOfAContainer() > limit)
+                .filter(pod -> pod.isLive()
+                        && !pod.terminating()
+                        && pod.demand().on(state.machine()).mostCpusOfAContainer() > limit)
                 .toList();
     }
 
@@ -27,14 +29,14 @@ final class RestartSurvival {
         if (holding.cpus().isEmpty() || !isAffected(inputs, before)) {
             return true;
         }
-        return Math.max(added.mostCpusOfAContainer(), largestRunning(inputs))
+        return Math.max(added.on(before.machine()).mostCpusOfAContainer(), largestRunning(inputs, before.machine()))
                 <= RestartRisk.largestSurvivor(before.plus(holding));
     }
 
-    static int largestRunning(NodeInputs inputs) {
+    static int largestRunning(NodeInputs inputs, Machine machine) {
         return inputs.pods().stream()
                 .filter(pod -> pod.isLive() && !pod.terminating())
-                .mapToInt(pod -> pod.demand().mostCpusOfAContainer())
+                .mapToInt(pod -> pod.demand().on(machine).mostCpusOfAContainer())
                 .max()
                 .orElse(0);
     }

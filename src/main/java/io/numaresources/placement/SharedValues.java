@@ -31,8 +31,10 @@ final class SharedValues {
     NodeState emptyState(Machine machine, NodeFacts node) {
         return shared(
                 emptyStates,
-                new Hardware(machine, UnhealthyDevices.missingFrom(machine, node.capacity())),
-                hardware -> NodeState.of(strictIfUnknown(machine), hardware.unhealthy(), List.of()));
+                new Hardware(
+                        machine.withKubelet(node.kubeletVersion()),
+                        UnhealthyDevices.missingFrom(machine, node.capacity())),
+                hardware -> NodeState.of(strictIfUnknown(hardware.machine()), hardware.unhealthy(), List.of()));
     }
 
     /** A kubelet whose settings are unknown may hand out only whole cores. */
@@ -51,7 +53,8 @@ final class SharedValues {
                         policy.topologyOptions()),
                 machine.zones(),
                 machine.allocatableCpus(),
-                machine.devices());
+                machine.devices(),
+                machine.kubeletVersion());
     }
 
     private static <K, V> Map<K, V> byLastUse() {

@@ -2,6 +2,7 @@ package io.numaresources.replay;
 
 import io.numaresources.admission.ContainerDemand;
 import io.numaresources.admission.ContainerDemand.Kind;
+import io.numaresources.admission.PodDemand;
 import io.numaresources.admission.Quantities;
 import io.numaresources.admission.Verdict;
 import io.numaresources.admission.Verdict.Admitted;
@@ -9,6 +10,7 @@ import io.numaresources.admission.Verdict.Refused;
 import io.numaresources.replay.Sequence.Create;
 import io.numaresources.topology.Devices;
 import io.numaresources.topology.Holding;
+import io.numaresources.topology.Machine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -19,7 +21,7 @@ import java.util.stream.Collectors;
 final class Comparison {
     private Comparison() {}
 
-    static Optional<String> difference(Create step, Verdict verdict) {
+    static Optional<String> difference(Create step, Machine machine, Verdict verdict) {
         return switch (verdict) {
             case Refused refused -> {
                 boolean same = !step.admitted()
@@ -30,7 +32,9 @@ final class Comparison {
                                 + refused.message());
             }
             case Admitted admitted ->
-                step.admitted() ? placement(step, admitted) : Optional.of(kubelet(step) + ", the model admits it");
+                step.admitted()
+                        ? placement(step, machine, admitted)
+                        : Optional.of(kubelet(step) + ", the model admits it");
         };
     }
 
@@ -40,14 +44,16 @@ final class Comparison {
                 : "the kubelet refused it" + (step.reason().isEmpty() ? "" : " with " + step.reason());
     }
 
-    private static Optional<String> placement(Create step, Admitted admitted) {
+    private static Optional<String> placement(Create step, Machine machine, Admitted admitted) {
+        boolean devicesComeLater = step.pod().on(machine).pinning() == PodDemand.Pinning.AS_A_POD;
         List<Holding> assigned = step.assigned();
         List<Holding> onceRunning = step.onceRunning();
         for (int i = 0; i < admitted.containers().size(); i++) {
             ContainerDemand container = step.pod().containers().get(i);
             Holding given = admitted.containers().get(i);
-            Holding kept =
-                    container.kind() == Kind.INIT ? new Holding(given.cpus(), List.of(), given.devices()) : given;
+            List<Devices> devices =
+                    devicesComeLater && onceRunning != null ? onceRunning.get(i).devices() : given.devices();
+            var kept = new Holding(given.cpus(), container.kind() == Kind.INIT ? List.of() : given.memory(), devices);
             if (assigned != null && !describe(assigned.get(i)).equals(describe(given))) {
                 return Optional.of(contrast("gave", container, assigned.get(i), given));
             }

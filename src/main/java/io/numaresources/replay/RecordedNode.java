@@ -48,7 +48,12 @@ final class RecordedNode {
             String list = reserved.text();
             exclusive = cpus.minus(reserved.convert(() -> CpuSet.parse(list)));
         }
-        var machine = new Machine(policy, zones, exclusive, healthy);
+        var machine = new Machine(
+                policy,
+                zones,
+                exclusive,
+                healthy,
+                line.get("kubeletVersion").json().asText());
         this.empty = NodeState.of(machine, new UnhealthyDevices(unhealthy, Map.of()), List.of());
         line.get("allocatable")
                 .members()

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.PodStatus;
 import io.numaresources.admission.ContainerDemand;
 import io.numaresources.admission.PodDemand;
 import io.numaresources.replay.Sequence.Create;
@@ -85,8 +86,7 @@ public final class Recording {
                     .toList();
             Field seed = line.get("seed");
             String label = "line " + number + (seed.isAbsent() ? "" : " (seed " + seed.json() + ")");
-            return new Sequence(
-                    label, line.get("kubeletVersion").json().asText(), node.empty(), node.allocatable(), steps);
+            return new Sequence(label, node.empty(), node.allocatable(), steps);
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("line " + number + ": " + e.getMessage(), e);
         }
@@ -102,7 +102,7 @@ public final class Recording {
         }
         boolean admitted = step.get("admitted").bool();
         created.add(name);
-        PodDemand pod = pod(step.get("pod"));
+        PodDemand pod = pod(step.get("pod"), step.get("qosClass").json().textValue());
         return new Create(
                 name,
                 pod,
@@ -112,7 +112,7 @@ public final class Recording {
                 holdings(step.get("assignedOnceRunning"), pod, node));
     }
 
-    private static PodDemand pod(Field spec) {
+    private static PodDemand pod(Field spec, @Nullable String qosClass) {
         Field containers = spec.get("containers");
         containers.require(!containers.items().isEmpty(), "a list of at least one");
         containers.items().forEach(container -> container.get("name").text());
@@ -122,6 +122,8 @@ public final class Recording {
         return spec.convert(() -> {
             var pod = new Pod();
             pod.setSpec(JSON.convertValue(spec.json(), PodSpec.class));
+            pod.setStatus(new PodStatus());
+            pod.getStatus().setQosClass(qosClass);
             return PodDemand.of(pod);
         });
     }

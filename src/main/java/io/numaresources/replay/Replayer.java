@@ -3,11 +3,13 @@ package io.numaresources.replay;
 import io.numaresources.admission.Admission;
 import io.numaresources.admission.NodeFit;
 import io.numaresources.admission.NodeState;
+import io.numaresources.admission.PodDemand;
 import io.numaresources.admission.Verdict;
 import io.numaresources.admission.Verdict.Admitted;
 import io.numaresources.admission.Verdict.Refused;
 import io.numaresources.replay.Sequence.Create;
 import io.numaresources.replay.Sequence.Delete;
+import io.numaresources.topology.CpuSet;
 import io.numaresources.topology.Devices;
 import io.numaresources.topology.Holding;
 import java.util.ArrayList;
@@ -46,7 +48,8 @@ public final class Replayer {
         delete(step.name());
         List<Verdict> outcomes = outcomes(step, picks(step));
         Optional<Verdict> agreeing = outcomes.stream()
-                .filter(outcome -> Comparison.difference(step, outcome).isEmpty())
+                .filter(outcome ->
+                        Comparison.difference(step, node.machine(), outcome).isEmpty())
                 .findFirst();
         long endings = outcomes(step, Map.of()).stream()
                 .map(outcome -> outcome instanceof Refused refused ? refused.kubeletReason() : "")
@@ -55,15 +58,21 @@ public final class Replayer {
         NodeState before = node;
         List<Holding> held = residents.values().stream().map(Resident::holding).toList();
         if (agreeing.orElse(null) instanceof Admitted admitted) {
-            node = node.plusRunning(admitted);
-            residents.put(step.name(), new Resident(step.pod().requests(), admitted.running()));
+            Holding late = devicesGivenAtStart(step);
+            node = node.plusRunning(admitted).plus(late);
+            residents.put(
+                    step.name(),
+                    new Resident(
+                            step.pod().on(node.machine()).requests(),
+                            admitted.running().plus(late)));
         } else if (agreeing.orElse(null) instanceof Refused refused) {
             node = node.after(refused);
         } else if (step.admitted()) {
             // Follow the kubelet, so that one disagreement does not spoil the rest of the sequence.
             Holding holding = RecordedHolding.of(step);
             node = node.plus(holding);
-            residents.put(step.name(), new Resident(step.pod().requests(), holding));
+            residents.put(
+                    step.name(), new Resident(step.pod().on(node.machine()).requests(), holding));
         }
         return new Decision(
                 step,
@@ -71,7 +80,14 @@ public final class Replayer {
                 held,
                 node,
                 endings > 1,
-                Comparison.difference(step, agreeing.orElse(outcomes.getFirst())));
+                Comparison.difference(step, node.machine(), agreeing.orElse(outcomes.getFirst())));
+    }
+
+    /** A pod that is pinned as a whole gets its devices after its admission, if its containers start. */
+    private Holding devicesGivenAtStart(Create step) {
+        return step.pod().on(node.machine()).pinning() == PodDemand.Pinning.AS_A_POD
+                ? new Holding(CpuSet.EMPTY, List.of(), RecordedHolding.of(step).devices())
+                : Holding.NOTHING;
     }
 
     private void delete(String name) {
@@ -84,9 +100,10 @@ public final class Replayer {
     private List<Verdict> outcomes(Create step, Map<String, List<Devices>> picks) {
         var requested = new HashMap<String, Long>();
         residents.values().forEach(pod -> pod.requests().forEach((name, n) -> requested.merge(name, n, Long::sum)));
-        List<Refused> tooFull = NodeFit.refusals(sequence.allocatable(), requested, step.pod());
+        List<Refused> tooFull =
+                NodeFit.refusals(sequence.allocatable(), requested, step.pod().on(node.machine()));
         var outcomes = new ArrayList<Verdict>();
-        for (Verdict outcome : Admission.outcomes(node, step.pod(), sequence.kubeletVersion(), picks)) {
+        for (Verdict outcome : Admission.outcomes(node, step.pod(), picks)) {
             if (outcome instanceof Admitted admitted && !tooFull.isEmpty()) {
                 tooFull.forEach(refused ->
                         outcomes.add(refused.abandoning(admitted.starting().memory())));

@@ -12,8 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param label where to find it in the file
  */
-public record Sequence(
-        String label, String kubeletVersion, NodeState emptyNode, Map<String, Long> allocatable, List<Step> steps) {
+public record Sequence(String label, NodeState emptyNode, Map<String, Long> allocatable, List<Step> steps) {
 
     public sealed interface Step {}
 

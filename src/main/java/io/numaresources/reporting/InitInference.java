@@ -1,128 +1,130 @@
 package io.numaresources.reporting;
 
 import io.numaresources.admission.Admission;
-import io.numaresources.admission.ContainerDemand;
+import io.numaresources.admission.Cause;
 import io.numaresources.admission.NodeState;
 import io.numaresources.admission.Verdict;
-import io.numaresources.placement.PodFacts;
+import io.numaresources.reporting.Turnover.Arrival;
 import io.numaresources.topology.CpuSet;
 import io.numaresources.topology.Devices;
 import io.numaresources.topology.Holding;
-import io.numaresources.topology.ListedPod;
+import io.numaresources.topology.Holding.MemoryBlock;
 import io.numaresources.topology.ListedPod.Unlisted;
-import io.numaresources.topology.Machine;
 import io.numaresources.topology.PodName;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 
 /**
- * Works out what a new pod's init containers hold, which the kubelet does not list. It replays the admission in each
- * state that the node may have been in, and believes the replays that give exactly what the kubelet does list.
+ * Works out what new pods hold beyond what the kubelet lists, which is mostly their init containers' CPUs. It replays
+ * the admissions in each order, with each release at each point, and believes the replays that give exactly what the
+ * kubelet does list.
  */
 final class InitInference {
-    /** Each neighbour that came, went or started at about the same time doubles the states to try. */
-    private static final int MOST_NEIGHBOURS = 8;
+    private static final int MOST_REPLAYS = 300;
 
-    private record Either(Holding one, Holding other) {}
+    /** A point in one order of events, with the answers for the pods admitted so far. */
+    private record Point(Map<PodName, Unlisted> answers, Set<Holding> unreleased) {}
 
-    private InitInference() {}
+    private final NodeState empty;
+    private final Turnover turnover;
+    private final Set<Point> seen = new HashSet<>();
+    private final Map<PodName, Set<Unlisted>> answers = new HashMap<>();
+    private int replays;
+    private boolean gaveUp;
 
-    /** Fills in the pods of {@code next} that {@code previous} did not identify. */
-    static void complete(
-            Machine machine,
-            Map<PodName, ListedPod> previous,
-            Map<PodName, ListedPod> next,
-            Map<PodName, PodFacts> api) {
-        List<PodFacts> open = new ArrayList<>(api.values().stream()
-                .filter(pod -> {
-                    ListedPod entry = next.get(pod.name());
-                    return entry != null
-                            && pod.uid().equals(entry.uid())
-                            && entry.unlisted() == null
-                            && !isIn(previous, entry)
-                            && pod.demand().holdsOn(machine)
-                            && pod.demand().containers().stream()
-                                    .anyMatch(container -> container.kind() == ContainerDemand.Kind.INIT);
-                })
-                .toList());
-        // One pod's answer may be what the next one's replay lacks.
-        boolean progress = true;
-        while (progress) {
-            progress = open.removeIf(pod -> {
-                Optional<Unlisted> found = infer(machine, pod, previous, next, api);
-                found.ifPresent(unlisted -> next.computeIfPresent(pod.name(), (_, entry) -> entry.with(unlisted)));
-                return found.isPresent();
-            });
+    private InitInference(NodeState empty, Turnover turnover) {
+        this.empty = empty;
+        this.turnover = turnover;
+    }
+
+    /** The answer for each new pod that has exactly one. */
+    static Map<PodName, Unlisted> infer(NodeState empty, Turnover turnover) {
+        var inference = new InitInference(empty, turnover);
+        if (!turnover.hasUnknownHolders()) {
+            inference.search(new Point(Map.of(), Set.copyOf(turnover.released())));
+        }
+        var certain = new HashMap<PodName, Unlisted>();
+        inference.answers.forEach((pod, possible) -> {
+            if (possible.size() == 1 && !inference.gaveUp) {
+                certain.put(pod, possible.iterator().next());
+            }
+        });
+        return certain;
+    }
+
+    private void search(Point point) {
+        if (gaveUp || !seen.add(point)) {
+            return;
+        }
+        if (point.answers().size() == turnover.arrivals().size()) {
+            point.answers()
+                    .forEach((pod, answer) ->
+                            answers.computeIfAbsent(pod, _ -> new HashSet<>()).add(answer));
+            return;
+        }
+        var held = new ArrayList<>(turnover.steady());
+        held.addAll(point.unreleased());
+        for (Arrival arrival : turnover.arrivals()) {
+            Unlisted answer = point.answers().get(arrival.entry().name());
+            if (answer != null) {
+                held.add(arrival.entry().with(answer).running());
+            }
+        }
+        NodeState state = empty.with(held);
+        for (Arrival arrival : turnover.arrivals()) {
+            if (!point.answers().containsKey(arrival.entry().name())) {
+                answersFor(arrival, state, List.copyOf(point.unreleased()))
+                        .forEach(answer -> search(after(point, arrival, answer)));
+            }
         }
     }
 
-    private static Optional<Unlisted> infer(
-            Machine machine,
-            PodFacts pod,
-            Map<PodName, ListedPod> previous,
-            Map<PodName, ListedPod> next,
-            Map<PodName, PodFacts> api) {
-        var certain = new ArrayList<Holding>();
-        var doubtful = new ArrayList<Either>();
-        Holding listed = Holding.NOTHING;
-        CpuSet others = CpuSet.EMPTY;
-        for (ListedPod entry : next.values()) {
-            if (entry.name().equals(pod.name())) {
-                listed = entry.listed();
-                continue;
-            }
-            others = others.plus(entry.running().cpus());
-            PodFacts neighbour = api.get(entry.name());
-            if (neighbour == null || neighbour.terminating() || !isIn(previous, entry)) {
-                doubtful.add(new Either(Holding.NOTHING, entry.starting()));
-            } else if (neighbour.stage() == PodFacts.Stage.STARTED) {
-                certain.add(entry.running());
-            } else {
-                doubtful.add(new Either(entry.running(), entry.starting()));
+    private Set<Unlisted> answersFor(Arrival arrival, NodeState state, List<Holding> releases) {
+        gaveUp |= ++replays > MOST_REPLAYS;
+        Holding listed = arrival.entry().listed();
+        boolean hides = arrival.demand().on(state.machine()).hidesResources();
+        var found = new HashSet<Unlisted>();
+        for (Verdict outcome :
+                gaveUp ? List.<Verdict>of() : Admission.possibleOutcomes(state, arrival.demand(), releases)) {
+            switch (outcome) {
+                case Verdict.Refused refused -> gaveUp |= refused.cause() == Cause.UNMODELLED;
+                case Verdict.Admitted replay -> {
+                    boolean sameCpus = replay.listed().cpus().equals(listed.cpus());
+                    if (sameCpus && (!hides || isSame(replay.listed(), listed))) {
+                        found.add(hides ? unlisted(replay) : Unlisted.NOTHING);
+                    }
+                    // Where devices fall to chance, the listed ones do not tell those of an init container.
+                    gaveUp |= hides && sameCpus && !replay.caveats().isEmpty();
+                }
             }
         }
-        previous.values().stream()
-                .filter(entry -> entry.uid() != null && !isIn(next, entry))
-                .forEach(entry -> doubtful.add(new Either(Holding.NOTHING, entry.running())));
-        doubtful.removeIf(either -> either.one().equals(either.other()) && certain.add(either.one()));
-        if (doubtful.size() > MOST_NEIGHBOURS) {
-            return Optional.empty();
-        }
-
-        NodeState base = NodeState.of(machine, certain);
-        Set<Unlisted> answers = new HashSet<>();
-        for (int choice = 0; choice < 1 << doubtful.size(); choice++) {
-            NodeState state = base;
-            for (int i = 0; i < doubtful.size(); i++) {
-                state = state.plus(
-                        (choice >> i & 1) == 0
-                                ? doubtful.get(i).one()
-                                : doubtful.get(i).other());
-            }
-            if (Admission.admit(state, pod.demand()) instanceof Verdict.Admitted replay
-                    && replay.caveats().isEmpty()
-                    && isSame(replay.listed(), listed)
-                    && !replay.running().cpus().intersects(others)) {
-                answers.add(unlisted(replay));
-            }
-        }
-        return answers.size() == 1 ? answers.stream().findAny() : Optional.empty();
+        return found;
     }
 
-    private static boolean isIn(Map<PodName, ListedPod> pods, ListedPod entry) {
-        ListedPod found = pods.get(entry.name());
-        return found != null && found.uid() != null && found.uid().equals(entry.uid());
+    /** A release stays open unless the pod took its CPUs, which at worst adds orders that did not happen. */
+    private static Point after(Point point, Arrival arrival, Unlisted answer) {
+        var known = new HashMap<>(point.answers());
+        known.put(arrival.entry().name(), answer);
+        CpuSet cpus = arrival.entry().with(answer).running().cpus();
+        var unreleased = new HashSet<>(point.unreleased());
+        unreleased.removeIf(holding -> holding.cpus().intersects(cpus));
+        List<MemoryBlock> initMemory = answer.untilStarted().stream()
+                .filter(block -> block.bytes() > 0)
+                .toList();
+        if (!initMemory.isEmpty()) {
+            unreleased.add(new Holding(CpuSet.EMPTY, initMemory, List.of()));
+        }
+        return new Point(known, unreleased);
     }
 
     private static boolean isSame(Holding one, Holding other) {
         return one.cpus().equals(other.cpus())
-                && beyond(one.memory(), other.memory()).isEmpty()
-                && beyond(other.memory(), one.memory()).isEmpty()
+                && one.minus(other).memory().isEmpty()
+                && other.minus(one).memory().isEmpty()
                 && devicesBeyond(one, other).isEmpty()
                 && devicesBeyond(other, one).isEmpty();
     }
@@ -134,13 +136,7 @@ final class InitInference {
                         replay.running().cpus().minus(listed.cpus()),
                         List.of(),
                         devicesBeyond(replay.running(), listed)),
-                beyond(replay.starting().memory(), listed.memory()));
-    }
-
-    private static <T> List<T> beyond(List<T> all, List<T> some) {
-        var rest = new ArrayList<>(all);
-        some.forEach(rest::remove);
-        return rest;
+                replay.starting().minus(listed).memory());
     }
 
     private static List<Devices> devicesBeyond(Holding all, Holding some) {

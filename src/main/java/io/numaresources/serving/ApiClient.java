@@ -50,7 +50,7 @@ public final class ApiClient {
     private final Path token;
     private final Path authorities;
     private volatile SSLSocketFactory sockets;
-    private final ObjectMapper json = new ObjectMapper()
+    private final ObjectMapper json = LeanJson.acceptingAnyObject(new ObjectMapper())
             .registerModule(LazyModel.module())
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
 

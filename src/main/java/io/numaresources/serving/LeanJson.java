@@ -1,6 +1,7 @@
 package io.numaresources.serving;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fabric8.kubernetes.api.model.Container;
@@ -21,6 +22,9 @@ import java.util.List;
 
 /** The operator's and the extender's mapper, set up not to load the hundreds of kinds that we never read. */
 public record LeanJson(ObjectMapper mapper, KubernetesSerialization serialization) {
+    /** The API server's own parser stops at 10,000, and a list or an event adds a few. */
+    private static final int MOST_NESTING = 10_100;
+
     @JsonIgnoreProperties({
         "managedFields",
         "ownerReferences",
@@ -51,7 +55,21 @@ public record LeanJson(ObjectMapper mapper, KubernetesSerialization serializatio
         return over(mapper);
     }
 
+    /**
+     * Lifts Jackson's limits to what the API server stores. A tenant can put a long key or a deep tree in a pod's
+     * {@code managedFields}, and one object that cannot be parsed would stop a whole watch.
+     */
+    public static ObjectMapper acceptingAnyObject(ObjectMapper mapper) {
+        mapper.getFactory()
+                .setStreamReadConstraints(StreamReadConstraints.builder()
+                        .maxNestingDepth(MOST_NESTING)
+                        .maxNameLength(Integer.MAX_VALUE)
+                        .build());
+        return mapper;
+    }
+
     private static LeanJson over(ObjectMapper mapper) {
+        acceptingAnyObject(mapper);
         var serialization = new KubernetesSerialization(mapper.registerModule(LazyModel.module()), false);
         // A watch reads any other kind twice, and needs Status for its errors.
         List.of(

@@ -16,6 +16,7 @@ import io.numaresources.topology.NrtReader;
 import io.numaresources.topology.PodName;
 import io.numaresources.topology.Reading;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -68,11 +69,10 @@ public final class LiveLedger implements AutoCloseable {
 
     private void put(Pod given, Consumer<PodFacts> onRefusal) {
         PodFacts seen = ledger.facts(given);
-        preferences.put(seen.name(), given);
         PodFacts before = ledger.pod(seen.name()).orElse(null);
-        PodFacts pod = seen.after(before);
+        PodFacts pod = ledger.observe(seen, InstantSource.system().instant(), !isCurrent());
+        preferences.put(seen.name(), given);
         boolean newlyRefused = pod.refusal() != null && before != null && before.refusal() == null;
-        ledger.putPod(pod);
         if (newlyRefused) {
             onRefusal.accept(pod);
         }

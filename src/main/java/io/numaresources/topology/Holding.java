@@ -1,6 +1,8 @@
 package io.numaresources.topology;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * What one pod holds exclusively, over all its containers.
@@ -20,5 +22,21 @@ public record Holding(CpuSet cpus, List<MemoryBlock> memory, List<Devices> devic
 
     public boolean isEmpty() {
         return cpus.isEmpty() && memory.isEmpty() && devices.isEmpty();
+    }
+
+    public Holding plus(Holding other) {
+        return new Holding(
+                cpus.plus(other.cpus),
+                Stream.concat(memory.stream(), other.memory.stream()).toList(),
+                Stream.concat(devices.stream(), other.devices.stream()).toList());
+    }
+
+    /** Without the CPUs of the other, and without one block or one entry of devices for each equal one of it. */
+    public Holding minus(Holding other) {
+        var blocks = new ArrayList<>(memory);
+        other.memory.forEach(blocks::remove);
+        var pools = new ArrayList<>(devices);
+        other.devices.forEach(pools::remove);
+        return new Holding(cpus.minus(other.cpus), blocks, pools);
     }
 }

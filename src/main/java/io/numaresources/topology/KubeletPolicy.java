@@ -3,14 +3,17 @@ package io.numaresources.topology;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * The kubelet's settings that bear on admission.
  *
  * @param cpuOptions {@code cpuManagerPolicyOptions} as configured
  * @param topologyOptions {@code topologyManagerPolicyOptions} as configured
+ * @param featureGates those that are configured and bear on admission
  */
 public record KubeletPolicy(
         Alignment alignment,
@@ -18,9 +21,19 @@ public record KubeletPolicy(
         boolean staticCpus,
         Map<String, String> cpuOptions,
         boolean staticMemory,
-        Map<String, String> topologyOptions) {
-
+        Map<String, String> topologyOptions,
+        Map<String, Boolean> featureGates) {
     public static final String FULL_PCPUS_ONLY = "full-pcpus-only";
+    public static final String ALIGN_BY_SOCKET = "align-by-socket";
+
+    public static final String POD_LEVEL_RESOURCES = "PodLevelResources";
+    public static final String POD_LEVEL_RESOURCE_MANAGERS = "PodLevelResourceManagers";
+    public static final String DRA_EXTENDED_RESOURCE = "DRAExtendedResource";
+    public static final String ALL_ALPHA = "AllAlpha";
+    public static final String ALL_BETA = "AllBeta";
+
+    private static final List<String> GATES =
+            List.of(POD_LEVEL_RESOURCES, POD_LEVEL_RESOURCE_MANAGERS, DRA_EXTENDED_RESOURCE, ALL_ALPHA, ALL_BETA);
 
     /** Every way that Go lets an option be switched on. */
     private static final Set<String> TRUE = Set.of("1", "t", "T", "true", "True", "TRUE");
@@ -60,6 +73,18 @@ public record KubeletPolicy(
     public KubeletPolicy {
         cpuOptions = Map.copyOf(cpuOptions);
         topologyOptions = Map.copyOf(topologyOptions);
+        featureGates = Map.copyOf(featureGates);
+    }
+
+    /** With the default feature gates. */
+    public KubeletPolicy(
+            Alignment alignment,
+            Scope scope,
+            boolean staticCpus,
+            Map<String, String> cpuOptions,
+            boolean staticMemory,
+            Map<String, String> topologyOptions) {
+        this(alignment, scope, staticCpus, cpuOptions, staticMemory, topologyOptions, Map.of());
     }
 
     /** Reads a {@code KubeletConfiguration}; what it leaves out has the kubelet's default. */
@@ -70,7 +95,12 @@ public record KubeletPolicy(
                 text(config, "cpuManagerPolicy", "none").equals("static"),
                 options(config.path("cpuManagerPolicyOptions")),
                 text(config, "memoryManagerPolicy", "None").equals("Static"),
-                options(config.path("topologyManagerPolicyOptions")));
+                options(config.path("topologyManagerPolicyOptions")),
+                GATES.stream()
+                        .filter(config.path("featureGates")::hasNonNull)
+                        .collect(Collectors.toMap(
+                                gate -> gate,
+                                gate -> config.path("featureGates").path(gate).asBoolean())));
     }
 
     public static boolean isOn(Map<String, String> options, String name) {
@@ -79,6 +109,10 @@ public record KubeletPolicy(
 
     public boolean fullPcpusOnly() {
         return staticCpus && isOn(cpuOptions, FULL_PCPUS_ONLY);
+    }
+
+    public boolean alignsBySocket() {
+        return staticCpus && isOn(cpuOptions, ALIGN_BY_SOCKET);
     }
 
     private static String text(JsonNode config, String field, String fallback) {

@@ -1,7 +1,6 @@
 package io.numaresources.topology;
 
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param mirrored whether it is a static pod, and the uid that of its mirror
  * @param unlisted null when the pod has no init containers, or when the exporter did not see it admitted
  * @param readmitted whether the kubelet has restarted since the last of the pod's containers started
+ * @param contested whether other pods freed CPUs while it was admitted, so that its containers may have reused none of
+ *     its init containers'; only while {@code unlisted} is null
  */
 public record ListedPod(
         PodName name,
@@ -18,11 +19,12 @@ public record ListedPod(
         boolean mirrored,
         Holding listed,
         @Nullable Unlisted unlisted,
-        boolean readmitted) {
+        boolean readmitted,
+        boolean contested) {
 
     public ListedPod(
             PodName name, @Nullable String uid, boolean mirrored, Holding listed, @Nullable Unlisted unlisted) {
-        this(name, uid, mirrored, listed, unlisted, false);
+        this(name, uid, mirrored, listed, unlisted, false, false);
     }
 
     /** What init containers hold, which the kubelet does not list. */
@@ -35,32 +37,26 @@ public record ListedPod(
     }
 
     public ListedPod with(Unlisted known) {
-        return new ListedPod(name, uid, mirrored, listed, known, readmitted);
+        return new ListedPod(name, uid, mirrored, listed, known, readmitted, false);
+    }
+
+    public ListedPod withContested(boolean value) {
+        return new ListedPod(name, uid, mirrored, listed, unlisted, readmitted, value);
     }
 
     public ListedPod asReadmitted() {
-        return new ListedPod(name, uid, mirrored, listed, unlisted, true);
+        return new ListedPod(name, uid, mirrored, listed, unlisted, true, contested);
     }
 
     /** All that the pod is known to hold once its init containers are done. */
     public Holding running() {
-        return unlisted == null
-                ? listed
-                : new Holding(
-                        listed.cpus().plus(unlisted.forLife().cpus()),
-                        joined(listed.memory(), unlisted.forLife().memory()),
-                        joined(listed.devices(), unlisted.forLife().devices()));
+        return unlisted == null ? listed : listed.plus(unlisted.forLife());
     }
 
     /** All that the pod is known to hold until then. */
     public Holding starting() {
-        Holding running = running();
         return unlisted == null
-                ? running
-                : new Holding(running.cpus(), joined(running.memory(), unlisted.untilStarted()), running.devices());
-    }
-
-    private static <T> List<T> joined(List<T> first, List<T> second) {
-        return Stream.concat(first.stream(), second.stream()).toList();
+                ? listed
+                : running().plus(new Holding(CpuSet.EMPTY, unlisted.untilStarted(), List.of()));
     }
 }

@@ -17,6 +17,8 @@ final class NrtAttributes {
     static final String GROUP = Names.PREFIX + "group";
     static final String MACHINE = Names.PREFIX + "machine";
     static final String PODS = Names.PREFIX + "pods";
+    static final String HIDDEN = Names.PREFIX + "hidden";
+    static final String EXTENDED_RESOURCES = Names.PREFIX + "extended-resources";
     static final String PROBLEMS = Names.PREFIX + "problems";
 
     static final String ZONE_TYPE = "Node";

@@ -40,14 +40,20 @@ public final class NrtReader {
                 value(attributes, NrtAttributes.PODS, ReportJson::pods),
                 attributes.containsKey(NrtAttributes.PROBLEMS)
                         ? value(attributes, NrtAttributes.PROBLEMS, ReportJson::problems)
-                        : List.of());
+                        : List.of(),
+                attributes.containsKey(NrtAttributes.HIDDEN)
+                        ? value(attributes, NrtAttributes.HIDDEN, ReportJson::hidden)
+                        : HiddenState.NONE,
+                attributes.containsKey(NrtAttributes.EXTENDED_RESOURCES)
+                        ? value(attributes, NrtAttributes.EXTENDED_RESOURCES, ReportJson::names)
+                        : null);
         // An exporter that has never read its kubelet has no zones to tell.
         if (!report.machine().zones().isEmpty()
                 || report.problems().stream()
                         .noneMatch(problem -> problem.kind().voidsReport())) {
             check(report.machine());
         }
-        return report;
+        return report.with(ZoneIds.fitted(report.machine()));
     }
 
     private static void check(Machine machine) {
@@ -57,8 +63,8 @@ public final class NrtReader {
         int previous = -1;
         CpuSet seen = CpuSet.EMPTY;
         for (Zone zone : machine.zones()) {
-            if (zone.id() <= previous || zone.id() >= Long.SIZE) {
-                throw new IllegalArgumentException("zone " + zone.id() + " is repeated, out of order or above 63");
+            if (zone.id() <= previous) {
+                throw new IllegalArgumentException("zone " + zone.id() + " is repeated or out of order");
             }
             previous = zone.id();
             for (Zone.Core core : zone.cores()) {

@@ -48,6 +48,13 @@ public final class NrtWriter {
         attributes.add(new Attribute(NrtAttributes.BOOT_ID, report.bootId()));
         attributes.add(new Attribute(NrtAttributes.MACHINE, ReportJson.machine(report.machine())));
         attributes.add(new Attribute(NrtAttributes.PODS, ReportJson.pods(report.pods())));
+        if (!report.hidden().equals(HiddenState.NONE)) {
+            attributes.add(new Attribute(NrtAttributes.HIDDEN, ReportJson.hidden(report.hidden())));
+        }
+        if (report.extendedResources() != null) {
+            attributes.add(
+                    new Attribute(NrtAttributes.EXTENDED_RESOURCES, ReportJson.names(report.extendedResources())));
+        }
         if (!report.problems().isEmpty()) {
             attributes.add(new Attribute(NrtAttributes.PROBLEMS, ReportJson.problems(report.problems())));
         }

@@ -13,7 +13,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 
@@ -36,6 +38,9 @@ final class ReportJson {
                 .put("allocatableCpus", machine.allocatableCpus().toString());
         new TreeMap<>(policy.cpuOptions()).forEach(json.putObject("cpuOptions")::put);
         new TreeMap<>(policy.topologyOptions()).forEach(json.putObject("topologyOptions")::put);
+        if (!policy.featureGates().isEmpty()) {
+            new TreeMap<>(policy.featureGates()).forEach(json.putObject("featureGates")::put);
+        }
         put(json, "devices", machine.devices(), ReportJson::putDevices);
         put(json, "zones", machine.zones(), (out, zone) -> {
             out.put("id", zone.id());
@@ -56,7 +61,8 @@ final class ReportJson {
                 json.required("staticCpus").asBoolean(),
                 map(json.path("cpuOptions"), JsonNode::asText),
                 json.required("staticMemory").asBoolean(),
-                map(json.path("topologyOptions"), JsonNode::asText));
+                map(json.path("topologyOptions"), JsonNode::asText),
+                map(json.path("featureGates"), JsonNode::asBoolean));
         List<Zone> zones = list(
                 json.path("zones"),
                 zone -> new Zone(
@@ -85,6 +91,9 @@ final class ReportJson {
                     if (pod.readmitted()) {
                         out.put("readmitted", true);
                     }
+                    if (pod.contested()) {
+                        out.put("contested", true);
+                    }
                     putHolding(out, pod.listed());
                     if (pod.unlisted() != null) {
                         ObjectNode init = out.putObject("init");
@@ -110,7 +119,36 @@ final class ReportJson {
                                         holding(pod.path("init")),
                                         list(pod.path("init").path("memoryUntilStarted"), ReportJson::block))
                                 : null,
-                        pod.path("readmitted").asBoolean()));
+                        pod.path("readmitted").asBoolean(),
+                        pod.path("contested").asBoolean()));
+    }
+
+    static String hidden(HiddenState state) {
+        ObjectNode json = JSON.createObjectNode();
+        ObjectNode cpus = json.putObject("unlistedCpus");
+        new TreeMap<>(state.unlistedCpus()).forEach((zone, count) -> cpus.put(zone.toString(), count));
+        ObjectNode groups = json.putObject("memoryGroups");
+        new TreeMap<>(state.memoryGroups())
+                .forEach((zone, sets) ->
+                        sets.stream().map(ZoneSet::toString).sorted().forEach(groups.putArray(zone.toString())::add));
+        put(json, "leakedMemory", state.leakedMemory(), ReportJson::putBlock);
+        return json.toString();
+    }
+
+    static HiddenState hidden(String text) {
+        JsonNode json = parse(text);
+        return new HiddenState(
+                byZone(json.path("unlistedCpus"), count -> Math.toIntExact(amount(count))),
+                byZone(json.path("memoryGroups"), sets -> Set.copyOf(list(sets, ReportJson::zones))),
+                list(json.path("leakedMemory"), ReportJson::block));
+    }
+
+    static String names(Set<String> names) {
+        return JSON.valueToTree(new TreeSet<>(names)).toString();
+    }
+
+    static Set<String> names(String text) {
+        return Set.copyOf(list(parse(text), JsonNode::asText));
     }
 
     static String problems(List<ExporterProblem> problems) {
@@ -162,7 +200,8 @@ final class ReportJson {
     }
 
     private static MemoryBlock block(JsonNode json) {
-        return new MemoryBlock(json.required("resource").asText().intern(), amount(json.path("bytes")), zones(json));
+        return new MemoryBlock(
+                json.required("resource").asText().intern(), amount(json.path("bytes")), zones(json.path("zones")));
     }
 
     private static void putDevices(ObjectNode out, Devices devices) {
@@ -173,11 +212,13 @@ final class ReportJson {
 
     private static Devices devices(JsonNode json) {
         return new Devices(
-                json.required("resource").asText().intern(), zones(json), Math.toIntExact(amount(json.path("count"))));
+                json.required("resource").asText().intern(),
+                zones(json.path("zones")),
+                Math.toIntExact(amount(json.path("count"))));
     }
 
     private static ZoneSet zones(JsonNode json) {
-        return ZoneSet.of(CpuSet.parse(json.path("zones").asText()).stream().toArray());
+        return ZoneSet.of(CpuSet.parse(json.asText()).stream().toArray());
     }
 
     private static long amount(JsonNode json) {
@@ -206,6 +247,12 @@ final class ReportJson {
     private static <T> Map<String, T> map(JsonNode object, Function<JsonNode, T> reader) {
         var map = new HashMap<String, T>();
         object.forEachEntry((key, value) -> map.put(key, reader.apply(value)));
+        return map;
+    }
+
+    private static <T> Map<Integer, T> byZone(JsonNode object, Function<JsonNode, T> reader) {
+        var map = new HashMap<Integer, T>();
+        object.forEachEntry((key, value) -> map.put(Integer.parseUnsignedInt(key), reader.apply(value)));
         return map;
     }
 

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes a machine out of the amounts in another exporter's report. */
 final class StandardFields {
-    private static final Pattern ZONE_NAME = Pattern.compile(NrtAttributes.ZONE_PREFIX + "(\\d{1,2})");
+    private static final Pattern ZONE_NAME = Pattern.compile(NrtAttributes.ZONE_PREFIX + "(\\d{1,4})");
     // A long exponent would take minutes to expand.
     private static final Pattern AMOUNT = Pattern.compile("\\+?[0-9.]{1,30}([a-zA-Z]{1,2}|[eE][-+]?\\d{1,2})?");
 
@@ -55,7 +55,9 @@ final class StandardFields {
                 .map(resource -> String.valueOf(resource.name()))
                 .filter(name -> name.startsWith("hugepages-"))
                 .forEach(name -> fields.noPages.put(name, 0L));
-        byId.forEach((id, zone) -> fields.add(id, zone, List.copyOf(byId.keySet())));
+        Map<Integer, Integer> ids = ZoneIds.fitted(byId.keySet(), id -> hasCpus(Objects.requireNonNull(byId.get(id))));
+        byId.keySet().retainAll(ids.keySet());
+        byId.forEach((id, zone) -> fields.add(ids.getOrDefault(id, id), zone, List.copyOf(byId.keySet())));
         return new ForeignReport(
                 new Machine(fields.policy(nrt, attributes), fields.zones, fields.allocatableCpus, fields.devices),
                 new Holding(fields.heldCpus, fields.heldMemory, fields.heldDevices),
@@ -66,10 +68,16 @@ final class StandardFields {
 
     private static int id(NodeResourceTopology.Zone zone) {
         var name = ZONE_NAME.matcher(String.valueOf(zone.name()));
-        if (!name.matches() || Integer.parseInt(name.group(1)) >= Long.SIZE) {
-            throw new IllegalArgumentException("a zone of type Node is not named node-0 to node-63");
+        if (!name.matches()) {
+            throw new IllegalArgumentException("a zone of type Node is not named like node-0");
         }
         return Integer.parseInt(name.group(1));
+    }
+
+    private static boolean hasCpus(NodeResourceTopology.Zone zone) {
+        return orEmpty(zone.resources()).stream()
+                .anyMatch(resource ->
+                        "cpu".equals(resource.name()) && amount(resource.capacity(), "cpu in " + zone.name()) > 0);
     }
 
     private void add(int id, NodeResourceTopology.Zone zone, List<Integer> ids) {

@@ -27,7 +27,11 @@ public record ZoneSet(long bits) {
     }
 
     public boolean contains(int id) {
-        return (bits >>> id & 1) != 0;
+        return id < Long.SIZE && (bits >>> id & 1) != 0;
+    }
+
+    public boolean intersects(ZoneSet other) {
+        return (bits & other.bits) != 0;
     }
 
     public ZoneSet plus(ZoneSet other) {

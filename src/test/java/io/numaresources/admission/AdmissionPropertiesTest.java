@@ -101,7 +101,7 @@ class AdmissionPropertiesTest {
         var node = new RandomNode(seed, Alignment.BEST_EFFORT);
         for (int i = 0; i < PODS; i++) {
             PodDemand pod = node.nextPod();
-            List<Verdict> real = Admission.outcomes(node.state, pod, "v1.34.3", Map.of());
+            List<Verdict> real = Admission.outcomes(node.state, pod, Map.of());
             if (Admission.admit(node.state.with(node.held), pod) instanceof Admitted) {
                 assertThat(real).hasOnlyElementsOfType(Admitted.class);
             }
@@ -120,14 +120,15 @@ class AdmissionPropertiesTest {
     }
 
     @Property(tries = 300, seed = "4")
-    void theSearchFindsWhatTryingEveryCombinationOfHintsWould(@ForAll long seed) {
+    void theSearchFindsWhatTryingEveryCombinationOfHintsWould(
+            @ForAll long seed, @ForAll KubeletBehavior.DeviceHints rule) {
         var node = new RandomNode(seed, Alignment.BEST_EFFORT);
         for (int i = 0; i < PODS; i++) {
             PodDemand pod = node.nextPod();
             var search = new ZoneSearch();
             var offers = new ArrayList<Hints>();
-            new DeviceManager(node.state, search, new Choices(), List.of(), Map.of()).offer(pod.whole(), offers);
-            new CpuManager(node.state, search).offer(pod.whole(), offers);
+            new DeviceManager(node.state, rule, search, new Choices(), List.of(), Map.of()).offer(pod.whole(), offers);
+            new CpuManager(node.state, search, new Choices()).offer(pod.whole(), offers);
             new MemoryManager(node.state, search, true, null).offer(pod.whole(), offers);
             Layout layout = node.state.layout();
 

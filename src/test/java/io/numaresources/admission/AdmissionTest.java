@@ -109,7 +109,7 @@ class AdmissionTest {
                 node().gpus(1, 0).devices(new Devices(GPU, ZoneSet.of(0, 1), 1)).withFreeCpus(2, 8);
         PodDemand pod = pod("cpu=2 " + GPU + "=1", "cpu=8 " + GPU + "=1");
 
-        assertThat(Admission.outcomes(node, pod, "v1.34.3", Map.of()))
+        assertThat(Admission.outcomes(node, pod, Map.of()))
                 .hasAtLeastOneElementOfType(Admitted.class)
                 .hasAtLeastOneElementOfType(Refused.class);
         assertThat(refused(node, pod).message()).contains(Admission.SEVERAL_PLACEMENTS);
@@ -120,7 +120,7 @@ class AdmissionTest {
         NodeState grouped =
                 running(node().policy(Alignment.BEST_EFFORT).scope(Scope.POD).empty(), pod("cpu=1 memory=65Gi"));
         NodeState withRoomInZoneOne = grouped.plus(new Holding(CpuSet.parse("0-15"), List.of(), List.of()));
-        var refused = (Refused) Admission.outcomes(withRoomInZoneOne, pod("cpu=1", "cpu=1 memory=99Gi"), "", Map.of())
+        var refused = (Refused) Admission.outcomes(withRoomInZoneOne, pod("cpu=1", "cpu=1 memory=99Gi"), Map.of())
                 .getFirst();
 
         NodeState after = withRoomInZoneOne.after(refused);

@@ -89,7 +89,7 @@ class PodDemandTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"lots", "-1", "4GB", "1e999999999"})
+    @ValueSource(strings = {"lots", "-1", "4GB", "1e"})
     void namesAMalformedQuantity(String text) {
         assertThatThrownBy(() -> Quantities.amounts(Map.of("memory", new Quantity(text, ""))))
                 .isInstanceOf(IllegalArgumentException.class)

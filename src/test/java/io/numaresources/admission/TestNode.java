@@ -34,6 +34,8 @@ final class TestNode {
     private Scope scope = Scope.CONTAINER;
     private boolean staticCpus = true;
     private boolean staticMemory = true;
+    private String version = "v1.34.3";
+    private final Map<String, Boolean> gates = new HashMap<>();
 
     static TestNode node() {
         return new TestNode();
@@ -105,6 +107,16 @@ final class TestNode {
         return this;
     }
 
+    TestNode kubelet(String release) {
+        version = release;
+        return this;
+    }
+
+    TestNode gate(String name, boolean on) {
+        gates.put(name, on);
+        return this;
+    }
+
     Machine machine() {
         var zones = new ArrayList<Zone>();
         for (int id = 0; id < cores.length; id++) {
@@ -125,8 +137,8 @@ final class TestNode {
                     staticMemory ? memory : Map.of()));
         }
         CpuSet all = CpuSet.of(IntStream.range(0, 2 * firstCore(cores.length)).toArray());
-        var policy = new KubeletPolicy(alignment, scope, staticCpus, cpuOptions, staticMemory, topologyOptions);
-        return new Machine(policy, zones, staticCpus ? all.minus(reserved) : CpuSet.EMPTY, devices);
+        var policy = new KubeletPolicy(alignment, scope, staticCpus, cpuOptions, staticMemory, topologyOptions, gates);
+        return new Machine(policy, zones, staticCpus ? all.minus(reserved) : CpuSet.EMPTY, devices, version);
     }
 
     NodeState empty() {

@@ -8,12 +8,12 @@ import static io.numaresources.admission.TestPods.pod;
 import static io.numaresources.admission.TestPods.refused;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.numaresources.admission.Verdict.Admitted;
 import io.numaresources.admission.Verdict.Refused;
-import io.numaresources.topology.Holding;
 import io.numaresources.topology.KubeletPolicy.Alignment;
 import java.util.Collections;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What the model does not follow is judged harshly, and named. */
 class UnmodelledTest {
@@ -34,15 +34,12 @@ class UnmodelledTest {
     @Test
     void underAnUnknownOptionAPodMustFitOneZone() {
         Refused refused = refused(
-                node().policy(Alignment.BEST_EFFORT)
-                        .cpuOption("align-by-socket")
-                        .withFreeCpus(6, 6),
-                pod("cpu=8"));
+                node().policy(Alignment.BEST_EFFORT).cpuOption("align-by-rack").withFreeCpus(6, 6), pod("cpu=8"));
 
         assertThat(refused.cause()).isEqualTo(Cause.UNMODELLED);
         assertThat(refused.message())
                 .isEqualTo("needs 8 CPUs in one zone; zones have 6 and 6 free"
-                        + " (the policy option align-by-socket is not modelled)");
+                        + " (the policy option align-by-rack is not modelled)");
     }
 
     @Test
@@ -76,17 +73,6 @@ class UnmodelledTest {
     }
 
     @Test
-    void aPodLevelBudgetHoldsNothingButMustFitAsIfItDid() {
-        PodDemand pod = manifest("spec: {resources: {limits: {cpu: 8, memory: 1Gi}}, containers: [{name: a}]}");
-
-        Admitted admitted = admitted(node().empty(), pod);
-
-        assertThat(admitted.running()).isEqualTo(Holding.NOTHING);
-        assertThat(admitted.caveats()).containsExactly(PodDemand.POD_LEVEL_RESOURCES);
-        assertThat(refused(node().withFreeCpus(6, 6), pod).message()).contains("8 CPUs", PodDemand.POD_LEVEL_RESOURCES);
-    }
-
-    @Test
     void claimsAreNamed() {
         PodDemand pod = manifest("""
                 spec:
@@ -107,6 +93,21 @@ class UnmodelledTest {
 
         assertThat(pod.requests()).containsEntry("cpu", 3000L).containsEntry("memory", 4 * GI);
         assertThat(pod.unmodelled()).containsExactly(PodDemand.RESIZE);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Infeasible, 2, 2000", "Deferred, 2, 28000", "Infeasible, 1, 28000"})
+    void aResizeCountsUnlessTheKubeletHasCalledThatVeryOneInfeasible(String reason, int generation, long millicores) {
+        PodDemand pod = manifest("""
+                metadata: {generation: 2}
+                spec: {containers: [{name: a, resources: {limits: {cpu: 28, memory: 1Gi}}}]}
+                status:
+                  conditions: [{type: PodResizePending, status: "True", reason: %s, observedGeneration: %d}]
+                  containerStatuses: [{name: a, allocatedResources: {cpu: 2, memory: 1Gi}}]
+                """.formatted(reason, generation));
+
+        assertThat(pod.requests()).containsEntry("cpu", millicores);
+        assertThat(pod.whole().exclusiveCpus()).isEqualTo(2);
     }
 
     @Test

@@ -1,13 +1,16 @@
 package io.numaresources.e2e;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.numaresources.health.Conditions;
+import io.numaresources.serving.LeanJson;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -30,7 +33,10 @@ public final class Lab {
     private static Lab instance;
 
     private final Path state = Path.of(variable("LAB_STATE"));
-    private final KubernetesClient client = new KubernetesClientBuilder().build();
+    private final KubernetesClient client = new KubernetesClientBuilder()
+            .withKubernetesSerialization(
+                    new KubernetesSerialization(LeanJson.acceptingAnyObject(new ObjectMapper()), true))
+            .build();
     private final List<Path> images =
             new ArrayList<>(List.of(Path.of("target/image.tar"), Path.of("target/kube-scheduler.tar")));
 

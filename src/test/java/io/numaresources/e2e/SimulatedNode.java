@@ -136,7 +136,7 @@ final class SimulatedNode {
 
     private void report() {
         List<ListedPod> listed = kubelet.list().entrySet().stream()
-                .map(held -> new ListedPod(held.getKey(), uids.get(held.getKey()), false, held.getValue(), null, false))
+                .map(held -> new ListedPod(held.getKey(), uids.get(held.getKey()), false, held.getValue(), null))
                 .toList();
         NodeResourceTopology nrt = NrtWriter.write(
                 name, new Report(kubelet.machine(), BOOT, group, listed, List.of()), listed, Fingerprinting.Enabled);

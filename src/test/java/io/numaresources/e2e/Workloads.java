@@ -2,12 +2,16 @@ package io.numaresources.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.PodCondition;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.apps.DeploymentBuilder;
+import io.fabric8.kubernetes.api.model.batch.v1.JobBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import io.numaresources.api.NodeResourceTopology;
 import io.numaresources.placement.PodFacts;
@@ -18,6 +22,7 @@ import io.numaresources.topology.Report;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -37,6 +42,8 @@ final class Workloads implements BeforeEachCallback, AfterEachCallback {
     private final Map<String, String> refused = new ConcurrentHashMap<>();
     private final Map<String, Long> boundAtByUid = new ConcurrentHashMap<>();
     private final Map<String, PodFacts> factsByUid = new ConcurrentHashMap<>();
+    private final AtomicInteger twins = new AtomicInteger();
+    private final Set<String> direct = ConcurrentHashMap.newKeySet();
     private int expectedRefusals;
     private String namespace;
     private SharedIndexInformer<Pod> informer;
@@ -62,7 +69,9 @@ final class Workloads implements BeforeEachCallback, AfterEachCallback {
         pods.put(pod.getMetadata().getName(), pod);
         PodFacts facts = factsByUid.compute(
                 pod.getMetadata().getUid(), (_, earlier) -> PodFacts.of(pod).after(earlier));
-        if (facts.refusal() != null && !facts.scheduler().equals("default-scheduler")) {
+        if (facts.refusal() != null
+                && !facts.scheduler().equals("default-scheduler")
+                && !direct.contains(facts.name().name())) {
             refused.put(
                     facts.name().name(), facts.node() + ": " + pod.getStatus().getMessage());
         }
@@ -75,6 +84,7 @@ final class Workloads implements BeforeEachCallback, AfterEachCallback {
                 .inNamespace(namespace)
                 .withTimeoutInMillis(30_000)
                 .delete();
+        client.batch().v1().jobs().inNamespace(namespace).delete();
         client.apps().replicaSets().inNamespace(namespace).delete();
         clear();
         informer.stop();
@@ -140,6 +150,9 @@ final class Workloads implements BeforeEachCallback, AfterEachCallback {
     void create(String name, String shape, Consumer<PodSpec> edit) {
         PodSpec spec = PodShapes.spec(shape);
         edit.accept(spec);
+        if (spec.getNodeName() != null) {
+            direct.add(name);
+        }
         client.pods()
                 .inNamespace(namespace)
                 .resource(new PodBuilder()
@@ -181,6 +194,70 @@ final class Workloads implements BeforeEachCallback, AfterEachCallback {
                         .endSpec()
                         .build())
                 .create();
+    }
+
+    /** A Job of one pod, which is removed when it has ended. */
+    void runJob(String name, String shape, Consumer<PodSpec> edit) {
+        PodSpec spec = PodShapes.spec(shape);
+        spec.setRestartPolicy("Never");
+        edit.accept(spec);
+        client.batch()
+                .v1()
+                .jobs()
+                .inNamespace(namespace)
+                .resource(new JobBuilder()
+                        .withNewMetadata()
+                        .withName(name)
+                        .endMetadata()
+                        .withNewSpec()
+                        .withBackoffLimit(0)
+                        .withTtlSecondsAfterFinished(2)
+                        .withNewTemplate()
+                        .withNewMetadata()
+                        .addToLabels("app", name)
+                        .endMetadata()
+                        .withSpec(spec)
+                        .endTemplate()
+                        .endSpec()
+                        .build())
+                .create();
+    }
+
+    /** Changes the CPUs of the pod's first app container in place, and keeps its QoS class. */
+    void resize(String name, int cpus) {
+        Container container = pods.get(name).getSpec().getContainers().getFirst();
+        String amount = "{\"cpu\": \"" + cpus + "\"}";
+        String limits = container.getResources().getLimits().containsKey("cpu") ? amount : "{}";
+        client.pods()
+                .inNamespace(namespace)
+                .withName(name)
+                .subresource("resize")
+                .patch(PatchContext.of(PatchType.STRATEGIC_MERGE), """
+                        {"spec": {"containers": [{"name": "%s", "resources": {"requests": %s, "limits": %s}}]}}
+                        """.formatted(container.getName(), amount, limits));
+    }
+
+    static boolean hasResizePending(Pod pod, String reason) {
+        return pod.getStatus().getConditions().stream()
+                .anyMatch(condition ->
+                        condition.getType().equals("PodResizePending") && reason.equals(condition.getReason()));
+    }
+
+    /** Whether the node's kubelet admits a pod with this spec. The pod is bound past every scheduler, and removed again. */
+    boolean kubeletAdmits(PodSpec original, String node) {
+        String name = "twin-" + twins.incrementAndGet();
+        create(name, "1", spec -> {
+            spec.setInitContainers(original.getInitContainers());
+            spec.setContainers(original.getContainers());
+            spec.setResources(original.getResources());
+            boundTo(node).accept(spec);
+        });
+        PodFacts verdict = lab.awaitValue(
+                "the kubelet's verdict on " + name,
+                () -> of(name).stream().map(PodFacts::of).findAny().orElse(null),
+                facts -> facts.stage() != PodFacts.Stage.BOUND);
+        forceDelete(name);
+        return verdict.refusal() == null;
     }
 
     void delete(String name) {

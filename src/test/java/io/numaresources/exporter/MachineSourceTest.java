@@ -2,6 +2,7 @@ package io.numaresources.exporter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.numaresources.placement.Machines;
 import io.numaresources.standin.StandInNode;
 import io.numaresources.topology.CpuSet;
 import io.numaresources.topology.Devices;
@@ -19,6 +20,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -91,9 +93,17 @@ class MachineSourceTest {
         assertThat(read(0, 1).devices()).containsExactly(new Devices("example.com/gpu", ZoneSet.NONE, 0));
     }
 
+    @Test
+    void aResourceFromBeforeARebootIsKeptForAsLongAsTheKubeletWaitsForItsPlugin() throws Exception {
+        source.remember(Machines.DEFAULT, START);
+
+        assertThat(read(0, 1).devices()).containsExactly(new Devices(Machines.GPU, ZoneSet.NONE, 0));
+        assertThat(read(0, 301).devices()).isEmpty();
+    }
+
     private Machine read(int kubeletStarted, int now) throws Unreadable {
         return source.read(
-                new ApiView.Self("uid", "boot", URI.create("https://127.0.0.1/configz")),
+                new ApiView.Self("uid", "boot", URI.create("https://127.0.0.1/configz"), "v1.34.3", Set.of()),
                 START.plusSeconds(kubeletStarted),
                 new PodResources.Allocatable(CpuSet.parse("2-7"), List.of(), devices),
                 START.plusSeconds(now));

@@ -39,10 +39,11 @@ class ReportLoopTest {
         ApiClient client = node.api().client();
         var view = new ApiView(client, NAME);
         var socket = new PodResourcesSocket(node.socket(), Duration.ofMinutes(1));
-        var settings = new Configz(client);
+        var settings = new KubeletPort(client);
         var machines = new MachineSource(
                 new Sysfs(node.sysfs()), (self, _) -> settings.read(self.configz()), Duration.ofSeconds(10));
-        loop = new ReportLoop(NAME, StandInNode.SETTINGS, view, socket, machines, () -> now);
+        loop = new ReportLoop(
+                NAME, StandInNode.SETTINGS, view, socket, machines, new CpuCounter(settings::allocatedCpus), () -> now);
         thread = Thread.ofPlatform().start(() -> {
             try (view;
                     socket) {

@@ -3,8 +3,21 @@ package io.numaresources.exporter;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.numaresources.admission.Admission;
+import io.numaresources.admission.NodeState;
+import io.numaresources.admission.Verdict;
+import io.numaresources.api.ExporterSettings.Fingerprinting;
+import io.numaresources.api.NodeResourceTopology;
+import io.numaresources.placement.TestPods;
+import io.numaresources.standin.StandInNode;
 import io.numaresources.topology.CpuSet;
+import io.numaresources.topology.ForeignReport;
+import io.numaresources.topology.KubeletPolicy;
 import io.numaresources.topology.KubeletPolicy.Alignment;
+import io.numaresources.topology.Machine;
+import io.numaresources.topology.NrtReader;
+import io.numaresources.topology.NrtWriter;
+import io.numaresources.topology.Report;
 import io.numaresources.topology.Zone;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,6 +27,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The files that the exporter reads. */
@@ -30,7 +44,7 @@ class SourcesTest {
         zone(3, "");
         for (int cpu = 0; cpu < 3; cpu++) {
             write("cpu/cpu" + cpu + "/topology/physical_package_id", "0");
-            write("cpu/cpu" + cpu + "/topology/thread_siblings_list", cpu % 2 == 0 ? "0,2" : "1,3");
+            write("cpu/cpu" + cpu + "/topology/core_id", Integer.toString(cpu % 2));
         }
         write("node/node0/hugepages/hugepages-2048kB/nr_hugepages", "3");
         write("node/node0/hugepages/hugepages-1048576kB/nr_hugepages", "0");
@@ -47,6 +61,61 @@ class SourcesTest {
                         Map.of("memory", 1L << 30, "hugepages-2Mi", 6L << 20, "hugepages-1Gi", 0L),
                         Map.of("memory", 1L << 30),
                         Map.of("memory", 1L << 30));
+    }
+
+    @Test
+    void coresAreGroupedByPackageAndIdAsTheKubeletDoes() throws Exception {
+        assertThat(sysfs("repeated-core-ids").zones().getFirst().cores())
+                .containsExactly(new Zone.Core(0, CpuSet.of(0, 2)), new Zone.Core(0, CpuSet.of(1, 3)));
+    }
+
+    @Test
+    void aListMayEndWithANul() throws Exception {
+        Sysfs sysfs = sysfs("trailing-nul");
+        Files.writeString(root.resolve("node/online"), "0,1\n\0");
+        Files.writeString(root.resolve("node/node1/cpulist"), "1\n\0");
+
+        assertThat(sysfs.zones()).extracting(Zone::cpus).containsExactly(CpuSet.of(0), CpuSet.of(1));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'', 2", "4, 3"})
+    void zoneIdsAbove63ArePublishedAndTheNodeCanBeJudged(String itsCpus, int zonesJudged) throws Exception {
+        Sysfs sysfs = sysfs("zone-252");
+        write("cpu/online", "0-4");
+        write("cpu/cpu4/topology/physical_package_id", "9");
+        write("cpu/cpu4/topology/core_id", "0");
+        write("node/node252/cpulist", itsCpus);
+        var policy = KubeletPolicy.fromConfig(StandInNode.yaml("cpuManagerPolicy: static"));
+        var report = new Report(
+                new Machine(policy, sysfs.zones(), CpuSet.parse("1-3"), List.of()),
+                "boot",
+                "all",
+                List.of(),
+                List.of());
+
+        NodeResourceTopology stored = NrtWriter.write("n", report, List.of(), Fingerprinting.Disabled);
+
+        assertThat(stored.zones).extracting(zone -> zone.name()).containsExactly("node-0", "node-8", "node-252");
+        Machine read = ((Report) NrtReader.read(stored)).machine();
+        assertThat(read.zones())
+                .hasSize(zonesJudged)
+                .allMatch(zone -> zone.distances().size() == zonesJudged);
+        assertThat(Admission.admit(
+                        NodeState.of(read, List.of()),
+                        TestPods.pending("p", "3").demand()))
+                .isInstanceOf(Verdict.Admitted.class);
+        stored.attributes = List.of();
+        assertThat(((ForeignReport) NrtReader.read(stored)).machine().zones()).hasSize(zonesJudged);
+    }
+
+    /** Each line of the file is a path and its text. */
+    private Sysfs sysfs(String name) throws IOException {
+        for (String line : Files.readAllLines(Path.of("src/test/resources/cases/sysfs", name + ".txt"))) {
+            String[] parts = line.split(" ", 2);
+            write(parts[0], parts.length > 1 ? parts[1] : "");
+        }
+        return new Sysfs(root);
     }
 
     @Test

@@ -15,11 +15,13 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.numaresources.placement.Machines;
 import io.numaresources.placement.Placer;
+import io.numaresources.placement.PodFacts;
 import io.numaresources.placement.TestNode;
 import io.numaresources.placement.TestPods;
 import io.numaresources.serving.LiveLedger;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,6 +54,45 @@ class BinderTest {
 
         assertThat(bind("first")).contains("failed");
         assertThat(bind("second").isEmpty()).isEqualTo(givenBack);
+    }
+
+    @Test
+    void aRetryThatFailsKeepsTheRoomOfAnEarlierBindThatMayStillSucceed() throws Exception {
+        when(client.raw(contains("/first/"), any(), any()))
+                .thenThrow(new KubernetesClientException("timed out", 504, null))
+                .thenThrow(new KubernetesClientException("throttled", 429, null));
+
+        assertThat(bind("first")).contains("timed out");
+        assertThat(bind("first")).contains("throttled");
+        assertThat(bind("second")).contains("needs 10 CPUs");
+    }
+
+    @Test
+    void aPodWhoseBindMayStillSucceedReservesNoOtherNode() throws Exception {
+        new TestNode(live.ledger(), "empty", Machines.DEFAULT);
+        when(client.raw(any(), any(), any())).thenThrow(new KubernetesClientException("failed", 500, null));
+        var placer = new Placer(live.ledger(), TestNode.SETTINGS);
+        PodFacts pod = TestPods.pending("first", "10");
+        List<String> both = List.of("n", "empty");
+        assertThat(placer.candidates(pod, both, false, START)).isEqualTo(both);
+
+        bind("first");
+
+        assertThat(placer.candidates(pod, both, false, START)).containsExactly("n");
+        assertThat(binder.bind(new Wire.Bind(TestPods.NAMESPACE, "first", "first", "empty"))
+                        .error())
+                .contains("an earlier bind to n");
+        live.ledger().expire(START.plusSeconds(91));
+        assertThat(placer.candidates(pod, both, false, START.plusSeconds(91))).isEqualTo(both);
+    }
+
+    @Test
+    void aWebhookThatIsDownKeepsNoRoom() throws Exception {
+        when(client.raw(contains("/first/"), any(), any()))
+                .thenThrow(new KubernetesClientException("Internal error occurred: failed calling webhook", 500, null));
+
+        assertThat(bind("first")).contains("webhook");
+        assertThat(bind("second")).isEmpty();
     }
 
     @Test

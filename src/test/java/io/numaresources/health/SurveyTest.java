@@ -140,7 +140,7 @@ class SurveyTest {
 
     @Test
     void aStaticPodWithoutAMirrorIsNamed() {
-        a.listed.add(new ListedPod(new PodName("nowhere", "agent"), null, false, Holding.NOTHING, null));
+        a.listed.add(new ListedPod(new PodName("nowhere", "agent-a"), null, false, Holding.NOTHING, null));
         cluster.put(a).after(10);
 
         assertThat(cluster.verdict("a")).isEqualTo("Closed StaticPodUnaccounted");

@@ -5,6 +5,7 @@ import static io.numaresources.placement.TestPods.pending;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.Taint;
 import io.fabric8.kubernetes.api.model.TaintBuilder;
 import io.numaresources.placement.PodFacts.Role;
@@ -17,6 +18,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** When a node takes none of our pods, and when it opens again. */
 class ClosureTest {
@@ -55,7 +58,7 @@ class ClosureTest {
 
     @Test
     void aStaticPodClosesTheNodeUntilItsMirrorAppearsAndIsThenCountedOnce() {
-        PodFacts mirror = TestPods.as(Role.MIRROR, TestPods.pod("agent", "4", node.name, Stage.STARTED));
+        PodFacts mirror = TestPods.as(Role.MIRROR, TestPods.pod("agent-n", "4", node.name, Stage.STARTED));
         node.kubelet.admit(mirror);
         node.report();
         assertThat(node.why(PLAIN)).contains("static pod default/agent");
@@ -118,12 +121,12 @@ class ClosureTest {
 
     @Test
     void eachRefusalDoublesTheBackOffForSuchPodsEvenOnceThePodIsDeleted() {
-        node.delete(node.show(TestPods.refused(node.bind("first", "2"))));
+        node.delete(node.show(TestPods.refused(ours("first"))));
         assertThat(whyAt(START.plusSeconds(29))).contains("refused default/first");
         assertThat(node.fits("4")).isTrue();
         assertThat(whyAt(START.plusSeconds(31))).isEqualTo("fits");
 
-        node.show(TestPods.since(START.plusSeconds(31), TestPods.refused(node.bind("second", "2"))));
+        node.show(TestPods.since(START.plusSeconds(31), TestPods.refused(ours("second"))));
 
         assertThat(whyAt(START.plusSeconds(90))).endsWith("for 60 s");
         assertThat(whyAt(START.plusSeconds(92))).isEqualTo("fits");
@@ -168,6 +171,76 @@ class ClosureTest {
                         .after(TestPods.at(Stage.BOUND, running))
                         .refusal())
                 .isNotNull();
+    }
+
+    @Test
+    void aRejectedPodThatWeDidNotBindHoldsNoneOfOursBack() {
+        PodFacts direct = node.ledger.observe(TestPods.pod("direct", "2", node.name, Stage.BOUND), START, false);
+
+        // Its owner adds our annotation afterwards.
+        node.ledger.observe(TestPods.refused(TestPods.with(PodFacts.Trait.BOUND_BY_US, direct)), START, false);
+
+        assertThat(node.ledger.refusals(node.name)).hasSize(1);
+        assertThat(whyAt(START)).isEqualTo("fits");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {-7_200, 0, 7_200})
+    void stalenessAndBackOffGoByOurOwnClock(int secondsAhead) {
+        Instant now = START.plusSeconds(secondsAhead);
+        PodFacts pod = TestPods.with(PodFacts.Trait.BOUND_BY_US, TestPods.pod("p~1", "2", node.name, Stage.BOUND));
+
+        node.ledger.observe(pod, now, false);
+        assertThat(whyAt(now.plusSeconds(9))).isEqualTo("fits");
+        assertThat(whyAt(now.plusSeconds(11))).contains("does not show");
+
+        node.ledger.observe(TestPods.refused(pod), now.plusSeconds(20), false);
+        assertThat(whyAt(now.plusSeconds(49))).contains("refused");
+        assertThat(whyAt(now.plusSeconds(51))).isEqualTo("fits");
+    }
+
+    @Test
+    void podsThatWereInFlightBeforeTheWatchBeganMustBeReportedFirst() {
+        PodFacts pod = TestPods.pod("early", "2", node.name, Stage.BOUND);
+        node.ledger.observe(pod, START, true);
+        assertThat(node.why("2")).isEqualTo(AdmissionOrders.UNPREDICTABLE);
+
+        node.kubelet.admit(node.show(pod));
+        node.report();
+        assertThat(node.fits("2")).isTrue();
+    }
+
+    @Test
+    void aPodThatTheApiServerHasLostIsNotCalledStatic() {
+        node.kubelet.admit(TestPods.pod("web", "4", node.name, Stage.STARTED));
+        node.report();
+
+        assertThat(node.why(PLAIN))
+                .contains("default/web, which the API server does not have")
+                .doesNotContain("static");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "1e102",
+                "1E+2147483647",
+                "123456789012345678901234567890123456789012345678901234567890123456789Ei",
+                "1e-999"
+            })
+    void noQuantityThatTheApiServerAcceptsDropsAPodOrFillsItsNode(String amount) {
+        PodSpec spec = PodShapes.spec("10 ephemeral-storage=" + amount);
+        spec.setNodeName(node.name);
+
+        PodFacts pod = PodFacts.of(
+                new PodBuilder().withNewMetadata().endMetadata().withSpec(spec).build());
+
+        assertThat(pod.demand().requests()).containsEntry("cpu", 10_000L);
+        assertThat(pod.demand().requests().get("ephemeral-storage")).isBetween(0L, 1L);
+    }
+
+    private PodFacts ours(String uid) {
+        return node.show(TestPods.with(PodFacts.Trait.BOUND_BY_US, node.bind(uid, "2")));
     }
 
     private String whyAt(Instant now) {

@@ -87,6 +87,37 @@ class ForeignCoverageTest {
                 .isInstanceOf(Fit.Fits.class);
     }
 
+    @Test
+    void podsThatAReportDoesNotSubtractAreChargedInEveryWayThatTheyCouldLie() {
+        node.run("a", "10");
+        report(16, 16, "a");
+        assertThat(node.fits("16")).as("one zone is empty, whichever it is").isTrue();
+
+        node.run("b", "10");
+        report(16, 16, "a", "b");
+        assertThat(node.why("8")).contains("zones have 6 and 6 free");
+        assertThat(node.fits("6")).isTrue();
+    }
+
+    @Test
+    void podsThatFitOneZoneTogetherMayAlsoLieApart() {
+        node.run("a", "6");
+        node.run("b", "6");
+        report(16, 16, "a", "b");
+
+        assertThat(node.fits("12")).isFalse();
+        assertThat(node.fits("10")).isTrue();
+    }
+
+    @Test
+    void whatAReportSubtractsTooLittleIsChargedToEveryZone() {
+        node.run("a", "10");
+        node.run("b", "4");
+        report(6, 16, "a", "b");
+
+        assertThat(node.why("13")).contains("zones have 2 and 12 free");
+    }
+
     private void report(int first, int second, String... covered) {
         String yaml = """
                 metadata: {name: n, creationTimestamp: "%s"}

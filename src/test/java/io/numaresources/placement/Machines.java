@@ -28,6 +28,15 @@ public final class Machines {
                 List.of(new Devices(GPU, ZoneSet.of(0), 4), new Devices(GPU, ZoneSet.of(1), 4)));
     }
 
+    static Machine withGpusInOneZone(Alignment alignment, Scope scope, int zone) {
+        Machine machine = of(alignment, scope, Map.of());
+        return new Machine(
+                machine.policy(),
+                machine.zones(),
+                machine.allocatableCpus(),
+                List.of(new Devices(GPU, ZoneSet.of(zone), 8)));
+    }
+
     /** Eight cores of two threads, numbered as Linux does on two sockets. */
     public static Zone zone(int id, Map<String, Long> memory, Map<String, Long> allocatableMemory) {
         return zone(id, 8, memory, allocatableMemory);

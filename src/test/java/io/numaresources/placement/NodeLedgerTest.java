@@ -231,7 +231,7 @@ class NodeLedgerTest {
                 .as("the report is not to blame")
                 .isInstanceOf(Fit.Fits.class);
 
-        node.ledger.expire(START.plus(ClusterLedger.RESERVATION_LIFE).plusSeconds(1));
+        node.ledger.expire(START.plus(Reservations.LIFE).plusSeconds(1));
 
         assertThat(node.fits("8")).isTrue();
     }

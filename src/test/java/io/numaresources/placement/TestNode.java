@@ -29,12 +29,12 @@ public final class TestNode {
     final ModelKubelet kubelet;
     private final Map<PodName, PodFacts> api = new HashMap<>();
     private Set<PodName> readmitted = Set.of();
-    private PodTracker tracker = new PodTracker(List.of());
+    private PodTracker tracker = new PodTracker(null);
 
     public TestNode(ClusterLedger ledger, String name, Machine machine) {
         this.ledger = ledger;
         this.name = name;
-        kubelet = new ModelKubelet(machine);
+        kubelet = new ModelKubelet(machine.withKubelet("v1.34.3"));
         ledger.putGroup("all", Optional.of(EVERY_NODE));
         ledger.putNode(facts(name, "boot", machine));
         ledger.putPod(exporter(name));
@@ -103,7 +103,7 @@ public final class TestNode {
     }
 
     void replaceExporter() {
-        tracker = new PodTracker(List.of());
+        tracker = new PodTracker(null);
         report();
     }
 
@@ -111,7 +111,14 @@ public final class TestNode {
     Reading report() {
         Machine machine = kubelet.machine();
         tracker.accept(machine, new Listing(Map.copyOf(api), kubelet.list(), Map.copyOf(api)));
-        var report = new Report(machine, "boot", "all", tracker.relevant(machine, readmitted), List.of());
+        var report = new Report(
+                machine,
+                "boot",
+                "all",
+                tracker.relevant(machine, readmitted),
+                List.of(),
+                tracker.hidden(machine),
+                null);
         Reading reading = NrtReader.read(NrtWriter.write(name, report, tracker.all(), Fingerprinting.Disabled));
         ledger.putReading(name, reading);
         return reading;

@@ -6,6 +6,7 @@ import io.numaresources.placement.PodFacts.Role;
 import io.numaresources.placement.PodFacts.Stage;
 import io.numaresources.topology.PodName;
 import java.time.Instant;
+import java.util.Set;
 
 /** Pod facts in a few words. A pod's uid is its name, and {@code db~2} is a second pod named db. */
 public final class TestPods {
@@ -26,7 +27,19 @@ public final class TestPods {
         var demand =
                 PodDemand.of(new PodBuilder().withSpec(PodShapes.spec(shape)).build());
         return new PodFacts(
-                name(uid), uid, node, PodShapes.SCHEDULER, demand, 0, stage, false, Role.WORKLOAD, START, null);
+                name(uid),
+                uid,
+                node,
+                PodShapes.SCHEDULER,
+                demand,
+                0,
+                stage,
+                false,
+                Role.WORKLOAD,
+                Set.of(),
+                START,
+                START,
+                null);
     }
 
     public static PodFacts at(Stage stage, PodFacts pod) {
@@ -49,6 +62,23 @@ public final class TestPods {
         return copy(pod, Stage.FINISHED, false, pod.role(), pod.since(), "TopologyAffinityError");
     }
 
+    public static PodFacts with(PodFacts.Trait trait, PodFacts pod) {
+        return new PodFacts(
+                pod.name(),
+                pod.uid(),
+                pod.node(),
+                pod.scheduler(),
+                pod.demand(),
+                pod.priority(),
+                pod.stage(),
+                pod.terminating(),
+                pod.role(),
+                Set.of(trait),
+                pod.since(),
+                pod.observed(),
+                pod.refusal());
+    }
+
     private static PodFacts copy(
             PodFacts pod, Stage stage, boolean terminating, Role role, Instant since, String refusal) {
         return new PodFacts(
@@ -61,6 +91,8 @@ public final class TestPods {
                 stage,
                 terminating,
                 role,
+                pod.traits(),
+                since,
                 since,
                 refusal);
     }

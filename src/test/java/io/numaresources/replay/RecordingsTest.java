@@ -26,7 +26,12 @@ import org.junit.jupiter.params.provider.CsvSource;
     "development, 325, 322, 0",
     "fresh, 1050, 1050, 0",
     "older-kubelets, 200, 185, 1",
-    "memory-groups, 360, 322, 3"
+    "memory-groups, 360, 322, 3",
+    "development-1.36, 575, 553, 0",
+    "fresh-1.36, 1100, 1088, 1",
+    "align-by-socket, 200, 200, 0",
+    "pod-level, 200, 200, 0",
+    "pod-level-managers, 350, 315, 0"
 })
 class RecordingsTest {
     private final List<Decision> decisions = new ArrayList<>();
@@ -134,7 +139,9 @@ class RecordingsTest {
     private static Object essence(Verdict verdict) {
         return switch (verdict) {
             case Verdict.Admitted admitted ->
-                admitted.caveats().contains(Admission.SEVERAL_PLACEMENTS) ? admitted.caveats() : admitted.starting();
+                admitted.caveats().contains(Admission.SEVERAL_PLACEMENTS)
+                        ? Admission.SEVERAL_PLACEMENTS
+                        : admitted.starting();
             case Verdict.Refused refused -> refused.kubeletReason();
         };
     }

@@ -12,6 +12,7 @@ import io.numaresources.placement.TestPods;
 import io.numaresources.topology.Holding;
 import io.numaresources.topology.ListedPod;
 import io.numaresources.topology.PodName;
+import io.numaresources.topology.Report;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -24,7 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class PodTrackerTest {
     private final ModelKubelet kubelet = new ModelKubelet(Machines.DEFAULT);
-    private PodTracker tracker = new PodTracker(List.of());
+    private PodTracker tracker = new PodTracker(null);
 
     @BeforeEach
     void seeTheEmptyNode() {
@@ -94,7 +95,7 @@ class PodTrackerTest {
         see(kubelet.list(), first, second);
         List<ListedPod> published = tracker.relevant(Machines.DEFAULT, Set.of());
 
-        tracker = new PodTracker(published);
+        tracker = new PodTracker(new Report(Machines.DEFAULT, "boot", "all", published, List.of()));
         see(kubelet.list(), at(Stage.STARTED, first), at(Stage.STARTED, second));
 
         assertThat(tracker.all()).isEqualTo(published);

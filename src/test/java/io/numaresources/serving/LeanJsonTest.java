@@ -3,6 +3,7 @@ package io.numaresources.serving;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.WatchEvent;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -10,6 +11,7 @@ import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -28,6 +30,21 @@ class LeanJsonTest {
 
                 assertThat(lean).isEqualTo(new KubernetesSerialization().unmarshal(text, sample.getValue()));
             }
+        }
+    }
+
+    @Test
+    void itReadsAnEventWithTheLongestKeysAndDeepestTreesThatATenantCanStore() {
+        String event = """
+                {"type": "ADDED", "object": {"apiVersion": "v1", "kind": "Pod",
+                  "metadata": {"name": "p", "managedFields": [{"fieldsV1": {"%s": %s}}]}}}
+                """.formatted("k".repeat(500_000), "{\"f:a\":".repeat(9_990) + "{}" + "}".repeat(9_990));
+
+        for (LeanJson json : List.of(LeanJson.whole(), LeanJson.forPlacement())) {
+            var pod = (Pod)
+                    json.serialization().unmarshal(event, WatchEvent.class).getObject();
+
+            assertThat(pod.getMetadata().getName()).isEqualTo("p");
         }
     }
 }

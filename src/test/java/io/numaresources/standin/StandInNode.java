@@ -169,7 +169,7 @@ public final class StandInNode implements AutoCloseable {
         }
         for (int cpu = 0; cpu < cpus; cpu++) {
             write(sysfs.resolve("cpu/cpu" + cpu + "/topology/physical_package_id"), Integer.toString(cpu / (cpus / 2)));
-            write(sysfs.resolve("cpu/cpu" + cpu + "/topology/thread_siblings_list"), (cpu & ~1) + "-" + (cpu | 1));
+            write(sysfs.resolve("cpu/cpu" + cpu + "/topology/core_id"), Integer.toString(cpu / 2));
         }
     }
 

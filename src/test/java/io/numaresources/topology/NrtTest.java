@@ -52,7 +52,7 @@ class NrtTest {
             "1-3,5-7"                 | "1-3,5-9"                 | allocatable CPUs 8-9 are in no zone
             "1-3,5-7"                 | "0-2000000000"            | outside 0 to
             "0:1,5"                   | "0:0,5"                   | repeated core
-            "id":1                    | "id":64                   | above 63
+            "id":1                    | "id":0                    | out of order
             "bytes":4000              | "bytes":-1                | numaresources.io/pods is not valid
             numaresources.io/pods     | numaresources.io/other    | numaresources.io/pods is missing
             """)
@@ -62,7 +62,7 @@ class NrtTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            socket-0 | 4        | 4           | not named node-0 to node-63
+            socket-0 | 4        | 4           | not named like node-0
             node-0   | 4        | 5           | more cpu in node-0 is available than allocatable
             node-0   | 4        | -1          | negative
             node-0   | 4        | 1e999999999 | not a quantity

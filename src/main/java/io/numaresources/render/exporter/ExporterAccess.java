@@ -63,6 +63,7 @@ public final class ExporterAccess {
                         rule(TOPOLOGY_GROUP, TOPOLOGIES, "get", "list", "watch", "create", "update"),
                         rule("", "nodes", "list", "watch"),
                         rule("", "nodes/configz", "get"),
+                        rule("", "nodes/metrics", "get"),
                         rule("", "pods", "list", "watch"),
                         rule("authentication.k8s.io", "tokenreviews", "create"),
                         rule("authorization.k8s.io", "subjectaccessreviews", "create"))

@@ -1,38 +1,46 @@
 package io.numaresources.exporter;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.numaresources.serving.ApiClient;
 import io.numaresources.topology.ExporterProblem.Kind;
 import io.numaresources.topology.KubeletPolicy;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.security.GeneralSecurityException;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.X509TrustManager;
 
-/** Reads the running kubelet's policies from its own {@code /configz}. */
-final class Configz {
+/** Reads the running kubelet's policies from its own {@code /configz}, and its count of allocated CPUs from {@code /metrics}. */
+final class KubeletPort {
+    private static final Pattern ALLOCATED =
+            Pattern.compile("kubelet_cpu_manager_allocation_per_numa\\{numa_node=\"(\\d{1,4})\"} (\\d{1,5})");
     private static final Duration TIMEOUT = Duration.ofSeconds(2);
     private static final int MOST_BYTES = 1 << 20;
 
     private final ApiClient account;
     private final SSLSocketFactory sockets = acceptingAnyCertificate();
 
-    Configz(ApiClient account) {
+    KubeletPort(ApiClient account) {
         this.account = account;
     }
 
     /** Asks this node's kubelet. The address is the node's own, so the token does not leave the machine. */
     KubeletPolicy read(URI configz) throws Unreadable {
         try {
-            HttpsURLConnection connection = account.connect(configz, sockets, TIMEOUT);
-            connection.setHostnameVerifier((host, _) -> configz.getHost().contains(host));
+            HttpsURLConnection connection = connect(configz);
             int status = connection.getResponseCode();
             if (status != HttpURLConnection.HTTP_OK) {
                 connection.disconnect();
@@ -52,6 +60,27 @@ final class Configz {
                             + " configuration file in the node group's kubeletConfigFile",
                     e);
         }
+    }
+
+    /** By zone id. Empty for a kubelet before 1.33, which does not count them. */
+    Map<Integer, Integer> allocatedCpus(ApiView.Self node) throws IOException {
+        var counts = new HashMap<Integer, Integer>();
+        try (var body = new BufferedReader(new InputStreamReader(
+                connect(node.configz().resolve("/metrics")).getInputStream(), UTF_8))) {
+            for (String line = body.readLine(); line != null; line = body.readLine()) {
+                var sample = ALLOCATED.matcher(line);
+                if (sample.matches()) {
+                    counts.put(Integer.valueOf(sample.group(1)), Integer.valueOf(sample.group(2)));
+                }
+            }
+        }
+        return counts;
+    }
+
+    private HttpsURLConnection connect(URI address) throws IOException {
+        HttpsURLConnection connection = account.connect(address, sockets, TIMEOUT);
+        connection.setHostnameVerifier((host, _) -> address.getHost().contains(host));
+        return connection;
     }
 
     /** Most kubelets sign their own serving certificates, so there is no authority to check one against. */

@@ -1,0 +1,33 @@
+package io.numaresources.placement;
+
+import static io.numaresources.placement.TestPods.START;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** More room can draw a pod's first container into a zone that is too small for the next. */
+class EndingNeighbourTest {
+    private static final String TIED = "2 init + 8";
+
+    private final TestNode node = TestNode.of(Machines.DEFAULT);
+
+    @Test
+    void aPodWaitsWhileTheEndOfAYoungJobWouldGetItRejected() {
+        node.run("service", "12");
+        node.show(TestPods.with(PodFacts.Trait.RUNS_TO_COMPLETION, node.run("job", "4")));
+        var placer = new Placer(node.ledger, TestNode.SETTINGS);
+
+        assertThat(node.why(TIED)).contains("ended just as it arrives");
+        assertThat(placer.candidates(TestPods.pending("p", TIED), List.of(node.name), false, START))
+                .isEmpty();
+        assertThat(node.fits("8")).isTrue();
+        assertThat(node.fits("2 init + 4")).isTrue();
+
+        Changes changes = node.ledger.follow();
+        changes.take();
+        node.ledger.expire(START.plus(ShortLivedPods.YOUTH));
+        assertThat(changes.take()).containsExactly(node.name);
+        assertThat(node.fits(TIED)).isTrue();
+    }
+}
