@@ -77,9 +77,15 @@ def set_device_health(args: Namespace) -> None:
 
 
 def serve_devices(args: Namespace) -> None:
-    from numalab import device_plugin  # only this command needs grpc
+    from numalab import device_plugin  # only the plugins need grpc
 
     device_plugin.serve(args.state / args.node, args.resource)
+
+
+def serve_claims(args: Namespace) -> None:
+    from numalab import dra_plugin
+
+    dra_plugin.serve(args.state, args.node, args.driver, int(args.count))
 
 
 def execute(args: Namespace) -> None:
@@ -128,6 +134,7 @@ def parser() -> argparse.ArgumentParser:
     command("_init", lambda a: box.init(a.state, a.box), "", "box")
     command("_wait", lambda a: control_plane.poll(a.state, a.path, a.argv), "", "path", "argv")
     command("_device-plugin", serve_devices, "", "node", "resource")
+    command("_dra-plugin", serve_claims, "", "node", "driver", "count")
     return root
 
 

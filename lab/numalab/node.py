@@ -1,4 +1,4 @@
-"""The life of a node: a box with containerd, a kubelet and device plugins."""
+"""The life of a node: a box with containerd, a kubelet, device plugins and DRA drivers."""
 
 import fcntl
 import shutil
@@ -25,11 +25,11 @@ def home_of(state: Path, name: str) -> Path:
 
 
 def start(state: Path, name: str, options: NodeOptions) -> None:
-    if options.devices:
+    if options.devices or options.dra_devices:
         try:
             run(PYTHON_WITH_GRPC, "-c", "import grpc")
         except (RuntimeError, OSError) as error:
-            raise RuntimeError("--devices needs the package python3-grpcio") from error
+            raise RuntimeError("--devices and --dra-devices need the package python3-grpcio") from error
     home = state / name
     with (state / "cluster.json").open() as lock:  # nodes may be added concurrently
         fcntl.flock(lock, fcntl.LOCK_EX)
@@ -52,6 +52,9 @@ def start(state: Path, name: str, options: NodeOptions) -> None:
     for resource in {device["resource"] for device in options.devices}:
         plugin = ["-B", str(LAB / "numa-cluster"), "_device-plugin", str(state), name, resource]
         box.add_service(home, f"plugin-{resource.replace('/', '_')}", PYTHON_WITH_GRPC, *plugin)
+    for driver, count in options.dra_devices.items():
+        plugin = ["-B", str(LAB / "numa-cluster"), "_dra-plugin", str(state), name, driver, str(count)]
+        box.add_service(home, f"dra-{driver}", PYTHON_WITH_GRPC, *plugin)
 
 
 def await_ready(state: Path, name: str) -> None:

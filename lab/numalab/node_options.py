@@ -9,11 +9,14 @@ from typing import Any
 from numalab.devices import Device
 from numalab.hardware import KIB_1GI, KIB_2MI, Hardware, Zone, first_core
 
+DEVICES_PER_SLICE = 128
+
 
 @dataclass(frozen=True)
 class NodeOptions:
     hardware: Hardware | None  # None for the machine's own
     devices: list[Device]
+    dra_devices: dict[str, int]  # by driver
     kubelet: str
     kubelet_settings: dict[str, Any]
     verbosity: int
@@ -38,6 +41,13 @@ def declare(parser: argparse.ArgumentParser) -> None:
         metavar="RESOURCE=COUNTS",
         help="repeatable; example.com/gpu=4,4 makes gpu-0 to gpu-7, four in each zone. "
         "The count none:2 adds two without affinity, and 0+1:2 two that are local to zones 0 and 1",
+    )
+    add(
+        "--dra-devices",
+        action="append",
+        default=[],
+        metavar="DRIVER=COUNT",
+        help="repeatable; gpu.example.com=2 runs that DRA driver with device-0 and device-1",
     )
     add("--unhealthy", default="", metavar="DEVICE,...", help="such as gpu-0,gpu-5")
     add = parser.add_argument_group("kubelet").add_argument
@@ -76,7 +86,8 @@ def read(args: argparse.Namespace) -> NodeOptions:
     }
     if args.numa > 8:  # the kubelet's default limit
         settings["topologyManagerPolicyOptions"] = {"max-allowable-numa-nodes": str(args.numa)}
-    return NodeOptions(hardware, _devices(args), args.kubelet, settings | args.kubelet_config, args.verbosity)
+    settings |= args.kubelet_config
+    return NodeOptions(hardware, _devices(args), _dra_devices(args), args.kubelet, settings, args.verbosity)
 
 
 def _hardware(args: argparse.Namespace) -> Hardware:
@@ -131,3 +142,13 @@ def _devices(args: argparse.Namespace) -> list[Device]:
     if unknown := unhealthy - {device["id"] for device in devices}:
         raise RuntimeError(f"--unhealthy: no device {', '.join(sorted(unknown))}")
     return devices
+
+
+def _dra_devices(args: argparse.Namespace) -> dict[str, int]:
+    counts = {}
+    for option in args.dra_devices:
+        match = re.fullmatch(r"([a-z0-9](?:[a-z0-9.-]{0,61}[a-z0-9])?)=(\d+)", option)
+        if not match or not 1 <= int(match[2]) <= DEVICES_PER_SLICE:
+            raise RuntimeError(f"--dra-devices {option}: expected DRIVER=COUNT, from 1 to {DEVICES_PER_SLICE}")
+        counts[match[1]] = int(match[2])
+    return counts
