@@ -310,6 +310,19 @@ spec:
                     description: The object's namespace.
                     type: string
                 type: object
+              fallback:
+                description: Present while another image is used because the default one has failed.
+                properties:
+                  image:
+                    description: The image that is used in place of the default one.
+                    type: string
+                  inputs:
+                    description: "A hash of all that the failure depends on. When it changes, the default image is tried again."
+                    type: string
+                  message:
+                    description: "Why the default image failed, and the fix."
+                    type: string
+                type: object
               lastGoodRevision:
                 description: The latest revision that was seen to work. A failed rollout returns to it.
                 properties:
@@ -860,6 +873,19 @@ spec:
                     type: string
                   namespace:
                     description: The object's namespace.
+                    type: string
+                type: object
+              fallback:
+                description: Present while another image is used because the default one has failed.
+                properties:
+                  image:
+                    description: The image that is used in place of the default one.
+                    type: string
+                  inputs:
+                    description: "A hash of all that the failure depends on. When it changes, the default image is tried again."
+                    type: string
+                  message:
+                    description: "Why the default image failed, and the fix."
                     type: string
                 type: object
               lastGoodRevision:

@@ -204,6 +204,9 @@ spec:
       - path: deployment
         displayName: Deployment
         description: The scheduler's Deployment.
+      - path: fallback
+        displayName: Fallback
+        description: Present while another image is used because the default one has failed.
       - path: lastGoodRevision
         displayName: Last Good Revision
         description: The latest revision that was seen to work. A failed rollout returns to it.
@@ -419,6 +422,7 @@ spec:
           - resource.k8s.io
           resources:
           - deviceclasses
+          - devicetaintrules
           - resourceclaims
           - resourceslices
           verbs:
@@ -429,7 +433,30 @@ spec:
           - resource.k8s.io
           resources:
           - resourceclaims
+          - resourceclaims/binding
           - resourceclaims/status
+          verbs:
+          - patch
+          - update
+        - apiGroups:
+          - resource.k8s.io
+          resources:
+          - resourceclaims
+          verbs:
+          - create
+          - delete
+        - apiGroups:
+          - scheduling.k8s.io
+          resources:
+          - podgroups
+          verbs:
+          - get
+          - list
+          - watch
+        - apiGroups:
+          - scheduling.k8s.io
+          resources:
+          - podgroups/status
           verbs:
           - patch
           - update

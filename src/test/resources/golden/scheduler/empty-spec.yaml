@@ -140,6 +140,13 @@ rules:
   - patch
   - update
 - apiGroups:
+  - resource.k8s.io
+  resources:
+  - resourceclaims/binding
+  verbs:
+  - patch
+  - update
+- apiGroups:
   - ""
   resources:
   - pods/finalizers
@@ -307,11 +314,11 @@ spec:
   template:
     metadata:
       annotations:
-        configmap.hash: c9a8ea50ad
+        configmap.hash: "478e6604f2"
         kubectl.kubernetes.io/default-container: secondary-scheduler
       labels:
         app: secondary-scheduler
-        numaresources.io/revision: c9a8ea50ad
+        numaresources.io/revision: "478e6604f2"
     spec:
       affinity:
         nodeAffinity:
@@ -327,7 +334,7 @@ spec:
               labelSelector:
                 matchLabels:
                   app: secondary-scheduler
-                  numaresources.io/revision: c9a8ea50ad
+                  numaresources.io/revision: "478e6604f2"
               topologyKey: kubernetes.io/hostname
             weight: 100
       containers:
@@ -444,7 +451,7 @@ spec:
         operator: Exists
       volumes:
       - configMap:
-          name: topo-aware-scheduler-config-c9a8ea50ad
+          name: topo-aware-scheduler-config-478e6604f2
         name: config
 ---
 apiVersion: v1

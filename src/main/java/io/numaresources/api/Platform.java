@@ -9,11 +9,13 @@ import java.util.regex.Pattern;
  * What kind of cluster this is.
  *
  * @param gitVersion as the server gives it, such as {@code v1.33.4-eks-e386d34}
+ * @param minor the release whose APIs and behaviour the server offers, which is below its own while it emulates one
  * @param apis every resource served, such as {@code storage.k8s.io/v1/csinodes} and {@code v1/pods}
  * @param apiServerPorts of the {@code kubernetes} Service and its endpoints; a network policy may see either
  * @param apiServerByName whether pods are given a host name for the API server, and so need DNS
  */
-public record Platform(String gitVersion, Set<String> apis, List<Integer> apiServerPorts, boolean apiServerByName) {
+public record Platform(
+        String gitVersion, int minor, Set<String> apis, List<Integer> apiServerPorts, boolean apiServerByName) {
     /** Of the oldest Kubernetes that the operator runs on. */
     public static final int OLDEST_MINOR = 29;
 
@@ -25,11 +27,17 @@ public record Platform(String gitVersion, Set<String> apis, List<Integer> apiSer
     }
 
     public Platform(String gitVersion, Set<String> apis, List<Integer> apiServerPorts) {
-        this(gitVersion, apis, apiServerPorts, false);
+        this(gitVersion, minorOf(gitVersion), apis, apiServerPorts, false);
     }
 
     public boolean serves(String groupVersion, String plural) {
         return apis.contains(groupVersion + "/" + plural);
+    }
+
+    /** The core API group has the empty name. */
+    public boolean servesAnyVersion(String group, String plural) {
+        String prefix = group.isEmpty() ? "v1/" : group + "/";
+        return apis.stream().anyMatch(api -> api.startsWith(prefix) && api.endsWith("/" + plural));
     }
 
     public boolean openShift() {
@@ -37,8 +45,13 @@ public record Platform(String gitVersion, Set<String> apis, List<Integer> apiSer
                 || serves("config.openshift.io/v1", "clusterversions");
     }
 
-    public int minor() {
-        return minorOf(gitVersion);
+    public boolean emulates() {
+        return minor < minorOf(gitVersion);
+    }
+
+    /** The server's version, as messages give it. */
+    public String version() {
+        return emulates() ? gitVersion + ", emulating 1." + minor : gitVersion;
     }
 
     /** The 33 of v1.33.4, or 0 if the text is no Kubernetes version. */

@@ -42,6 +42,9 @@ public record SchedulerStatus(
         @Nullable
         SchedulerRollout rollout,
 
+        @JsonPropertyDescription("Present while another image is used because the default one has failed.") @Nullable
+        SchedulerFallback fallback,
+
         @JsonPropertyDescription("The objects that make up the scheduler.") @Nullable
         List<RelatedObject> relatedObjects,
 

@@ -26,7 +26,7 @@ final class OfflineOptions {
             names = "--kube-version",
             paramLabel = "VERSION",
             description =
-                    "The cluster's Kubernetes version, such as 1.33 or v1.33.4-eks-e386d34. Defaults to the one that the image is built on, or 1.29 if that is older.")
+                    "The cluster's Kubernetes version, such as 1.33 or v1.33.4-eks-e386d34, or the one that it emulates. Defaults to the one that the image is built on, or 1.29 if that is older.")
     private @Nullable String kubeVersion;
 
     @Option(

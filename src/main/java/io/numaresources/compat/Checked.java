@@ -2,6 +2,7 @@ package io.numaresources.compat;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** The outcome of a static check: a value, or every problem that was found. */
 public sealed interface Checked<T> {
@@ -15,6 +16,10 @@ public sealed interface Checked<T> {
 
     default Optional<T> accepted() {
         return this instanceof Accepted<T>(T value) ? Optional.of(value) : Optional.empty();
+    }
+
+    default Checked<T> map(UnaryOperator<T> change) {
+        return this instanceof Accepted<T>(T value) ? new Accepted<>(change.apply(value)) : this;
     }
 
     default List<Problem> problems() {

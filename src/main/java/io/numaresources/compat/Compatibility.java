@@ -35,14 +35,16 @@ public final class Compatibility {
         if (!missing.isEmpty()) {
             problems.add(missingApis(missing, image, platform));
         }
-        List<String> granted = image.basis() == Capabilities.Basis.UNIDENTIFIED ? Releases.allApis() : needed;
+        // An image without a row may be built on any later Kubernetes, so it gets all that we know of.
+        boolean listed = image.basis() == Capabilities.Basis.LISTED;
         return Checked.of(
                 new Fit(
                         image,
                         plugin.arguments,
                         plugin.variables,
                         draOff ? List.of(DRA_OFF) : List.of(),
-                        granted,
+                        listed ? needed : Releases.allApis(),
+                        listed ? image.release().permissions() : Releases.allPermissions(),
                         plugin.dedicatedInformer,
                         plugin.notApplicable),
                 problems);
@@ -56,9 +58,9 @@ public final class Compatibility {
             return Optional.empty();
         }
         return Optional.of(
-                ("%s is built on Kubernetes 1.%d and the server is 1.%d. Kubernetes supports a scheduler only at the server's "
+                ("%s is built on Kubernetes 1.%d and the server %s 1.%d. Kubernetes supports a scheduler only at the server's "
                                 + "minor version or one before. Set spec.imageSpec to such an image, or remove it to follow the cluster.")
-                        .formatted(image.name(), scheduler, platform.minor()));
+                        .formatted(image.name(), scheduler, platform.emulates() ? "emulates" : "is", platform.minor()));
     }
 
     /** Says that a field needs a plugin argument that the image lacks, where to find it, and what to do. */
@@ -85,6 +87,6 @@ public final class Compatibility {
         return new Problem(
                 Reason.MissingAPI,
                 "The server (%s) does not serve %s. Without that, %s would look healthy and never bind a pod. %s"
-                        .formatted(platform.gitVersion(), String.join(", ", missing), image.name(), fix));
+                        .formatted(platform.version(), String.join(", ", missing), image.name(), fix));
     }
 }

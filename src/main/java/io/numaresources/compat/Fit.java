@@ -1,5 +1,6 @@
 package io.numaresources.compat;
 
+import io.fabric8.kubernetes.api.model.rbac.PolicyRule;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param arguments the plugin's cache and preemption arguments that the image takes
  * @param flags flags that this image needs on this cluster
  * @param apis what it must be allowed to list and watch
+ * @param permissions what else it must be allowed, beyond the permissions of every release
  * @param notApplicable for each field that was set and has no effect here, a sentence that says so
  */
 public record Fit(
@@ -19,6 +21,7 @@ public record Fit(
         Map<String, String> variables,
         List<String> flags,
         List<String> apis,
+        List<PolicyRule> permissions,
         boolean dedicatedInformer,
         List<String> notApplicable) {
     public static final String STATUS_DUMP_VARIABLE = "PFP_STATUS_DUMP";

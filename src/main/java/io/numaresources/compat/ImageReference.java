@@ -25,6 +25,11 @@ public record ImageReference(String repository, String tag, String digest) {
                 matcher.group(1), requireNonNullElse(matcher.group(2), ""), requireNonNullElse(matcher.group(3), "")));
     }
 
+    /** The first release of a Kubernetes minor, which is the only one that is sure to exist. */
+    public static ImageReference firstOfMinor(String repository, int minor) {
+        return new ImageReference(repository, "v1.%d.0".formatted(minor), "");
+    }
+
     /** What the name claims the image to be. Mirrors keep the last part of a repository's name, so only that counts. */
     public Optional<SchedulerVersion> claimedVersion() {
         String name = repository.substring(repository.lastIndexOf('/') + 1);

@@ -7,15 +7,10 @@ import java.util.Set;
 
 /** A cluster of some version with its default APIs, and with the NodeResourceTopology CRD that the operator adds. */
 public final class OfflinePlatform {
-    private static final int DRA_SERVED_SINCE = 34;
-
     private OfflinePlatform() {}
 
     public static Platform of(String gitVersion, boolean openShift) {
-        Set<String> apis = new HashSet<>(Releases.allApis());
-        if (Platform.minorOf(gitVersion) < DRA_SERVED_SINCE) {
-            apis.removeIf(api -> api.startsWith(Compatibility.DRA_GROUP));
-        }
+        Set<String> apis = new HashSet<>(Releases.apisServedBy(Platform.minorOf(gitVersion)));
         if (openShift) {
             apis.add("security.openshift.io/v1/securitycontextconstraints");
         }

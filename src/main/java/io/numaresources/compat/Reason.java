@@ -13,10 +13,11 @@ public enum Reason {
     ProbeTimedOut,
     ProbeNotStarted,
     RolledBack,
-    RolloutFailed;
+    RolloutFailed,
+    DefaultImageFailed;
 
     /** Whether this is a verdict on the image and the spec, and not the fate of a revision that passed the probe. */
     public boolean isVerdict() {
-        return this != RolledBack && this != RolloutFailed;
+        return this != RolledBack && this != RolloutFailed && this != DefaultImageFailed;
     }
 }

@@ -1,5 +1,6 @@
 package io.numaresources.compat;
 
+import io.fabric8.kubernetes.api.model.rbac.PolicyRule;
 import java.util.List;
 import java.util.Set;
 
@@ -9,6 +10,7 @@ import java.util.Set;
  * @param version a minor, a patch release that differs from its minor, or "master"
  * @param kubernetes the minor of the Kubernetes that it is built on
  * @param apis what it lists and watches, as group/version/plural
+ * @param permissions what it needs beyond reading those and the permissions of every release
  * @param arguments the paths that NodeResourceTopologyMatch takes
  */
 public record Release(
@@ -18,6 +20,7 @@ public record Release(
         List<String> configVersions,
         String binary,
         List<String> apis,
+        List<PolicyRule> permissions,
         Set<Trait> traits,
         List<String> plugins,
         List<String> arguments) {

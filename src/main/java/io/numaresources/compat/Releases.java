@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import io.fabric8.kubernetes.api.model.rbac.PolicyRule;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -19,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 public final class Releases {
     static final String MASTER = "master";
 
-    private static final List<Release> ALL = load();
+    private static final Table TABLE = read();
+    private static final List<Release> ALL = releases(TABLE);
 
     private Releases() {}
 
@@ -40,6 +42,22 @@ public final class Releases {
                 .toList();
     }
 
+    /** Those of {@link #allApis} that a server of this minor serves by default. */
+    static List<String> apisServedBy(int minor) {
+        return TABLE.apis().entrySet().stream()
+                .filter(set -> TABLE.servedSince().getOrDefault(set.getKey(), 0) <= minor)
+                .flatMap(set -> set.getValue().stream())
+                .toList();
+    }
+
+    /** Every further permission that some release needs. */
+    public static List<PolicyRule> allPermissions() {
+        return ALL.stream()
+                .flatMap(release -> release.permissions().stream())
+                .distinct()
+                .toList();
+    }
+
     static Optional<Release> find(Family family, String version) {
         return of(family).stream()
                 .filter(release -> release.version().equals(version))
@@ -53,7 +71,12 @@ public final class Releases {
                 .findFirst();
     }
 
-    private record Table(Map<String, List<String>> apis, Map<String, List<String>> arguments, List<Row> releases) {}
+    private record Table(
+            Map<String, List<String>> apis,
+            Map<String, Integer> servedSince,
+            Map<String, List<PolicyRule>> permissions,
+            Map<String, List<String>> arguments,
+            List<Row> releases) {}
 
     private record Row(
             Family family,
@@ -62,38 +85,46 @@ public final class Releases {
             List<String> configVersions,
             String binary,
             List<String> apis,
+            @Nullable List<String> permissions,
             Set<Release.Trait> traits,
             @Nullable List<String> plugins,
             @Nullable String arguments) {}
 
-    private static List<Release> load() {
+    private static Table read() {
         try (InputStream text = Releases.class.getResourceAsStream("releases.yaml")) {
-            Table table = new YAMLMapper().readValue(text, Table.class);
-            List<Release> releases =
-                    table.releases().stream().map(row -> release(row, table)).toList();
-            if (releases.stream().map(Release::name).distinct().count() != releases.size()) {
-                throw new IllegalStateException("releases.yaml names a release twice");
-            }
-            return releases;
+            return new YAMLMapper().readValue(text, Table.class);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    private static List<Release> releases(Table table) {
+        List<Release> releases =
+                table.releases().stream().map(row -> release(row, table)).toList();
+        if (releases.stream().map(Release::name).distinct().count() != releases.size()) {
+            throw new IllegalStateException("releases.yaml names a release twice");
+        }
+        return releases;
+    }
+
+    private static <T> List<T> members(List<String> names, Map<String, List<T>> sets) {
+        return names.stream()
+                .flatMap(name -> requireNonNull(sets.get(name), name).stream())
+                .toList();
     }
 
     private static Release release(Row row, Table table) {
         if (!row.configVersions().contains("v1")) {
             throw new IllegalStateException(row.version() + " does not read v1, the only version that is rendered");
         }
-        List<String> apis = row.apis().stream()
-                .flatMap(set -> requireNonNull(table.apis().get(set), set).stream())
-                .toList();
         return new Release(
                 row.family(),
                 row.version(),
                 row.kubernetes(),
                 row.configVersions(),
                 row.binary(),
-                apis,
+                members(row.apis(), table.apis()),
+                members(requireNonNullElse(row.permissions(), List.of()), table.permissions()),
                 Set.copyOf(row.traits()),
                 requireNonNullElse(row.plugins(), List.of()),
                 arguments(row.arguments(), table));

@@ -15,10 +15,12 @@ import org.jspecify.annotations.Nullable;
  * A checked spec with its defaults filled in.
  *
  * @param image the image to probe: the spec's, or kube-scheduler at the cluster's version
+ * @param imageIsDefault whether the spec leaves the image to the operator
  * @param weights by resource name, in the spec's order; empty means CPU and memory alike
  */
 public record Settings(
         ImageReference image,
+        boolean imageIsDefault,
         String schedulerName,
         int verbosity,
         ExtenderSettings.Strategy strategy,
@@ -32,6 +34,21 @@ public record Settings(
 
     /** The scheduler name and the lease of a trial run, which no workload uses. */
     public static final String TRIAL_NAME = "numa-scheduler-trial";
+
+    public Settings withImage(ImageReference other) {
+        return new Settings(
+                other,
+                imageIsDefault,
+                schedulerName,
+                verbosity,
+                strategy,
+                weights,
+                requireRestartSafety,
+                plugin,
+                pods,
+                probeDeadline,
+                rolloutDeadline);
+    }
 
     /** What only the plugin reads. Null means that the user did not ask, so an image may go without. */
     public record Plugin(

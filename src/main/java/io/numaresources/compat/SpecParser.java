@@ -44,6 +44,7 @@ public final class SpecParser {
         }
         Settings settings = new Settings(
                 image(platform),
+                requireNonNullElse(spec.imageSpec(), "").isEmpty(),
                 schedulerName(),
                 2 + 2 * reader.choice("logLevel", spec.logLevel(), List.of("Normal", "Debug", "Trace", "TraceAll")),
                 strategy(),
@@ -68,6 +69,9 @@ public final class SpecParser {
                     "imageSpec",
                     asked,
                     "use the form registry/repository:tag or registry/repository@sha256:<64 hex digits>");
+        }
+        if (platform.emulates()) {
+            return ImageReference.firstOfMinor(repository, platform.minor());
         }
         Matcher release = RELEASE.matcher(platform.gitVersion());
         if (release.lookingAt()) {

@@ -2,6 +2,7 @@ package io.numaresources.rollout;
 
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import java.util.List;
 import java.util.Optional;
 
 /** What is read only when a verdict needs it. */
@@ -11,4 +12,7 @@ public interface Evidence {
 
     /** The latest warning about a Job, which is all that tells why it has no pod. */
     Optional<String> warningAbout(Job job);
+
+    /** Whether the API server's authorizer grants the permission to this user in these groups. */
+    boolean allows(String user, List<String> groups, Permission permission);
 }

@@ -28,7 +28,8 @@ public final class FailedPass {
 
     /** No plan could be made. What was recorded stays, so that the rollout goes on where it was. */
     public static SchedulerStatus undecided(@Nullable SchedulerStatus recorded, RuntimeException cause) {
-        SchedulerStatus empty = new SchedulerStatus(null, null, null, null, null, null, null, null, null, null, null);
+        SchedulerStatus empty =
+                new SchedulerStatus(null, null, null, null, null, null, null, null, null, null, null, null);
         String message =
                 "The operator cannot judge the scheduler, so the other conditions may be out of date: " + cause;
         return with(
@@ -50,6 +51,7 @@ public final class FailedPass {
                 status.lastGoodRevision(),
                 status.previousRevision(),
                 status.rollout(),
+                status.fallback(),
                 status.relatedObjects(),
                 null);
     }

@@ -129,6 +129,7 @@ public final class Planner {
                 lastGood,
                 state.previous(),
                 state.attempt() == null ? null : state.attempt().stored(),
+                state.fallback(),
                 objects.stream().map(RelatedObject::of).toList(),
                 null);
     }

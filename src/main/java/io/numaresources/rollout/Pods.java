@@ -108,6 +108,14 @@ final class Pods {
                         .findFirst());
     }
 
+    /** The error with which the pod's last scheduling attempt ended. A pod that merely does not fit has none. */
+    static Optional<String> schedulerError(Pod pod) {
+        return condition(pod, "PodScheduled")
+                .filter(scheduled ->
+                        "False".equals(scheduled.getStatus()) && "SchedulerError".equals(scheduled.getReason()))
+                .map(PodCondition::getMessage);
+    }
+
     private static Optional<PodCondition> condition(Pod pod, String type) {
         return Stream.ofNullable(pod.getStatus())
                 .flatMap(status -> status.getConditions().stream())

@@ -8,6 +8,7 @@ import io.numaresources.api.SchedulerStatus;
 import io.numaresources.compat.Capabilities;
 import io.numaresources.compat.Compatibility;
 import io.numaresources.compat.Problem;
+import io.numaresources.compat.Reason;
 import io.numaresources.health.Conditions;
 import io.numaresources.render.scheduler.Revision;
 import io.numaresources.render.scheduler.SchedulerNames;
@@ -15,12 +16,16 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The conditions that describe the scheduler itself. Those about the nodes have another writer. */
 public final class SchedulerConditions {
     public static final String COMPATIBLE = "Compatible";
     public static final String DEDICATED_INFORMER = "DedicatedInformerActive";
+
+    private static final String BIND_FORBIDDEN = "BindForbidden";
 
     /** Longer than a lease lasts, so that an ordinary failover is not a fault. */
     private static final Duration FAILOVER = Duration.ofSeconds(30);
@@ -31,6 +36,7 @@ public final class SchedulerConditions {
     private final @Nullable Hold hold;
     private final Optional<Revision> running;
     private final Optional<Problem> problem;
+    private final Optional<ForbiddenBinds> forbidden;
     private final int replicas;
     private final boolean canBind;
     private final long ready;
@@ -46,12 +52,12 @@ public final class SchedulerConditions {
                 : Optional.of(Problem.joined(situation.settings.problems()));
         replicas = situation.replicas(state);
         canBind = Leadership.canBind(observed);
+        forbidden = running.filter(_ -> canBind).flatMap(revision -> ForbiddenBinds.of(situation, revision));
         ready = observed.schedulerPods().stream().filter(Pods::isReady).count();
     }
 
     List<Condition> all() {
-        Condition degraded = degraded();
-        return List.of(available(), progressing(degraded), degraded, upgradeable(), compatible(), dedicatedInformer());
+        return List.of(available(), progressing(), degraded(), upgradeable(), compatible(), dedicatedInformer());
     }
 
     boolean isChanging() {
@@ -66,7 +72,18 @@ public final class SchedulerConditions {
         return replicas > 0 && (!canBind || ready < replicas);
     }
 
+    private boolean isEveryBindForbidden() {
+        return forbidden.filter(ForbiddenBinds::all).isPresent();
+    }
+
     private Condition available() {
+        if (isEveryBindForbidden()) {
+            return Conditions.of(
+                    Conditions.AVAILABLE,
+                    false,
+                    BIND_FORBIDDEN,
+                    forbidden.orElseThrow().message());
+        }
         if (canBind) {
             boolean unproven = running.filter(Revision::inherited).isPresent();
             return Conditions.of(
@@ -95,7 +112,7 @@ public final class SchedulerConditions {
                 "No scheduler pod is ready" + fault().map(why -> ": " + why).orElse("") + ".");
     }
 
-    private Condition progressing(Condition degraded) {
+    private Condition progressing() {
         Attempt attempt = state.attempt();
         if (hold != null) {
             return Conditions.of(Conditions.PROGRESSING, false, hold.reason(), hold.message());
@@ -107,7 +124,9 @@ public final class SchedulerConditions {
                         != observed.schedulerPods().size())
                 .isPresent();
         boolean scaling = running.isPresent() && observed.schedulerPods().size() > replicas;
-        if (replacing || scaling || (isShort() && !Conditions.isTrue(degraded))) {
+        if (replacing
+                || scaling
+                || (isShort() && problem.isEmpty() && shortage().isEmpty())) {
             return Conditions.of(
                     Conditions.PROGRESSING,
                     true,
@@ -117,27 +136,36 @@ public final class SchedulerConditions {
         return plain(Conditions.PROGRESSING, false);
     }
 
+    /** A fallback may last for months, so no cause hides another. The most urgent one gives the reason. */
     private Condition degraded() {
         if (hold != null && hold.degraded()) {
             return Conditions.of(Conditions.DEGRADED, true, hold.reason(), hold.message());
         }
-        if (problem.isPresent()) {
-            return Conditions.of(
-                    Conditions.DEGRADED,
-                    true,
-                    problem.get().reason().name(),
-                    problem.get().message());
-        }
-        if (state.isAt(Stage.RollingOut) || !isShort()) {
+        List<Cause> causes = Stream.of(
+                        forbidden.map(binds -> new Cause(BIND_FORBIDDEN, binds.message())),
+                        problem.map(found -> new Cause(found.reason().name(), found.message()))
+                                .or(this::shortage),
+                        Optional.ofNullable(state.fallback())
+                                .map(fallback -> new Cause(Reason.DefaultImageFailed.name(), fallback.message())))
+                .flatMap(Optional::stream)
+                .toList();
+        if (causes.isEmpty()) {
             return plain(Conditions.DEGRADED, false);
         }
+        String message = causes.stream().map(Cause::message).collect(Collectors.joining(" "));
+        return Conditions.of(Conditions.DEGRADED, true, causes.getFirst().reason(), message);
+    }
+
+    private record Cause(String reason, String message) {}
+
+    private Optional<Cause> shortage() {
+        if (state.isAt(Stage.RollingOut) || !isShort()) {
+            return Optional.empty();
+        }
         return fault().or(this::stall)
-                .map(why -> Conditions.of(
-                        Conditions.DEGRADED,
-                        true,
+                .map(why -> new Cause(
                         canBind ? "ReplicasUnavailable" : "SchedulerUnavailable",
-                        "%d of %d scheduler pods are ready: %s.".formatted(ready, replicas, why)))
-                .orElse(plain(Conditions.DEGRADED, false));
+                        "%d of %d scheduler pods are ready: %s.".formatted(ready, replicas, why)));
     }
 
     private Optional<String> fault() {
@@ -169,7 +197,7 @@ public final class SchedulerConditions {
             return Conditions.of(
                     Conditions.UPGRADEABLE, false, "RolloutUnderWay", "Wait for the scheduler's rollout to end.");
         }
-        return canBind || (running.isPresent() && replicas == 0)
+        return (canBind && !isEveryBindForbidden()) || (running.isPresent() && replicas == 0)
                 ? plain(Conditions.UPGRADEABLE, true)
                 : Conditions.of(
                         Conditions.UPGRADEABLE,

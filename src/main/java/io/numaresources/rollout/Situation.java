@@ -6,11 +6,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.api.Platform;
+import io.numaresources.api.SchedulerFallback;
 import io.numaresources.api.SchedulerImage;
 import io.numaresources.api.SchedulerRevision;
 import io.numaresources.api.SchedulerSpec;
 import io.numaresources.compat.Checked;
 import io.numaresources.compat.Compatibility;
+import io.numaresources.compat.ImageReference;
 import io.numaresources.compat.Releases;
 import io.numaresources.compat.Settings;
 import io.numaresources.compat.SpecParser;
@@ -27,14 +29,29 @@ import org.jspecify.annotations.Nullable;
 /** What is observed, with the spec parsed and the revisions that status names looked up. */
 final class Situation {
     final Observed observed;
+
+    /** The settings name the image that is to run, which is the fallback's while there is one. */
     final Checked<Settings> settings;
+
+    /** The recorded fallback, unless something has changed that gives the default image another try. */
+    final @Nullable SchedulerFallback fallback;
 
     private final Map<String, Revision> stored = new HashMap<>();
     private final Map<SchedulerImage, Optional<Revision>> rendered = new HashMap<>();
 
     Situation(Observed observed) {
         this.observed = observed;
-        settings = SpecParser.parse(observed.resource(), observed.site().platform());
+        Platform platform = observed.site().platform();
+        State recorded = State.recordedIn(observed.resource().getStatus());
+        Checked<Settings> asked = SpecParser.parse(observed.resource(), platform)
+                .map(parsed -> DefaultImage.underEmulation(parsed, platform, recorded.lastGood()));
+        Optional<SchedulerFallback> standing = asked.accepted()
+                .flatMap(accepted -> Optional.ofNullable(recorded.fallback())
+                        .filter(found -> found.inputs().equals(inputs(observed, accepted))));
+        fallback = standing.orElse(null);
+        settings = standing.flatMap(found -> ImageReference.parse(found.image()))
+                .map(image -> asked.map(accepted -> accepted.withImage(image)))
+                .orElse(asked);
         Stream.of(
                         observed.configMaps().stream().flatMap(Revision::storedIn),
                         Stream.ofNullable(observed.deployment()).flatMap(Revision::storedIn),
@@ -123,6 +140,10 @@ final class Situation {
 
     /** A hash of everything whose change is worth another try. The number of replicas is not. */
     String inputs(Settings accepted) {
+        return inputs(observed, accepted);
+    }
+
+    private static String inputs(Observed observed, Settings accepted) {
         NUMAResourcesScheduler resource = observed.resource();
         Platform platform = observed.site().platform();
         ObjectNode spec = Digest.tree(requireNonNullElse(resource.getSpec(), SchedulerSpec.EMPTY));

@@ -1,6 +1,7 @@
 package io.numaresources.rollout;
 
 import io.numaresources.api.NUMAResourcesScheduler;
+import io.numaresources.api.SchedulerFallback;
 import io.numaresources.api.SchedulerImage;
 import io.numaresources.api.SchedulerRevision;
 import io.numaresources.compat.Reason;
@@ -30,6 +31,10 @@ public record Step(String reason, String message, boolean warning) {
     }
 
     static Optional<Step> between(State before, State after) {
+        SchedulerFallback fallback = after.fallback();
+        if (fallback != null && !fallback.equals(before.fallback())) {
+            return Optional.of(new Step(Reason.DefaultImageFailed.name(), fallback.message(), true));
+        }
         Attempt attempt = after.attempt();
         SchedulerRevision good = after.lastGood();
         if (attempt == null) {

@@ -1,6 +1,7 @@
 package io.numaresources.rollout;
 
 import io.fabric8.kubernetes.api.model.Pod;
+import io.numaresources.api.SchedulerFallback;
 import io.numaresources.api.SchedulerImage;
 import io.numaresources.api.SchedulerRevision;
 import io.numaresources.compat.Checked;
@@ -30,7 +31,7 @@ final class Transitions {
     }
 
     State next(State recorded) {
-        State state = recovered(recorded);
+        State state = recovered(recorded).withFallback(situation.fallback);
         Settings settings = situation.settings.accepted().orElse(null);
         Optional<State> relapsed = relapsed(state, settings);
         if (relapsed.isPresent()) {
@@ -63,14 +64,12 @@ final class Transitions {
             found = found.or(situation::lastGoodOfDeployment);
         }
         if (found.isPresent()) {
-            return new State(found.get().summary(null), null, state.attempt());
+            return state.withRevisions(found.get().summary(null), null);
         }
         if (situation.find(state.lastGood()).isEmpty()) {
-            return new State(null, null, state.attempt());
+            return state.withRevisions(null, null);
         }
-        return situation.find(state.previous()).isPresent()
-                ? state
-                : new State(state.lastGood(), null, state.attempt());
+        return situation.find(state.previous()).isPresent() ? state : state.withRevisions(state.lastGood(), null);
     }
 
     /** Returns to the previous revision if the one that has just replaced it is in a crash loop. */
@@ -111,15 +110,17 @@ final class Transitions {
                                 .trying(lastGood.image(), lastGood.name())
                                 .failed(problem, false, observed.now());
                     }
-                    return new State(state.previous(), null, attempt);
+                    return state.withRevisions(state.previous(), null).with(attempt);
                 });
     }
 
     private State advanced(State state, Attempt attempt, Settings settings) {
         Instant now = observed.now();
         if (attempt.stage() == Stage.Failed) {
-            boolean due = attempt.retryAt() != null && !now.isBefore(attempt.retryAt());
-            return due ? state.with(attempt.entering(Stage.Identifying, now)) : state;
+            if (attempt.retryAt() == null) {
+                return fallenBack(state, attempt, settings);
+            }
+            return now.isBefore(attempt.retryAt()) ? state : state.with(attempt.entering(Stage.Identifying, now));
         }
         return switch (outcome(state, attempt, settings)) {
             case Outcome.Waiting() -> state;
@@ -135,6 +136,22 @@ final class Transitions {
                         promoted(state, new SchedulerRevision(attempt.revision(), image, observed.stamp()));
                 };
         };
+    }
+
+    /** Gives up a default image that has failed for good. The next pass sends its replacement through the gate. */
+    private State fallenBack(State state, Attempt failed, Settings settings) {
+        Problem failure = failed.failure();
+        if (state.fallback() != null || failure == null) {
+            return state;
+        }
+        return DefaultImage.fallback(settings, observed.site().platform(), state.lastGood())
+                .map(image -> new SchedulerFallback(
+                        image.toString(),
+                        failed.inputs(),
+                        "The default image %s has failed, so the operator falls back to %s. %s"
+                                .formatted(settings.image(), image, failure.message())))
+                .map(fallback -> state.withFallback(fallback).with(null))
+                .orElse(state);
     }
 
     private Outcome outcome(State state, Attempt attempt, Settings settings) {
@@ -175,6 +192,6 @@ final class Transitions {
                 .find(state.lastGood())
                 .filter(old -> !old.inherited() && !old.name().equals(revision.name()))
                 .isPresent();
-        return new State(revision, keep ? state.lastGood() : null, null);
+        return state.withRevisions(revision, keep ? state.lastGood() : null).with(null);
     }
 }

@@ -12,6 +12,8 @@ import java.util.Optional;
 
 /** Judges the pod that runs a revision for real, under a scheduler name that no workload uses. */
 final class TrialRun {
+    private static final String FAILED = "failed its trial run";
+
     private TrialRun() {}
 
     static Outcome judge(Observed observed, Candidate candidate, Setback setback, Pod pod) {
@@ -33,6 +35,13 @@ final class TrialRun {
         Duration deadline = candidate.settings().rolloutDeadline();
         boolean started = !Pods.containers(pod).isEmpty() && !Pods.awaitsContainer(pod);
         if (started && observed.isPast(Times.created(pod), deadline)) {
+            MissingPermissions permissions = new MissingPermissions(observed);
+            List<Permission> missing = permissions.loggedBy(pod);
+            if (!missing.isEmpty()) {
+                String fix = MissingPermissions.fix(
+                        missing, candidate.revision().content().rules());
+                return setback.advising(FAILED, "it lacks a permission", permissions.describe(missing) + " " + fix);
+            }
             String why = Diagnosis.fault(pod, observed.evidence())
                     .orElseGet(() -> Diagnosis.stall(pod, observed.evidence()));
             return failed(setback, "after " + GoDuration.format(deadline) + ", " + why);
@@ -41,6 +50,6 @@ final class TrialRun {
     }
 
     private static Outcome failed(Setback setback, String why) {
-        return setback.of("failed its trial run", why, ErrorLine.blamesOutage(why));
+        return setback.of(FAILED, why, ErrorLine.blamesOutage(why));
     }
 }

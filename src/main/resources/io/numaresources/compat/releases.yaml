@@ -26,6 +26,19 @@ apis:
     - resource.k8s.io/v1/deviceclasses
     - resource.k8s.io/v1/resourceclaims
     - resource.k8s.io/v1/resourceslices
+  deviceTaints:
+    - resource.k8s.io/v1/devicetaintrules
+
+# The first Kubernetes minor that serves a set by default. Every supported server has the other sets.
+servedSince: { dra: 34, deviceTaints: 37 }
+
+# Permissions that only some releases need, beyond reading their APIs. No API has to be served for these.
+permissions:
+  extendedResources: # The scheduler makes a claim for an extended resource that a DeviceClass serves.
+    - { apiGroups: [resource.k8s.io], resources: [resourceclaims], verbs: [create, delete] }
+  podGroups: # These are planned for 1.38. The API's version is not known, so it is not among the APIs above.
+    - { apiGroups: [scheduling.k8s.io], resources: [podgroups], verbs: [get, list, watch] }
+    - { apiGroups: [scheduling.k8s.io], resources: [podgroups/status], verbs: [patch, update] }
 
 # Arguments of NodeResourceTopologyMatch. Each set adds to the one before it.
 arguments:
@@ -63,6 +76,12 @@ releases:
       apis: [base, attachments, dra], traits: [readyz] }
   - { family: STOCK, version: "1.35", kubernetes: 35, configVersions: [v1], binary: /usr/local/bin/kube-scheduler,
       apis: [base, attachments, dra], traits: [readyz, draLocked] }
+  - { family: STOCK, version: "1.36", kubernetes: 36, configVersions: [v1], binary: /usr/local/bin/kube-scheduler,
+      apis: [base, attachments, dra], permissions: [extendedResources], traits: [readyz, draLocked] }
+  - { family: STOCK, version: "1.37", kubernetes: 37, configVersions: [v1], binary: /usr/local/bin/kube-scheduler,
+      apis: [base, attachments, dra, deviceTaints], permissions: [extendedResources], traits: [readyz, draLocked] }
+  - { family: STOCK, version: "1.38", kubernetes: 38, configVersions: [v1], binary: /usr/local/bin/kube-scheduler,
+      apis: [base, attachments, dra, deviceTaints], permissions: [extendedResources, podGroups], traits: [readyz, draLocked] }
 
   - { family: UPSTREAM, version: "0.26", kubernetes: 26, configVersions: [v1beta2, v1beta3, v1], binary: /bin/kube-scheduler,
       apis: [base], traits: [pluginNeedsServer],

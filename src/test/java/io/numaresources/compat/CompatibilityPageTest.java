@@ -24,21 +24,27 @@ class CompatibilityPageTest {
             # Scheduler releases
 
             The images that `spec.imageSpec` may name, and what the operator knows of each. It goes by the version that the
-            binary prints, never by the tag. An image newer than its table is rendered like the last row and judged by the
-            [probe](scheduler.md#the-gate); an older one is refused.
+            binary prints, never by the tag. An image newer than its table is rendered like the last row, gets the
+            permissions of all rows, and is judged by the [probe](scheduler.md#the-gate); an older one is refused.
 
             - A row stands for every patch release of its minor that has no row of its own.
             - **Servers** are the Kubernetes versions within the skew policy. On others the image runs with
-              `Upgradeable=False`, unless the last column says otherwise.
+              `Upgradeable=False`, unless the last column says otherwise. A server that emulates a version counts as that version.
+            - Every release that runs with DRA may update `resourceclaims/binding`, which servers ask for from 1.36.
             - Every release with NodeResourceTopologyMatch takes %s. **Further arguments** are those beyond that.
             - Without `/readyz` a stuck scheduler looks healthy, so the operator goes by its lease.
             %s
             ## Evidence
 
-            The rows come from each release's source; OpenShift's describe the tip of the release branch. Builds of OpenShift
+            The rows up to 1.36 come from each release's source; OpenShift's describe the tip of the release branch. Builds of OpenShift
             4.14, 4.16 and 4.21 and Kubernetes 1.29.4 and 1.34.3 were run to confirm them
             (`src/test/resources/compat/verdicts.jsonl`). The tests give real Kubernetes 1.29 to 1.34 schedulers their rendered
             configuration. No published OpenShift or scheduler-plugins image has been run.
+
+            kube-scheduler 1.36.3, built from OpenShift's fork, has bound pods with claims on a server of its own version.
+            1.35, 1.37 and 1.38 have not been run. The row for 1.37 follows from its release notes and part of its source, and
+            the row for 1.38 from its first alpha's notes and its enhancement plans. If a row proves wrong, the default image
+            [falls back](scheduler.md#the-default-image) to the release before.
             """.formatted(code(common()), tables);
     }
 
@@ -85,6 +91,12 @@ class CompatibilityPageTest {
             notes.add("without `resource.k8s.io/v1` it "
                     + (release.has(Release.Trait.draLocked) ? "is refused" : "runs with DRA off"));
         }
+        if (release.apis().contains("resource.k8s.io/v1/devicetaintrules")) {
+            notes.add("needs its DeviceTaintRules, served from 1.37");
+        }
+        release.permissions()
+                .forEach(rule -> notes.add(
+                        "may %s %s".formatted(String.join(", ", rule.getVerbs()), code(rule.getResources()))));
         return String.join("; ", notes);
     }
 

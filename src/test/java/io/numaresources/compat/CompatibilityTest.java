@@ -87,6 +87,15 @@ class CompatibilityTest {
                 .contains("resource.k8s.io/v1/deviceclasses", "v1.33.4");
     }
 
+    @Test
+    void deviceTaintRulesAreServedAndNeededFrom137AndPodGroupsNeverHaveToBe() {
+        assertThat(fit("", "1.36.3", "v1.36.3").apis()).noneMatch(api -> api.contains("devicetaintrules"));
+        assertThat(refusal("", "1.37.0", "v1.36.3", Reason.MissingAPI)).contains("resource.k8s.io/v1/devicetaintrules");
+        assertThat(fit("", "1.38.0", "v1.38.0").apis())
+                .contains("resource.k8s.io/v1/devicetaintrules")
+                .noneMatch(api -> api.contains("podgroups"));
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"1.24.0", "0.25.7", "4.11"})
     void anImageOlderThanTheTableIsRefused(String image) {

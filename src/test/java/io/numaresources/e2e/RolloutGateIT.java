@@ -84,7 +84,7 @@ class RolloutGateIT {
         assertThat(refusal("preemptionMode: Enabled", "UnsupportedSetting"))
                 .contains(
                         "spec.preemptionMode",
-                        "kube-scheduler 1.34.3",
+                        "kube-scheduler " + Lab.variable("KUBERNETES_VERSION"),
                         "scheduler-plugins master",
                         "Remove spec.preemptionMode");
     }

@@ -47,11 +47,11 @@ class SchedulerLifecycleIT {
                   volumes: [{name: etckubernetes, configMap: {name: topo-aware-scheduler-config}}]
                   containers:
                     - name: secondary-scheduler
-                      image: registry.k8s.io/kube-scheduler:v1.34.3
+                      image: registry.k8s.io/kube-scheduler:v%s
                       command: [/usr/local/bin/kube-scheduler, --config=/etc/kubernetes/config.yaml]
                       securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
                       volumeMounts: [{name: etckubernetes, mountPath: /etc/kubernetes}]
-            """;
+            """.formatted(Lab.variable("KUBERNETES_VERSION"));
 
     @BeforeEach
     void install() {

@@ -3,15 +3,16 @@ package io.numaresources.e2e;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Scheduler images that imitate OpenShift's 4.14, each with a fault of its own. */
+/** Scheduler images, each with a fault of its own. All but {@link #stock} imitate OpenShift's 4.14. */
 final class StandIns {
     private static final Path ROOT = Path.of("target/stand-ins");
+    private static final String OPENSHIFT = "openshift-4.14.sh";
     private static final String BUILD = """
             set -e
             mkdir -p "$1/shell/bin" "$1/own/bin" && cd "$1"
             cp "$(command -v busybox)" shell/bin/
             for program in sh grep sed yes head sleep; do ln -sf busybox "shell/bin/$program"; done
-            install "$OLDPWD/src/test/resources/stand-ins/openshift-4.14.sh" own/bin/kube-scheduler
+            install "$OLDPWD/src/test/resources/stand-ins/$4" own/bin/kube-scheduler
             cat >own/fault
             layers=shell:own
             if [ -n "$3" ]; then
@@ -26,14 +27,19 @@ final class StandIns {
 
     private StandIns() {}
 
+    /** Loads a kube-scheduler binary under this name, with flags that it adds to every run. */
+    static void stock(Lab lab, String image, String binary, String flags) {
+        load(lab, image, "exec /stock \"$@\" " + flags, binary, "stock.sh");
+    }
+
     /** Loads an image that never gets as far as scheduling, and returns its name. */
     static String broken(Lab lab, String name, String fault) {
-        return load(lab, name, fault, "");
+        return load(lab, tag(name), fault, "", OPENSHIFT);
     }
 
     /** Loads an image that schedules with Kubernetes 1.29, which has no /readyz either, unless the fault strikes. */
     static String working(Lab lab, String name, String fault) {
-        return load(lab, name, fault, Lab.variable("TOOLS") + "/kubernetes-1.29/bin/kube-scheduler");
+        return load(lab, tag(name), fault, Lab.variable("TOOLS") + "/kubernetes-1.29/bin/kube-scheduler", OPENSHIFT);
     }
 
     /** The tag says nothing true, as the operator must not go by it. */
@@ -41,11 +47,11 @@ final class StandIns {
         return "localhost/" + name + ":v4.20";
     }
 
-    private static String load(Lab lab, String name, String fault, String stock) {
-        Path directory = ROOT.resolve(name);
-        Command.run(List.of("bash", "-c", BUILD, "-", directory.toString(), tag(name), stock), fault + "\n")
+    private static String load(Lab lab, String image, String fault, String stock, String script) {
+        Path directory = ROOT.resolve(image.replaceAll("\\W", "-"));
+        Command.run(List.of("bash", "-c", BUILD, "-", directory.toString(), image, stock, script), fault + "\n")
                 .orFail();
         lab.numaCluster("load-image", directory.resolve("image.tar").toString());
-        return tag(name);
+        return image;
     }
 }

@@ -19,6 +19,9 @@ final class FakeImage {
     /** Whether a real run with this configuration looks healthy and never takes its lease. */
     Predicate<String> stalls = _ -> false;
 
+    /** What a real run logs when it does not crash. */
+    String log = "E0101 10:00:00.0 1 reflector.go:1] failed to list *v1.CSINode";
+
     FakeImage(String name, String version) {
         this.id = "sha256:" + "%064x".formatted(name.hashCode() & 0xffffffffL);
         this.version = "version.Info{Major:\"\", Minor:\"\", GitVersion:\"v%s\"}".formatted(version);

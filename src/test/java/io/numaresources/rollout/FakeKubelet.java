@@ -15,12 +15,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
 
 /** Runs pods by the behaviour of their images. */
 final class FakeKubelet implements Evidence {
     final Map<String, FakeImage> images = new HashMap<>();
     boolean logsReadable = true;
     boolean schedulable = true;
+
+    /** Whether a user holds a permission. */
+    BiPredicate<String, Permission> authorizer = (_, _) -> false;
 
     private final Map<String, String> logs = new HashMap<>();
     private final Set<String> stalled = new HashSet<>();
@@ -83,13 +87,7 @@ final class FakeKubelet implements Evidence {
         boolean probe = container.getArgs().contains("--secure-port=0");
         String error =
                 Optional.ofNullable(image.refusal.apply(config)).orElse(probe ? null : image.crash.apply(config));
-        logs.put(
-                key,
-                requireNonNullElse(
-                        error,
-                        probe
-                                ? "kind: KubeSchedulerConfiguration"
-                                : "E0101 10:00:00.0 1 reflector.go:1] failed to list *v1.CSINode"));
+        logs.put(key, requireNonNullElse(error, probe ? "kind: KubeSchedulerConfiguration" : image.log));
         if (error != null) {
             return ended(
                     status.withRestartCount(
@@ -131,5 +129,10 @@ final class FakeKubelet implements Evidence {
     @Override
     public Optional<String> warningAbout(Job job) {
         return Optional.of("exceeded quota");
+    }
+
+    @Override
+    public boolean allows(String user, List<String> groups, Permission permission) {
+        return authorizer.test(user, permission);
     }
 }

@@ -90,7 +90,7 @@ class RollbackTest {
         World fresh = new World();
         fresh.image(World.STOCK, "1.34.3").crashingOn(SchedulerNames.LEASE);
 
-        fresh.settle();
+        fresh.spec("imageSpec: '%s'".formatted(World.STOCK)).settle();
 
         assertThat(fresh.condition("Degraded")).isEqualTo("True/RolloutFailed");
         assertThat(fresh.condition("Available")).isEqualTo("False/NotRolledOut");

@@ -179,7 +179,7 @@ class RunningSchedulerTest {
         PodTemplateSpec template = inherit();
         world.image(World.STOCK, "1.34.3").crashingOn(SchedulerNames.LEASE);
 
-        world.settle();
+        world.spec("imageSpec: '%s'".formatted(World.STOCK)).settle();
 
         assertThat(world.condition("Degraded")).isEqualTo("True/RolledBack");
         assertThat(world.deployment().getSpec().getTemplate()).isEqualTo(template);

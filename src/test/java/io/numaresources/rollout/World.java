@@ -38,6 +38,7 @@ final class World {
     final FakeKubelet kubelet = new FakeKubelet();
     final List<HasMetadata> objects = new ArrayList<>();
     final List<Pod> pods = new ArrayList<>();
+    final List<Pod> unboundPods = new ArrayList<>();
     final List<Node> nodes = new ArrayList<>(List.of(node("node-0"), node("node-1")));
     final List<String> steps = new ArrayList<>();
     final Map<String, Instant> renewedAfter = new HashMap<>();
@@ -67,6 +68,13 @@ final class World {
 
     FakeImage image(String name, String version) {
         return kubelet.images.compute(name, (_, _) -> new FakeImage(name, version));
+    }
+
+    /** The server's binary becomes this version, and offers what the emulated minor does. */
+    World emulate(String gitVersion, int minor) {
+        Platform emulated = OfflinePlatform.of("v1.%d.0".formatted(minor), false);
+        platform = new Platform(gitVersion, minor, emulated.apis(), emulated.apiServerPorts(), false);
+        return this;
     }
 
     World spec(String fields) {
@@ -100,6 +108,7 @@ final class World {
                 now,
                 deployment(),
                 pods,
+                unboundPods,
                 all(Job.class),
                 all(ConfigMap.class),
                 all(Lease.class),

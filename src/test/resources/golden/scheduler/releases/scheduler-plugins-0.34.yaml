@@ -86,4 +86,5 @@ rights:
 - "[authentication.k8s.io] [tokenreviews] [create]"
 - "[authorization.k8s.io] [subjectaccessreviews] [create]"
 - "[resource.k8s.io] [resourceclaims, resourceclaims/status] [patch, update]"
+- "[resource.k8s.io] [resourceclaims/binding] [patch, update]"
 - "[] [pods/finalizers] [update]"

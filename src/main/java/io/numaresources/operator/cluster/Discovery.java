@@ -36,11 +36,23 @@ final class Discovery {
     Platform platform() {
         Set<String> apis = new HashSet<>(apisUnder("api"));
         apis.addAll(apisUnder("apis"));
+        // The client's own type for this answer drops the emulated version.
+        JsonNode version = client.getKubernetesSerialization().unmarshal(client.raw("/version"), JsonNode.class);
         return new Platform(
-                client.getKubernetesVersion().getGitVersion(),
+                version.path("gitVersion").asText(),
+                minorIn(version),
                 apis,
                 apiServerPorts(),
                 !ADDRESS.matcher(client.getMasterUrl().getHost()).matches());
+    }
+
+    /** The emulated minor if the answer to /version has one, and otherwise the binary's. */
+    static int minorIn(JsonNode version) {
+        int emulated = Platform.minorOf(version.path("emulationMajor").asText() + "."
+                + version.path("emulationMinor").asText());
+        return emulated > 0
+                ? emulated
+                : Platform.minorOf(version.path("gitVersion").asText());
     }
 
     private Set<String> apisUnder(String root) {

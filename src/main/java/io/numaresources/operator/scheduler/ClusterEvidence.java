@@ -2,10 +2,12 @@ package io.numaresources.operator.scheduler;
 
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.authorization.v1.SubjectAccessReviewBuilder;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.numaresources.rollout.Evidence;
+import io.numaresources.rollout.Permission;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -14,7 +16,7 @@ import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Reads logs and Events for a verdict. */
+/** Reads logs, Events and access reviews for a verdict. */
 final class ClusterEvidence implements Evidence {
     /** Several times the usage text that follows a refusal. */
     private static final int LINES = 2000;
@@ -71,5 +73,27 @@ final class ClusterEvidence implements Evidence {
                 .stream()
                 .max(Comparator.comparing(event -> event.getMetadata().getCreationTimestamp()))
                 .map(Event::getMessage);
+    }
+
+    @Override
+    public boolean allows(String user, List<String> groups, Permission permission) {
+        var review = new SubjectAccessReviewBuilder()
+                .withNewSpec()
+                .withUser(user)
+                .withGroups(groups)
+                .withNewResourceAttributes()
+                .withVerb(permission.verb())
+                .withGroup(permission.group())
+                .withResource(permission.resource())
+                .withSubresource(permission.subresource())
+                .endResourceAttributes()
+                .endSpec()
+                .build();
+        return client.authorization()
+                .v1()
+                .subjectAccessReview()
+                .create(review)
+                .getStatus()
+                .getAllowed();
     }
 }

@@ -38,7 +38,7 @@ final class SchedulerObserver {
      * These few small objects come from the server. Separate caches could show a lease newer than its pod, or a
      * rollout's step without the objects of the step before.
      */
-    Observed observe(NUMAResourcesScheduler resource, List<Node> nodes) {
+    Observed observe(NUMAResourcesScheduler resource, List<Node> nodes, List<Pod> unboundPods) {
         String namespace = cluster.namespace();
         Site site = new Site(namespace, cluster.image(), cluster.platform());
         Deployment deployment = client.apps()
@@ -55,6 +55,7 @@ final class SchedulerObserver {
                 cluster.clock().instant(),
                 deployment,
                 pods,
+                unboundPods,
                 jobs,
                 labelled(ConfigMap.class),
                 leases,

@@ -62,6 +62,7 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
     private final RolloutMetrics metrics;
     private final Set<String> misnamed = ConcurrentHashMap.newKeySet();
     private Supplier<List<Node>> nodes = List::of;
+    private Supplier<List<Pod>> unboundPods = List::of;
 
     public SchedulerReconciler(Cluster cluster) {
         this.cluster = cluster;
@@ -75,9 +76,11 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
         String name = NUMAResourcesScheduler.NAME;
         var nodeSource = Watches.nodes(context, cluster, name);
         nodes = () -> nodeSource.list().toList();
+        var podSource = UnboundPods.source(context, cluster);
+        unboundPods = () -> podSource.list().toList();
         metrics.showWhile(() -> context.getPrimaryCache().list().findAny().isPresent());
 
-        List<EventSource<?, NUMAResourcesScheduler>> sources = new ArrayList<>(List.of(nodeSource));
+        List<EventSource<?, NUMAResourcesScheduler>> sources = new ArrayList<>(List.of(nodeSource, podSource));
         REPAIRED.forEach(kind -> sources.add(Watches.labelled(context, cluster, name, kind, SchedulerNames.ALL_PODS)));
         sources.add(Watches.labelled(context, cluster, name, Pod.class, SchedulerNames.ALL_PODS));
         sources.add(new InformerEventSource<>(
@@ -121,7 +124,7 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
 
     private Plan plan(NUMAResourcesScheduler resource) {
         try {
-            return Planner.plan(observer.observe(resource, nodes.get()));
+            return Planner.plan(observer.observe(resource, nodes.get(), unboundPods.get()));
         } catch (RuntimeException e) {
             // Without this, a fault that every pass meets would show only in the log.
             if (!(e instanceof KubernetesClientException failure) || isRefusal(failure)) {

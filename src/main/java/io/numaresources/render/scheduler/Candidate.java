@@ -29,7 +29,7 @@ public record Candidate(Settings settings, SchedulerImage image, Fit fit, Site s
                 null,
                 SchedulerConfig.live(this),
                 SchedulerPod.live(this),
-                SchedulerRights.clusterRules(fit.apis())));
+                SchedulerRights.clusterRules(fit.apis(), fit.permissions())));
     }
 
     /** Before Kubernetes 1.32 a scheduler does not retry a pod when only its status changes. */

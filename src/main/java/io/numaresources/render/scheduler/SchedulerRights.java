@@ -28,10 +28,10 @@ public final class SchedulerRights {
 
     /** The most that any revision is granted, which the operator must hold itself. */
     public static List<PolicyRule> all() {
-        return clusterRules(Releases.allApis());
+        return clusterRules(Releases.allApis(), Releases.allPermissions());
     }
 
-    static List<PolicyRule> clusterRules(List<String> apis) {
+    static List<PolicyRule> clusterRules(List<String> apis, List<PolicyRule> further) {
         Map<String, List<String>> read = new TreeMap<>();
         for (String api : apis) {
             List<String> parts = List.of(api.split("/", -1));
@@ -50,8 +50,11 @@ public final class SchedulerRights {
         rules.add(rule("authorization.k8s.io", List.of("subjectaccessreviews"), "create"));
         if (read.containsKey(DRA)) {
             rules.add(rule(DRA, List.of("resourceclaims", "resourceclaims/status"), "patch", "update"));
+            // From 1.36 the server asks for this when a claim is allocated, whatever the scheduler's release.
+            rules.add(rule(DRA, List.of("resourceclaims/binding"), "patch", "update"));
             rules.add(rule("", List.of("pods/finalizers"), "update"));
         }
+        rules.addAll(further);
 
         return rules;
     }

@@ -107,6 +107,29 @@ class SchedulerRenderingTest {
                 .noneMatch(right -> right.matches(".*(\\*|secrets|escalate).*"));
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "1.34.3, v1.36.3, update resource.k8s.io/resourceclaims/binding, true",
+        "1.35.6, v1.36.3, patch resource.k8s.io/resourceclaims/binding, true",
+        "4.22, v1.36.3, update resource.k8s.io/resourceclaims/binding, true",
+        "1.33.4, v1.34.3, update resource.k8s.io/resourceclaims/binding, false",
+        "1.35.6, v1.36.3, create resource.k8s.io/resourceclaims, false",
+        "1.36.3, v1.36.3, create resource.k8s.io/resourceclaims, true",
+        "1.36.3, v1.36.3, delete resource.k8s.io/resourceclaims, true",
+        "1.37.0, v1.37.0, watch resource.k8s.io/devicetaintrules, true",
+        "1.37.0, v1.38.0, watch scheduling.k8s.io/podgroups, false",
+        "1.38.0, v1.38.0, watch scheduling.k8s.io/podgroups, true",
+        "1.38.0, v1.38.0, patch scheduling.k8s.io/podgroups/status, true",
+        "0.37.1, v1.37.0, watch resource.k8s.io/devicetaintrules, true",
+        "5.0, v1.36.3, create resource.k8s.io/resourceclaims, true"
+    })
+    void aRevisionGetsThePermissionsOfItsRelease(String image, String server, String right, boolean granted) {
+        assertThat(Renderings.candidate("", image, server).revision().content().rules().stream()
+                        .flatMap(SchedulerRenderingTest::rights)
+                        .anyMatch(right::equals))
+                .isEqualTo(granted);
+    }
+
     private static Stream<String> rights(PolicyRule rule) {
         return rule.getApiGroups().stream()
                 .flatMap(group -> rule.getResources().stream().map(resource -> group + "/" + resource))
