@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * The cluster as one pass sees it.
  *
  * @param pods of the scheduler, the probe and the trial
- * @param unboundPods the pods of any namespace that have no node, with only their scheduler and its last error
+ * @param unboundPods the pods of any namespace that have no node and a scheduling error, with little else
  * @param renewedAfter by lease, a time on our own clock after which it was seen to be renewed
  * @param rival a Deployment of the same resource in another namespace, left by another operator
  */

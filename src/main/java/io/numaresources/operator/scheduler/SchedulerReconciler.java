@@ -59,14 +59,15 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
 
     private final Cluster cluster;
     private final SchedulerObserver observer;
+    private final UnboundPods unboundPods;
     private final RolloutMetrics metrics;
     private final Set<String> misnamed = ConcurrentHashMap.newKeySet();
     private Supplier<List<Node>> nodes = List::of;
-    private Supplier<List<Pod>> unboundPods = List::of;
 
     public SchedulerReconciler(Cluster cluster) {
         this.cluster = cluster;
         observer = new SchedulerObserver(cluster);
+        unboundPods = new UnboundPods(cluster.client());
         metrics = new RolloutMetrics(cluster.metrics());
     }
 
@@ -76,11 +77,9 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
         String name = NUMAResourcesScheduler.NAME;
         var nodeSource = Watches.nodes(context, cluster, name);
         nodes = () -> nodeSource.list().toList();
-        var podSource = UnboundPods.source(context, cluster);
-        unboundPods = () -> podSource.list().toList();
         metrics.showWhile(() -> context.getPrimaryCache().list().findAny().isPresent());
 
-        List<EventSource<?, NUMAResourcesScheduler>> sources = new ArrayList<>(List.of(nodeSource, podSource));
+        List<EventSource<?, NUMAResourcesScheduler>> sources = new ArrayList<>(List.of(nodeSource, unboundPods));
         REPAIRED.forEach(kind -> sources.add(Watches.labelled(context, cluster, name, kind, SchedulerNames.ALL_PODS)));
         sources.add(Watches.labelled(context, cluster, name, Pod.class, SchedulerNames.ALL_PODS));
         sources.add(new InformerEventSource<>(
@@ -124,7 +123,7 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
 
     private Plan plan(NUMAResourcesScheduler resource) {
         try {
-            return Planner.plan(observer.observe(resource, nodes.get(), unboundPods.get()));
+            return Planner.plan(observer.observe(resource, nodes.get(), unboundPods.withErrors()));
         } catch (RuntimeException e) {
             // Without this, a fault that every pass meets would show only in the log.
             if (!(e instanceof KubernetesClientException failure) || isRefusal(failure)) {

@@ -1,49 +1,78 @@
 package io.numaresources.operator.scheduler;
 
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.PodCondition;
-import io.javaoperatorsdk.operator.api.config.informer.FieldSelector;
-import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
-import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
-import io.javaoperatorsdk.operator.processing.event.source.informer.TransformingItemStore;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
+import io.javaoperatorsdk.operator.processing.event.source.AbstractEventSource;
 import io.numaresources.api.NUMAResourcesScheduler;
-import io.numaresources.operator.cluster.Cluster;
-import io.numaresources.operator.cluster.Watches;
+import io.numaresources.serving.Feed;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** A cache of the pods that have no node, with only their scheduler and its last error. */
-final class UnboundPods {
-    private UnboundPods() {}
+/**
+ * A cache of the pods that have no node and a scheduling error. The periodic passes read it, and it wakes none, so
+ * tenants cannot set the reconciler's pace. The SDK's own informer would stop the operator on a pod that it cannot read.
+ */
+final class UnboundPods extends AbstractEventSource<Void, NUMAResourcesScheduler> {
+    private final KubernetesClient client;
+    private final Map<String, Pod> pods = new ConcurrentHashMap<>();
+    private volatile @Nullable SharedIndexInformer<Pod> informer;
 
-    /** It wakes no pass, so that tenants cannot set the reconciler's pace. The periodic passes read it. */
-    static InformerEventSource<Pod, NUMAResourcesScheduler> source(
-            EventSourceContext<NUMAResourcesScheduler> context, Cluster cluster) {
-        return new InformerEventSource<>(
-                Watches.configuration(context, cluster, NUMAResourcesScheduler.NAME, Pod.class)
-                        .withName("unbound-pods")
-                        .withWatchAllNamespaces()
-                        .withFieldSelector(new FieldSelector(
-                                new FieldSelector.Field("spec.nodeName", ""),
-                                new FieldSelector.Field("status.phase", "Pending")))
-                        .withItemStore(new TransformingItemStore<>(UnboundPods::pruned))
-                        .withGenericFilter(_ -> false)
-                        .build(),
-                context);
+    UnboundPods(KubernetesClient client) {
+        super(Void.class, "unbound-pods");
+        this.client = client;
     }
 
-    private static Pod pruned(Pod pod) {
+    List<Pod> withErrors() {
+        return List.copyOf(pods.values());
+    }
+
+    @Override
+    public void start() {
+        super.start();
+        informer = Feed.start(
+                client.pods().inAnyNamespace().withField("spec.nodeName", "").withField("status.phase", "Pending"),
+                Pod::new,
+                this::put,
+                gone -> pods.remove(key(gone)));
+    }
+
+    @Override
+    public void stop() {
+        SharedIndexInformer<Pod> running = informer;
+        if (running != null) {
+            running.stop();
+        }
+        super.stop();
+    }
+
+    @Override
+    public Set<Void> getSecondaryResources(NUMAResourcesScheduler primary) {
+        return Set.of();
+    }
+
+    private void put(Pod pod) {
         List<PodCondition> errors = Stream.ofNullable(pod.getStatus())
                 .flatMap(status -> status.getConditions().stream())
                 .filter(condition -> "SchedulerError".equals(condition.getReason()))
                 .toList();
+        if (errors.isEmpty()) {
+            pods.remove(key(pod.getMetadata()));
+        } else {
+            pods.put(key(pod.getMetadata()), pruned(pod, errors));
+        }
+    }
+
+    private static Pod pruned(Pod pod, List<PodCondition> errors) {
         return new PodBuilder()
                 .withNewMetadata()
-                .withNamespace(pod.getMetadata().getNamespace())
-                .withName(pod.getMetadata().getName())
-                .withUid(pod.getMetadata().getUid())
-                .withResourceVersion(pod.getMetadata().getResourceVersion())
                 .withCreationTimestamp(pod.getMetadata().getCreationTimestamp())
                 .withDeletionTimestamp(pod.getMetadata().getDeletionTimestamp())
                 .endMetadata()
@@ -54,5 +83,9 @@ final class UnboundPods {
                 .withConditions(errors)
                 .endStatus()
                 .build();
+    }
+
+    private static String key(ObjectMeta pod) {
+        return pod.getNamespace() + "/" + pod.getName();
     }
 }
