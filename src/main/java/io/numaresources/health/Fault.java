@@ -12,6 +12,8 @@ public enum Fault {
     KubeletUnreachable(Effect.CLOSES, 10),
     /** The ledger allows a new pod ten seconds, but a deleted one may leave the report before it leaves our watch. */
     ReportStale(Effect.CLOSES, 5),
+    /** A new node may have a taint until its network or its drivers are up. */
+    ExporterKeptOff(Effect.CLOSES, 30),
     ReportMissing(Effect.CLOSES, 30),
     ExporterNotReady(Effect.CLOSES, 30),
     NoReportSinceBoot(Effect.CLOSES, 30),
@@ -21,6 +23,7 @@ public enum Fault {
     ReportIncomplete(Effect.CLOSES, 10),
     TwoExporters(Effect.WARNS, 0),
     KubeletRefusals(Effect.WARNS, 0),
+    TaintNotTolerated(Effect.WARNS, 10),
     /** A restarted kubelet opens its port after its socket. */
     ConfigurationUnreadable(Effect.WARNS, 10),
     PolicyUnknown(Effect.WARNS, 0),
