@@ -84,7 +84,7 @@ spec:
         description: Any level above Normal turns on the exporters' debug log.
       - path: nodeGroups
         displayName: Node Groups
-        description: "Where exporters run: one DaemonSet for each group. Give each group one of nodeSelector, poolName and machineConfigPoolSelector. With no groups they run on every Linux node whose taints allow it."
+        description: "Where exporters run: one DaemonSet for each group. Give each group one of nodeSelector, poolName and machineConfigPoolSelector. With no groups they run on every Linux node."
       - path: podExcludes
         displayName: Pod Excludes
         description: Glob patterns of pods to leave out of the standard fields of NodeResourceTopology.

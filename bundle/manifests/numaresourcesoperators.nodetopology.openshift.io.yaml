@@ -73,7 +73,7 @@ spec:
                 - Trace
                 - TraceAll
               nodeGroups:
-                description: "Where exporters run: one DaemonSet for each group. Give each group one of nodeSelector, poolName and machineConfigPoolSelector. With no groups they run on every Linux node whose taints allow it."
+                description: "Where exporters run: one DaemonSet for each group. Give each group one of nodeSelector, poolName and machineConfigPoolSelector. With no groups they run on every Linux node."
                 items:
                   properties:
                     annotations:
@@ -108,7 +108,7 @@ spec:
                           - Enabled
                           - EnabledExclusiveResources
                         tolerations:
-                          description: The taints that the group's exporters tolerate.
+                          description: "The taints that the group's exporters tolerate. The default is every taint, and an empty list means none."
                           items:
                             properties:
                               effect:
@@ -342,7 +342,7 @@ spec:
                           - Enabled
                           - EnabledExclusiveResources
                         tolerations:
-                          description: The taints that the group's exporters tolerate.
+                          description: "The taints that the group's exporters tolerate. The default is every taint, and an empty list means none."
                           items:
                             properties:
                               effect:
@@ -394,7 +394,7 @@ spec:
                           - Enabled
                           - EnabledExclusiveResources
                         tolerations:
-                          description: The taints that the group's exporters tolerate.
+                          description: "The taints that the group's exporters tolerate. The default is every taint, and an empty list means none."
                           items:
                             properties:
                               effect:
@@ -615,7 +615,7 @@ spec:
                 - Trace
                 - TraceAll
               nodeGroups:
-                description: "Where exporters run: one DaemonSet for each group. Give each group one of nodeSelector, poolName and machineConfigPoolSelector. With no groups they run on every Linux node whose taints allow it."
+                description: "Where exporters run: one DaemonSet for each group. Give each group one of nodeSelector, poolName and machineConfigPoolSelector. With no groups they run on every Linux node."
                 items:
                   properties:
                     annotations:
@@ -650,7 +650,7 @@ spec:
                           - Enabled
                           - EnabledExclusiveResources
                         tolerations:
-                          description: The taints that the group's exporters tolerate.
+                          description: "The taints that the group's exporters tolerate. The default is every taint, and an empty list means none."
                           items:
                             properties:
                               effect:
@@ -887,7 +887,7 @@ spec:
                           - Enabled
                           - EnabledExclusiveResources
                         tolerations:
-                          description: The taints that the group's exporters tolerate.
+                          description: "The taints that the group's exporters tolerate. The default is every taint, and an empty list means none."
                           items:
                             properties:
                               effect:
@@ -939,7 +939,7 @@ spec:
                           - Enabled
                           - EnabledExclusiveResources
                         tolerations:
-                          description: The taints that the group's exporters tolerate.
+                          description: "The taints that the group's exporters tolerate. The default is every taint, and an empty list means none."
                           items:
                             properties:
                               effect:

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record NUMAResourcesOperatorSpec(
         @JsonPropertyDescription(
-                "Where exporters run: one DaemonSet for each group. Give each group one of nodeSelector, poolName and machineConfigPoolSelector. With no groups they run on every Linux node whose taints allow it.")
+                "Where exporters run: one DaemonSet for each group. Give each group one of nodeSelector, poolName and machineConfigPoolSelector. With no groups they run on every Linux node.")
         @Nullable
         List<NodeGroup> nodeGroups,
 

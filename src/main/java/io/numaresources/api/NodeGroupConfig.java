@@ -34,5 +34,7 @@ public record NodeGroupConfig(
         @Nullable
         String infoRefreshPause,
 
-        @JsonPropertyDescription("The taints that the group's exporters tolerate.") @Nullable
+        @JsonPropertyDescription(
+                "The taints that the group's exporters tolerate. The default is every taint, and an empty list means none.")
+        @Nullable
         List<Toleration> tolerations) {}

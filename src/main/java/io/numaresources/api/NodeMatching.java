@@ -13,10 +13,20 @@ import io.fabric8.kubernetes.api.model.Toleration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Kubernetes' rules for required node affinity and for tolerations. */
 public final class NodeMatching {
+    /** DaemonSets tolerate these by themselves, or they mean that the node is down. */
+    private static final Set<String> NO_BAR_TO_DAEMONS = Set.of(
+            "node.kubernetes.io/not-ready",
+            "node.kubernetes.io/unreachable",
+            "node.kubernetes.io/unschedulable",
+            "node.kubernetes.io/disk-pressure",
+            "node.kubernetes.io/memory-pressure",
+            "node.kubernetes.io/pid-pressure");
+
     private NodeMatching() {}
 
     /** The terms of the pod's required node affinity; empty if it has none. */
@@ -46,6 +56,17 @@ public final class NodeMatching {
     public static boolean allows(Taint taint, List<Toleration> tolerations) {
         return "PreferNoSchedule".equals(taint.getEffect())
                 || tolerations.stream().anyMatch(toleration -> tolerates(toleration, taint));
+    }
+
+    /** The taints that keep a DaemonSet with these tolerations off a running node, as {@code kubectl taint} writes them. */
+    public static List<String> barringDaemons(List<Taint> taints, List<Toleration> tolerations) {
+        return taints.stream()
+                .filter(taint -> !allows(taint, tolerations) && !NO_BAR_TO_DAEMONS.contains(taint.getKey()))
+                .map(taint -> taint.getKey()
+                        + (requireNonNullElse(taint.getValue(), "").isEmpty() ? "" : "=" + taint.getValue())
+                        + ":" + taint.getEffect())
+                .sorted()
+                .toList();
     }
 
     /** Kubernetes' own taints come and go with a node's health, and with a cordon. */

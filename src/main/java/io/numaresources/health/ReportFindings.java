@@ -48,6 +48,8 @@ final class ReportFindings {
         switch (inputs.reading()) {
             case Report report -> {
                 report.problems().forEach(problem -> findings.add(exporters(problem)));
+                tainted(inputs, Fault.TaintNotTolerated, "will keep its exporter off once that pod is replaced")
+                        .ifPresent(findings::add);
                 if (inputs.paused()) {
                     findings.add(new Finding(
                             Fault.ReportsPaused,
@@ -76,6 +78,10 @@ final class ReportFindings {
         return Optional.ofNullable(
                 switch (closure.kind()) {
                     case Unmanaged -> {
+                        Optional<Finding> keptOff = tainted(inputs, Fault.ExporterKeptOff, "keeps its exporter off");
+                        if (keptOff.isPresent()) {
+                            yield keptOff.get();
+                        }
                         if (inputs.paused()) {
                             yield new Finding(
                                     Fault.ReportMissing, cause, "remove infoRefreshPause from the node group");
@@ -106,6 +112,17 @@ final class ReportFindings {
                     // Each of the exporter's problems is a finding of its own.
                     case ExporterProblem -> null;
                 });
+    }
+
+    private static Optional<Finding> tainted(NodeInputs inputs, Fault fault, String effect) {
+        List<String> taints = inputs.untoleratedTaints();
+        return Optional.ofNullable(inputs.group())
+                .filter(_ -> !taints.isEmpty())
+                .map(group -> new Finding(
+                        fault,
+                        "the taint %s %s".formatted(String.join(" and ", taints), effect),
+                        "add it to config.tolerations of the node group %s, or take the node out of that group"
+                                .formatted(group.name())));
     }
 
     private static Finding exporters(ExporterProblem problem) {

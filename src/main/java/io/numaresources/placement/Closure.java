@@ -7,7 +7,7 @@ package io.numaresources.placement;
  */
 public record Closure(Kind kind, String detail) {
     public enum Kind {
-        Unmanaged("node(s) are in no node group and report no NUMA topology"),
+        Unmanaged("node(s) report no NUMA topology, being in no node group or tainted against its exporter"),
         NoReport("node(s) have not reported their NUMA topology yet"),
         Malformed("node(s) have a malformed NodeResourceTopology"),
         ExporterNotReady("node(s) have no Ready topology exporter"),

@@ -35,11 +35,9 @@ public record ExporterGroup(
                 .findAny();
     }
 
-    /** A passing taint does not take a node out of its group. */
+    /** No taint takes a node out of its group, though one may keep the exporter off it. */
     public boolean covers(NodeFacts node) {
         return node.labels().entrySet().containsAll(nodeSelector.entrySet())
-                && NodeMatching.meets(terms, node.name(), node.labels())
-                && node.taints().stream()
-                        .allMatch(taint -> NodeMatching.isPassing(taint) || NodeMatching.allows(taint, tolerations));
+                && NodeMatching.meets(terms, node.name(), node.labels());
     }
 }

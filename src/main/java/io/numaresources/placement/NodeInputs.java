@@ -1,5 +1,6 @@
 package io.numaresources.placement;
 
+import io.numaresources.api.NodeMatching;
 import io.numaresources.topology.Reading;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,11 @@ public record NodeInputs(
 
     public NodeInputs with(List<PodFacts> others) {
         return new NodeInputs(node, reading, group, exporterReady, others);
+    }
+
+    /** The node's taints that its group's exporter does not tolerate. */
+    public List<String> untoleratedTaints() {
+        return group == null ? List.of() : NodeMatching.barringDaemons(node.taints(), group.tolerations());
     }
 
     public boolean paused() {

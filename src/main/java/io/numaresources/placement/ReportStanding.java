@@ -1,5 +1,7 @@
 package io.numaresources.placement;
 
+import static java.util.Objects.requireNonNull;
+
 import io.numaresources.placement.Closure.Kind;
 import io.numaresources.topology.ExporterProblem;
 import io.numaresources.topology.ForeignReport;
@@ -26,15 +28,30 @@ final class ReportStanding {
             return new Closure(
                     Kind.Unmanaged, "it reports no NUMA topology, as no node group of NUMAResourcesOperator has it");
         }
+        if (!inputs.untoleratedTaints().isEmpty()) {
+            return keptOff(inputs);
+        }
         return inputs.paused()
                 ? new Closure(Kind.Unmanaged, "it reports no NUMA topology, as its group sets infoRefreshPause")
                 : new Closure(Kind.NoReport, "its exporter has not reported yet");
+    }
+
+    private static Closure keptOff(NodeInputs inputs) {
+        return new Closure(
+                Kind.Unmanaged,
+                "the taint %s keeps its exporter off; add it to config.tolerations of the node group %s"
+                        .formatted(
+                                String.join(" and ", inputs.untoleratedTaints()),
+                                requireNonNull(inputs.group()).name()));
     }
 
     private static @Nullable Closure unusable(NodeInputs inputs, Report report) {
         if (inputs.group() == null && !inputs.exporterReady()) {
             return new Closure(
                     Kind.Unmanaged, "its report is left over, as no node group of NUMAResourcesOperator has it");
+        }
+        if (!inputs.exporterReady() && !inputs.untoleratedTaints().isEmpty()) {
+            return keptOff(inputs);
         }
         for (ExporterProblem problem : report.problems()) {
             if (problem.kind().voidsReport()) {

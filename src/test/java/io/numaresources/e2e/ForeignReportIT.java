@@ -28,6 +28,7 @@ class ForeignReportIT {
     @BeforeAll
     static void addNode() {
         Stack.install(LAB);
+        Stack.confineExporters(LAB);
         LAB.numaCluster("add-node", NODE, "--memory-policy", "None");
         LAB.kubectl("taint", "node", NODE, NODE + ":NoExecute");
     }
@@ -35,6 +36,7 @@ class ForeignReportIT {
     @AfterAll
     static void removeNode() {
         LAB.removeNode(NODE);
+        Stack.releaseExporters(LAB);
     }
 
     @AfterEach

@@ -52,6 +52,7 @@ class NodeFaultsIT {
     @BeforeAll
     static void install() {
         Stack.install(LAB);
+        Stack.confineExporters(LAB);
     }
 
     @AfterAll
@@ -60,6 +61,7 @@ class NodeFaultsIT {
                 .filter(node -> Files.exists(LAB.state().resolve(node)))
                 .forEach(LAB::removeNode);
         LAB.kubectl("delete", "noderesourcetopology", GHOST, "--ignore-not-found");
+        Stack.releaseExporters(LAB);
     }
 
     @Test
@@ -142,6 +144,7 @@ class NodeFaultsIT {
     private void aMissingReportAndLooseSettings() throws IOException {
         // Without our image, the node gets no exporter.
         LAB.numaCluster("add-node", LOOSE, "--policy", "none", "--cpu-policy", "none", "--memory-policy", "None");
+        LAB.kubectl("label", "node", LOOSE, Stack.EXPORTED);
         status.awaitFault(LOOSE, "Pending", Fault.ReportMissing, "has not reported");
         status.awaitFault(LOOSE, "Closed", Fault.ReportMissing, "has not reported");
         LAB.giveImages(LOOSE);
@@ -171,6 +174,7 @@ class NodeFaultsIT {
 
     private void aBlindThenFrozenExporter() throws IOException {
         LAB.addNode(FRAIL, "--kubelet-config", "{\"enableDebuggingHandlers\": false}");
+        LAB.kubectl("label", "node", FRAIL, Stack.EXPORTED);
         status.awaitFault(FRAIL, "Warning", Fault.ConfigurationUnreadable, "/configz");
         LAB.service(FRAIL, "kubelet", "stop");
         status.awaitFault(FRAIL, "Closed", Fault.KubeletUnreachable, "does not answer");

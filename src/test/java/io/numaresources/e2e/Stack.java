@@ -12,6 +12,7 @@ import java.util.function.Predicate;
 public final class Stack {
     public static final String NAMESPACE = "numaresources";
     public static final String OPERATOR = "numaresources-controller-manager";
+    static final String EXPORTED = "numa=exported";
     static final String OPERATOR_LEASE = "0e2a6bd3.openshift-kni.io";
 
     // If it cannot come up at all, every later test would wait for it in vain.
@@ -56,6 +57,30 @@ public final class Stack {
             ClusterState state = ClusterState.read(lab);
             return state.isHealthy() && state.faults().allMatch(allowedFault);
         });
+    }
+
+    /** Gives the one node group these fields. With none, the default group is back. */
+    static void configureExporters(Lab lab, String fields) {
+        String groups = fields.isEmpty() ? "null" : "[{name: all, %s}]".formatted(fields);
+        lab.kubectl(
+                "patch",
+                "numaresop",
+                NUMAResourcesOperator.NAME,
+                "--type=merge",
+                "-p",
+                "spec: {nodeGroups: %s}".formatted(groups));
+        lab.awaitCondition(NUMAResourcesOperator.class, Conditions.AVAILABLE, "True");
+    }
+
+    /** From now on only the present nodes, and those given {@link #EXPORTED}, are in a node group. */
+    static void confineExporters(Lab lab) {
+        lab.kubectl("label", "nodes", "--all", "--overwrite", EXPORTED);
+        configureExporters(lab, "nodeSelector: {%s}".formatted(EXPORTED.replace("=", ": ")));
+    }
+
+    static void releaseExporters(Lab lab) {
+        configureExporters(lab, "");
+        lab.kubectl("label", "nodes", "--all", EXPORTED.replaceFirst("=.*", "-"));
     }
 
     public static Pod awaitOperator(Lab lab, String namespace) {

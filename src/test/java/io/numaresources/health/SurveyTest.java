@@ -5,6 +5,7 @@ import static io.numaresources.health.TopologyConditions.TOPOLOGY_READY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Taint;
 import io.fabric8.kubernetes.api.model.TaintBuilder;
 import io.numaresources.topology.ExporterProblem;
 import io.numaresources.topology.Holding;
@@ -78,6 +79,21 @@ class SurveyTest {
 
         assertThat(cluster.put(a).verdict("a")).isEqualTo("Closed ExporterNotReady");
         assertThat(cluster.node("a").findings().getFirst().fix()).startsWith("the node is not Ready");
+    }
+
+    @Test
+    void aTaintThatTheExporterDoesNotTolerateWarnsWhileItRunsAndClosesOnceItIsGone() {
+        a.node.getSpec().setTaints(List.of(new Taint("NoSchedule", "dedicated", null, "ran")));
+        cluster.put(a).after(10);
+        assertThat(cluster.verdict("a")).isEqualTo("Warning TaintNotTolerated");
+
+        cluster.ledger.removePod(cluster.ledger.facts(a.exporter).name());
+        cluster.after(30);
+
+        assertThat(cluster.verdict("a")).isEqualTo("Closed ExporterKeptOff");
+        assertThat(cluster.status(TOPOLOGY_READY)).isEqualTo("False ExporterKeptOff");
+        assertThat(cluster.condition(TOPOLOGY_READY).getMessage())
+                .contains("dedicated=ran:NoSchedule", "config.tolerations");
     }
 
     @Test

@@ -47,10 +47,25 @@ class ClosureTest {
     }
 
     @Test
-    void kubernetesOwnTaintsLeaveANodeInItsGroup() {
-        assertThat(TestNode.EVERY_NODE.covers(tainted("node.kubernetes.io/not-ready")))
-                .isTrue();
-        assertThat(TestNode.EVERY_NODE.covers(tainted("dedicated"))).isFalse();
+    void aTaintThatKeepsTheExporterOffIsNamedWithItsFix() {
+        taint("node.kubernetes.io/lifecycle");
+        assertThat(node.fits("2")).as("while the exporter runs").isTrue();
+        node.ledger.removePod(TestNode.exporter(node.name).name());
+
+        for (Reading reading : List.of(node.report(), Reading.MISSING)) {
+            node.ledger.putReading(node.name, reading);
+            assertThat(node.fits(PLAIN)).isTrue();
+            assertThat(node.why("2"))
+                    .contains("node.kubernetes.io/lifecycle:NoSchedule", "config.tolerations of the node group all");
+        }
+    }
+
+    @Test
+    void theTaintOfANodeThatIsDownIsNotBlamed() {
+        taint("node.kubernetes.io/not-ready");
+        node.ledger.removePod(TestNode.exporter(node.name).name());
+
+        assertThat(node.why(PLAIN)).isEqualTo("its exporter is not Ready");
     }
 
     @Test
@@ -174,8 +189,17 @@ class ClosureTest {
         return TestNode.describe(new Placer(node.ledger, TestNode.SETTINGS).fit(pending("p", "2"), node.name, now));
     }
 
-    private static NodeFacts tainted(String key) {
+    private void taint(String key) {
         Taint taint = new TaintBuilder().withKey(key).withEffect("NoSchedule").build();
-        return new NodeFacts("n", "", "", "", Map.of(), List.of(taint), Map.of(), Map.of());
+        NodeFacts was = node.ledger.node(node.name).orElseThrow().inputs().node();
+        node.ledger.putNode(new NodeFacts(
+                was.name(),
+                was.uid(),
+                was.bootId(),
+                was.kubeletVersion(),
+                was.labels(),
+                List.of(taint),
+                was.capacity(),
+                was.allocatable()));
     }
 }

@@ -80,6 +80,8 @@ spec:
         kubernetes.io/os: linux
       priorityClassName: system-node-critical
       serviceAccountName: rte
+      tolerations:
+      - operator: Exists
       volumes:
       - hostPath:
           path: /var/lib/kubelet/pod-resources

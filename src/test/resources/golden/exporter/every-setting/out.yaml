@@ -190,6 +190,8 @@ spec:
         kubernetes.io/os: linux
       priorityClassName: system-node-critical
       serviceAccountName: rte
+      tolerations:
+      - operator: Exists
       volumes:
       - hostPath:
           path: /var/lib/k0s/kubelet/pod-resources

@@ -89,6 +89,8 @@ spec:
         node-role.kubernetes.io/worker: ""
       priorityClassName: system-node-critical
       serviceAccountName: rte
+      tolerations:
+      - operator: Exists
       volumes:
       - hostPath:
           path: /var/lib/kubelet/pod-resources

@@ -1,7 +1,7 @@
 package io.numaresources.render.exporter;
 
 import io.fabric8.kubernetes.api.model.Node;
-import io.fabric8.kubernetes.api.model.Taint;
+import io.numaresources.api.NodeMatching;
 import java.util.List;
 
 /**
@@ -21,11 +21,13 @@ public record ExporterGroup(Membership membership, GroupSettings settings, List<
         return DAEMON_SET_PREFIX + name();
     }
 
-    List<String> taintKeys() {
-        return nodes.stream()
-                .flatMap(node -> node.getSpec().getTaints().stream())
-                .map(Taint::getKey)
-                .distinct()
+    /** The taints that keep its exporters off all of its nodes; empty if some node takes one. */
+    List<String> barringTaints() {
+        List<List<String>> byNode = nodes.stream()
+                .map(node -> NodeMatching.barringDaemons(node.getSpec().getTaints(), settings.tolerations()))
                 .toList();
+        return byNode.contains(List.of())
+                ? List.of()
+                : byNode.stream().flatMap(List::stream).distinct().toList();
     }
 }

@@ -94,15 +94,13 @@ public record GroupPlan(String image, List<ExporterGroup> groups, List<ExporterP
                 .map(ExporterProgress::name)
                 .toList();
         return groups.stream()
-                .filter(group ->
-                        idle.contains(group.daemonSetName()) && !group.nodes().isEmpty())
-                // Untainted nodes mean only that the DaemonSet's controller has not seen them yet.
-                .filter(group -> group.nodes().stream()
-                        .noneMatch(node -> node.getSpec().getTaints().isEmpty()))
+                .filter(group -> idle.contains(group.daemonSetName()))
+                // Without such taints, the DaemonSet's controller has only not seen the nodes yet.
+                .filter(group -> !group.barringTaints().isEmpty())
                 .map(group -> new ExporterProblem(
                         Reason.NoMatchingNodes,
                         "Every node of group \"%s\" has a taint that its exporters do not tolerate (%s). Add it to the group's config.tolerations."
-                                .formatted(group.name(), ExporterProblem.some(group.taintKeys()))))
+                                .formatted(group.name(), ExporterProblem.some(group.barringTaints()))))
                 .toList();
     }
 

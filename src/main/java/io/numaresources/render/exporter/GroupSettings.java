@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import io.fabric8.kubernetes.api.model.ResourceRequirementsBuilder;
 import io.fabric8.kubernetes.api.model.Toleration;
+import io.fabric8.kubernetes.api.model.TolerationBuilder;
 import io.numaresources.api.ExporterSettings.Fingerprinting;
 import io.numaresources.api.GoDuration;
 import io.numaresources.api.NUMAResourcesOperatorSpec;
@@ -36,6 +37,10 @@ public record GroupSettings(
     /** Without a period, hardware and configuration are still read now and then. */
     private static final Duration WITHOUT_PERIOD = Duration.ofMinutes(10);
 
+    /** Pods that tolerate a node's taint need its report as much as any others. */
+    private static final List<Toleration> EVERY_TAINT =
+            List.of(new TolerationBuilder().withOperator("Exists").build());
+
     private static final Duration MIN_PERIOD = Duration.ofSeconds(1);
     private static final Pattern PARENT_DIRECTORY = Pattern.compile("/\\.\\.(/|$)");
 
@@ -59,7 +64,7 @@ public record GroupSettings(
                 Fingerprinting.valueOf(fingerprinting),
                 mode.equals("Events") ? WITHOUT_PERIOD : period,
                 pause.equals("Enabled"),
-                requireNonNullElse(asked.tolerations(), List.of()),
+                requireNonNullElse(asked.tolerations(), EVERY_TAINT),
                 hostPath("kubeletRootDir", group.kubeletRootDir(), spec.kubeletRootDir(), error)
                         .orElse("/var/lib/kubelet"),
                 hostPath("kubeletConfigFile", group.kubeletConfigFile(), spec.kubeletConfigFile(), error)

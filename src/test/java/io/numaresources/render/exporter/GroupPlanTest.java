@@ -112,10 +112,14 @@ class GroupPlanTest {
                 .build());
 
         assertThat(GroupPlan.of(spec("{}"), site(tainted)).keptOffTheirNodes(List.of(idle)))
+                .as("by default")
+                .isEmpty();
+        String intolerant = "nodeGroups: [{name: all, nodeSelector: {}, config: {tolerations: []}}]";
+        assertThat(GroupPlan.of(spec(intolerant), site(tainted)).keptOffTheirNodes(List.of(idle)))
                 .singleElement()
                 .extracting(ExporterProblem::message)
                 .asString()
-                .contains("(dedicated)", "config.tolerations");
+                .contains("(dedicated=ran:NoSchedule)", "config.tolerations");
     }
 
     @Test
