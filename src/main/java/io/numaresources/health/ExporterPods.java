@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** Says why exporter pods are missing or not ready. */
 public final class ExporterPods {
@@ -35,11 +36,17 @@ public final class ExporterPods {
                         "The API server refuses the pods of DaemonSet %s: %s".formatted(daemonSet, message));
     }
 
+    /** Notes when each pod's readiness last changed. */
+    public static Onsets onsets(Onsets before, List<Pod> pods, Instant now) {
+        return before.after(
+                pods.stream().collect(Collectors.toMap(ExporterPods::state, ExporterPods::readinessStamp)), now);
+    }
+
     /** One problem for each cause, naming the nodes that share it. */
-    public static List<ExporterProblem> problems(List<Pod> pods, Instant now) {
+    public static List<ExporterProblem> problems(List<Pod> pods, Onsets onsets, Instant now) {
         Map<String, List<String>> placesByCause = new TreeMap<>();
         for (Pod pod : pods) {
-            cause(pod, now)
+            cause(pod, onsets.of(state(pod), now).plus(START_DEADLINE).isBefore(now))
                     .ifPresent(cause -> placesByCause
                             .computeIfAbsent(cause, _ -> new ArrayList<>())
                             .add(place(pod)));
@@ -51,7 +58,17 @@ public final class ExporterPods {
                 .toList();
     }
 
-    private static Optional<String> cause(Pod pod, Instant now) {
+    private static String state(Pod pod) {
+        return pod.getMetadata().getName() + " " + readinessStamp(pod);
+    }
+
+    private static Instant readinessStamp(Pod pod) {
+        return Instant.parse(condition(pod, "Ready")
+                .map(PodCondition::getLastTransitionTime)
+                .orElse(pod.getMetadata().getCreationTimestamp()));
+    }
+
+    private static Optional<String> cause(Pod pod, boolean overdue) {
         Optional<PodCondition> ready = condition(pod, "Ready");
         if (pod.isMarkedForDeletion()
                 || ready.filter(is -> "True".equals(is.getStatus())).isPresent()) {
@@ -63,9 +80,6 @@ public final class ExporterPods {
                 .map(state -> state.getWaiting())
                 .map(state -> state.getReason())
                 .orElse("");
-        String since = ready.map(PodCondition::getLastTransitionTime)
-                .orElse(pod.getMetadata().getCreationTimestamp());
-        boolean overdue = Instant.parse(since).plus(START_DEADLINE).isBefore(now);
         if (PULL_FAILURES.contains(waiting)) {
             return Optional.of("cannot pull the image %s. Check that the node can reach it, and spec.imagePullSecrets."
                     .formatted(container.getImage()));

@@ -11,6 +11,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ExporterConditionsTest {
     private static final Instant CREATED = Instant.parse("2026-01-01T00:00:00Z");
@@ -66,7 +67,7 @@ class ExporterConditionsTest {
             61 | {state: {running: {}}}                                                                     | has published nothing
             """)
     void aTroubledPodIsNamedByItsNodeWithTheCause(int age, String container, String cause) {
-        assertThat(ExporterPods.problems(List.of(pod("node-7", container)), CREATED.plusSeconds(age)))
+        assertThat(atFirstLook(List.of(pod("node-7", container)), CREATED.plusSeconds(age)))
                 .singleElement()
                 .extracting(ExporterProblem::message)
                 .asString()
@@ -75,9 +76,20 @@ class ExporterConditionsTest {
 
     @Test
     void aPodThatIsJustStartingIsNoProblem() {
-        assertThat(ExporterPods.problems(
+        assertThat(atFirstLook(
                         List.of(pod("n", "{state: {waiting: {reason: ContainerCreating}}}")), CREATED.plusSeconds(59)))
                 .isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {-3600, 3600})
+    void aNewPodGetsItsMinuteHoweverFarOffItsClockIs(int skew) {
+        Instant seen = CREATED.plusSeconds(skew);
+        List<Pod> pods = List.of(pod("n", "{state: {running: {}}}"));
+        Onsets onsets = ExporterPods.onsets(ExporterPods.onsets(Onsets.NONE, List.of(), seen), pods, seen);
+
+        assertThat(ExporterPods.problems(pods, onsets, seen.plusSeconds(59))).isEmpty();
+        assertThat(ExporterPods.problems(pods, onsets, seen.plusSeconds(61))).hasSize(1);
     }
 
     @Test
@@ -86,12 +98,16 @@ class ExporterConditionsTest {
                 .mapToObj(i -> pod("n" + i, "{state: {waiting: {reason: ErrImagePull}}}"))
                 .toList();
 
-        assertThat(ExporterPods.problems(pods, CREATED))
+        assertThat(atFirstLook(pods, CREATED))
                 .singleElement()
                 .extracting(ExporterProblem::message)
                 .asString()
                 .contains("and 95 more")
                 .hasSizeLessThan(200);
+    }
+
+    private static List<ExporterProblem> atFirstLook(List<Pod> pods, Instant now) {
+        return ExporterPods.problems(pods, ExporterPods.onsets(Onsets.NONE, pods, now), now);
     }
 
     private static List<String> summary(List<ExporterProgress> daemonSets, ExporterProblem... problems) {
@@ -103,9 +119,9 @@ class ExporterConditionsTest {
 
     private static Pod pod(String node, String container) {
         return new KubernetesSerialization().unmarshal("""
-                metadata: {name: exporter, creationTimestamp: "%s"}
-                spec: {nodeName: %s}
-                status: {containerStatuses: [%s]}
+                metadata: {name: exporter-%2$s, creationTimestamp: "%1$s"}
+                spec: {nodeName: %2$s}
+                status: {containerStatuses: [%3$s]}
                 """.formatted(CREATED, node, container), Pod.class);
     }
 }

@@ -19,6 +19,7 @@ import io.numaresources.health.ExporterPods;
 import io.numaresources.health.ExporterProblem;
 import io.numaresources.health.ExporterProblem.Reason;
 import io.numaresources.health.ExporterProgress;
+import io.numaresources.health.Onsets;
 import io.numaresources.operator.cluster.Cluster;
 import io.numaresources.operator.cluster.TopologyDefinition;
 import io.numaresources.render.exporter.ExporterAccess;
@@ -101,7 +102,7 @@ final class ExporterPass {
         }
     }
 
-    void diagnose(List<Pod> pods) {
+    void diagnose(List<Pod> pods, Onsets onsets) {
         if (!TopologyDefinition.served(site.platform())) {
             problems.add(new ExporterProblem(
                     Reason.TopologyApiUnusable,
@@ -116,6 +117,7 @@ final class ExporterPass {
                 pods.stream()
                         .filter(pod -> daemonSets.values().stream().anyMatch(pod::hasOwnerReferenceFor))
                         .toList(),
+                onsets,
                 cluster.clock().instant()));
     }
 

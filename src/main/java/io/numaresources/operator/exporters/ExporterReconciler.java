@@ -4,6 +4,7 @@ import static io.numaresources.api.NUMAResourcesOperator.NAME;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.ErrorStatusUpdateControl;
@@ -18,8 +19,10 @@ import io.numaresources.api.Names;
 import io.numaresources.api.Platform;
 import io.numaresources.health.Conditions;
 import io.numaresources.health.ExporterConditions;
+import io.numaresources.health.ExporterPods;
 import io.numaresources.health.ExporterProblem;
 import io.numaresources.health.ExporterProgress;
+import io.numaresources.health.Onsets;
 import io.numaresources.operator.cluster.Cluster;
 import io.numaresources.render.exporter.ExporterStatus;
 import io.numaresources.render.exporter.GroupPlan;
@@ -46,6 +49,7 @@ public final class ExporterReconciler implements Reconciler<NUMAResourcesOperato
     private final boolean otherImagesAllowed;
     private final ExporterWatches watches;
     private final Set<String> misnamed = ConcurrentHashMap.newKeySet();
+    private volatile Onsets onsets = Onsets.NONE;
 
     public ExporterReconciler(Cluster cluster, boolean otherImagesAllowed) {
         this.cluster = cluster;
@@ -83,7 +87,9 @@ public final class ExporterReconciler implements Reconciler<NUMAResourcesOperato
         if (!paused) {
             pass.apply(spec);
         }
-        pass.diagnose(watches.pods(context));
+        List<Pod> pods = watches.pods(context);
+        onsets = ExporterPods.onsets(onsets, pods, cluster.clock().instant());
+        pass.diagnose(pods, onsets);
 
         List<ExporterProgress> progress =
                 pass.daemonSets().stream().map(ExporterProgress::of).toList();
