@@ -5,26 +5,45 @@ import static java.util.Objects.requireNonNullElse;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.api.model.coordination.v1.LeaseSpec;
+import io.numaresources.health.Onsets;
 import io.numaresources.render.scheduler.SchedulerNames;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 
 /** Tells from a lease whether a scheduler can bind. A ready pod alone proves nothing on releases without /readyz. */
-final class Leadership {
+public final class Leadership {
     /** A standby tries for the lease every two seconds. */
     private static final Duration HANDOVER = Duration.ofSeconds(5);
+
+    /** Twice what kube-scheduler needs to stop and release the lease. */
+    private static final Duration TERMINATING_LEADER = Duration.ofSeconds(10);
 
     private static final Duration UNREADY_LEADER = Duration.ofSeconds(15);
 
     private Leadership() {}
 
+    /** Notes when each lease was renewed and when each pod changed, so that no two clocks are compared. */
+    public static Onsets onsets(Onsets before, List<Lease> leases, List<Pod> pods, Instant now) {
+        var stamps = new HashMap<String, Instant>();
+        leases.stream()
+                .filter(lease -> lease.getSpec() != null)
+                .forEach(lease -> stamps.put(state(lease), renewed(lease.getSpec())));
+        for (Pod pod : pods) {
+            stamps.put(
+                    state(pod),
+                    pod.isMarkedForDeletion()
+                            ? Times.parse(pod.getMetadata().getDeletionTimestamp())
+                            : Pods.readinessSince(pod));
+        }
+        return before.after(stamps, now);
+    }
+
     /** The ready pod whose present scheduler process holds the lease. */
     static Optional<Pod> leader(Observed observed, String lease, List<Pod> pods) {
-        return observed.lease(lease)
-                .map(Lease::getSpec)
-                .filter(spec -> isFresh(observed, lease, spec))
+        return fresh(observed, lease)
                 .flatMap(spec -> pods.stream()
                         .filter(pod -> Pods.isReady(pod) && holds(pod, spec))
                         .findFirst());
@@ -42,38 +61,66 @@ final class Leadership {
                 || (!ready.isEmpty() && isHandingOver(observed));
     }
 
-    /** A leader whose extender is down keeps its lease and binds nothing, while a standby could. */
+    /** Whether the lease has just been released, or its holder has just been told to stop. */
+    static boolean isHandingOver(Observed observed) {
+        boolean released = observed.lease(SchedulerNames.LEASE)
+                .filter(lease -> lease.getSpec() != null && lease.getSpec().getRenewTime() != null)
+                .filter(lease -> holder(lease.getSpec()).isEmpty() && !hasLasted(observed, state(lease), HANDOVER))
+                .isPresent();
+        return released
+                || holder(observed)
+                        .filter(pod -> pod.isMarkedForDeletion() && !hasLasted(observed, state(pod), HANDOVER))
+                        .isPresent();
+    }
+
+    /**
+     * A leader that keeps its lease and binds nothing. It is unready while a standby is ready, or it is Terminating and
+     * nothing stops it.
+     */
     static Optional<Pod> uselessLeader(Observed observed) {
-        List<Pod> steady = observed.schedulerPods().stream()
-                .filter(pod -> observed.isPast(Pods.readinessSince(pod), UNREADY_LEADER))
-                .toList();
-        return observed.lease(SchedulerNames.LEASE)
-                .map(Lease::getSpec)
-                .filter(spec -> isFresh(observed, SchedulerNames.LEASE, spec)
-                        && steady.stream().anyMatch(Pods::isReady))
-                .flatMap(spec -> steady.stream()
-                        .filter(pod -> !Pods.isReady(pod) && holds(pod, spec))
+        boolean standby = observed.schedulerPods().stream()
+                .anyMatch(pod -> Pods.isReady(pod) && hasLasted(observed, state(pod), UNREADY_LEADER));
+        return holder(observed)
+                .filter(pod -> pod.isMarkedForDeletion()
+                        ? hasLasted(observed, state(pod), TERMINATING_LEADER)
+                        : standby && !Pods.isReady(pod) && hasLasted(observed, state(pod), UNREADY_LEADER));
+    }
+
+    /** The pod that renews the scheduler's lease, whether or not it can bind. */
+    static Optional<Pod> holder(Observed observed) {
+        // The status of a pod whose kubelet is down may not show its containers as they are.
+        return fresh(observed, SchedulerNames.LEASE)
+                .flatMap(spec -> observed.pods().stream()
+                        .filter(pod -> pod.isMarkedForDeletion() ? isNamedIn(spec, pod) : holds(pod, spec))
                         .findFirst());
     }
 
-    /** By the holder's clock or by ours, so that an offset between them does not make a leader look dead. */
-    private static boolean isFresh(Observed observed, String lease, LeaseSpec spec) {
-        Duration term = Duration.ofSeconds(requireNonNullElse(spec.getLeaseDurationSeconds(), 0));
-        return !observed.isPast(renewed(spec), term)
-                || !observed.isPast(observed.renewedAfter().getOrDefault(lease, Instant.EPOCH), term);
+    private static Optional<LeaseSpec> fresh(Observed observed, String name) {
+        return observed.lease(name)
+                .filter(lease -> lease.getSpec() != null && lease.getSpec().getLeaseDurationSeconds() != null)
+                .filter(lease -> !hasLasted(
+                        observed,
+                        state(lease),
+                        Duration.ofSeconds(lease.getSpec().getLeaseDurationSeconds())))
+                .map(Lease::getSpec);
     }
 
-    private static boolean isHandingOver(Observed observed) {
-        return observed.lease(SchedulerNames.LEASE)
-                .map(Lease::getSpec)
-                .filter(spec -> !observed.isPast(renewed(spec), HANDOVER))
-                .filter(spec -> requireNonNullElse(spec.getHolderIdentity(), "").isEmpty()
-                        || observed.pods().stream().anyMatch(pod -> pod.isMarkedForDeletion() && isNamedIn(spec, pod)))
-                .isPresent();
+    private static boolean hasLasted(Observed observed, String state, Duration duration) {
+        return observed.isPast(observed.onsets().of(state, observed.now()), duration);
+    }
+
+    private static String state(Lease lease) {
+        return "lease " + lease.getMetadata().getName() + " " + renewed(lease.getSpec());
+    }
+
+    private static String state(Pod pod) {
+        return "pod " + pod.getMetadata().getName() + " "
+                + (pod.isMarkedForDeletion() ? "terminating" : Pods.isReady(pod) + " " + Pods.readinessSince(pod));
     }
 
     private static boolean holds(Pod pod, LeaseSpec spec) {
         // A restarted container has its predecessor's host name, and must wait for that one's lease to expire.
+        // Both times are by the clock of the pod's node.
         return isNamedIn(spec, pod)
                 && Pods.container(pod, SchedulerNames.SCHEDULER)
                         .flatMap(Pods::runningSince)
@@ -82,8 +129,11 @@ final class Leadership {
     }
 
     private static boolean isNamedIn(LeaseSpec spec, Pod pod) {
-        return requireNonNullElse(spec.getHolderIdentity(), "")
-                .startsWith(pod.getMetadata().getName() + "_");
+        return holder(spec).startsWith(pod.getMetadata().getName() + "_");
+    }
+
+    private static String holder(LeaseSpec spec) {
+        return requireNonNullElse(spec.getHolderIdentity(), "");
     }
 
     private static Instant renewed(LeaseSpec spec) {

@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.api.ObjectName;
+import io.numaresources.health.Onsets;
 import io.numaresources.render.scheduler.Revision;
 import io.numaresources.render.scheduler.SchedulerNames;
 import io.numaresources.render.scheduler.Site;
@@ -16,7 +17,6 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * The cluster as one pass sees it.
  *
  * @param pods of the scheduler, the probe and the trial
- * @param renewedAfter by lease, a time on our own clock after which it was seen to be renewed
+ * @param onsets when the leases and the pods last changed, by our own clock
  * @param rival a Deployment of the same resource in another namespace, left by another operator
  */
 public record Observed(
@@ -36,7 +36,7 @@ public record Observed(
         List<Job> jobs,
         List<ConfigMap> configMaps,
         List<Lease> leases,
-        Map<String, Instant> renewedAfter,
+        Onsets onsets,
         List<Node> nodes,
         @Nullable ObjectName rival,
         Evidence evidence) {

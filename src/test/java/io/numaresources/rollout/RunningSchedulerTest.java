@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
-import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.PodCondition;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.Taint;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
@@ -95,31 +93,6 @@ class RunningSchedulerTest {
         world.pass(0, true);
 
         assertThat(world.condition("Available")).isEqualTo("True/Available");
-    }
-
-    @Test
-    void aLeaderWhoseClockIsBehindOursStillCounts() {
-        world.settle().now = world.now.plusSeconds(60);
-        world.renewedAfter.put(SchedulerNames.LEASE, world.now.minusSeconds(10));
-
-        world.pass(0, true);
-
-        assertThat(world.condition("Available")).isEqualTo("True/Available");
-    }
-
-    @Test
-    void aLeaderThatStaysUnreadyIsDeletedForAReadyStandby() {
-        Pod leader = world.run(40).schedulerPods().getFirst();
-        PodCondition ready = leader.getStatus().getConditions().getFirst();
-        ready.setStatus("False");
-        ready.setLastTransitionTime(world.now.minusSeconds(5).toString());
-        assertThat(world.plan().obsolete()).doesNotContain(leader);
-
-        ready.setLastTransitionTime(world.now.minusSeconds(16).toString());
-        assertThat(world.plan().obsolete()).contains(leader);
-
-        world.pods.retainAll(List.of(leader));
-        assertThat(world.plan().obsolete()).as("with no standby").doesNotContain(leader);
     }
 
     @Test

@@ -21,15 +21,14 @@ import io.numaresources.compat.OfflinePlatform;
 import io.numaresources.compat.Schedulers;
 import io.numaresources.compat.Settings;
 import io.numaresources.health.Conditions;
+import io.numaresources.health.Onsets;
 import io.numaresources.render.scheduler.SchedulerNames;
 import io.numaresources.render.scheduler.Site;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /** A cluster in memory, a second at a time: just enough of its controllers to drive the planner. */
 final class World {
@@ -40,7 +39,7 @@ final class World {
     final List<Pod> pods = new ArrayList<>();
     final List<Node> nodes = new ArrayList<>(List.of(node("node-0"), node("node-1")));
     final List<String> steps = new ArrayList<>();
-    final Map<String, Instant> renewedAfter = new HashMap<>();
+    Onsets onsets = Onsets.NONE;
     NUMAResourcesScheduler resource = Schedulers.resource("");
     Platform platform = OfflinePlatform.of("v1.34.3", false);
     String operatorImage = "operator:1";
@@ -94,6 +93,7 @@ final class World {
     }
 
     Plan plan() {
+        onsets = Leadership.onsets(onsets, all(Lease.class), pods, now);
         return Planner.plan(new Observed(
                 resource,
                 new Site("numa", operatorImage, platform),
@@ -103,7 +103,7 @@ final class World {
                 all(Job.class),
                 all(ConfigMap.class),
                 all(Lease.class),
-                renewedAfter,
+                onsets,
                 nodes,
                 rival,
                 kubelet));

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.ServiceAccount;
 import io.fabric8.kubernetes.api.model.Status;
@@ -79,12 +80,16 @@ public final class Applier {
         return live == null ? create(ownedBy(owner, rendered)) : live;
     }
 
-    /** Deletes the object, if it exists, and in the background what it owns. */
+    /** Deletes the object, if it exists, and in the background what it owns. A pod given as Terminating is forced. */
     public void delete(HasMetadata object) {
         HasMetadata live = client.resource(object).get();
         if (live != null && !live.isMarkedForDeletion()) {
             LOG.info("Deleting {} {}", live.getKind(), live.getMetadata().getName());
             client.resource(live).delete();
+        } else if (live instanceof Pod && object.isMarkedForDeletion()) {
+            // Its token dies with the object, which cuts its processes off though no kubelet stops them.
+            LOG.warn("Force-deleting the Pod {}", live.getMetadata().getName());
+            client.resource(live).withGracePeriod(0).delete();
         }
     }
 

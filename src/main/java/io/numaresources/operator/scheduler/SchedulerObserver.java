@@ -10,14 +10,14 @@ import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.api.ObjectName;
+import io.numaresources.health.Onsets;
 import io.numaresources.operator.cluster.Cluster;
 import io.numaresources.render.scheduler.SchedulerNames;
 import io.numaresources.render.scheduler.Site;
+import io.numaresources.rollout.Leadership;
 import io.numaresources.rollout.Observed;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what a pass decides on. */
@@ -25,9 +25,7 @@ final class SchedulerObserver {
     private final Cluster cluster;
     private final KubernetesClient client;
 
-    private final Map<String, Instant> renewedAfter = new HashMap<>();
-    private List<Lease> lastLeases = List.of();
-    private Instant lastLook = Instant.EPOCH;
+    private volatile Onsets onsets = Onsets.NONE;
 
     SchedulerObserver(Cluster cluster) {
         this.cluster = cluster;
@@ -49,35 +47,21 @@ final class SchedulerObserver {
         List<Job> jobs = labelled(Job.class);
         List<Lease> leases = client.leases().inNamespace(namespace).list().getItems();
         List<Pod> pods = labelled(Pod.class);
+        Instant now = cluster.clock().instant();
+        onsets = Leadership.onsets(onsets, leases, pods, now);
         return new Observed(
                 resource,
                 site,
-                cluster.clock().instant(),
+                now,
                 deployment,
                 pods,
                 jobs,
                 labelled(ConfigMap.class),
                 leases,
-                renewals(leases),
+                onsets,
                 nodes,
                 deployment == null ? rival(resource) : null,
                 new ClusterEvidence(client));
-    }
-
-    private synchronized Map<String, Instant> renewals(List<Lease> leases) {
-        renewedAfter
-                .keySet()
-                .retainAll(leases.stream()
-                        .map(lease -> lease.getMetadata().getName())
-                        .toList());
-        for (Lease lease : leases) {
-            if (!lastLeases.contains(lease)) {
-                renewedAfter.put(lease.getMetadata().getName(), lastLook);
-            }
-        }
-        lastLeases = leases;
-        lastLook = cluster.clock().instant();
-        return Map.copyOf(renewedAfter);
     }
 
     private <T extends HasMetadata> List<T> labelled(Class<T> kind) {
