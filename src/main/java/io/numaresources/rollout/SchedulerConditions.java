@@ -55,7 +55,7 @@ public final class SchedulerConditions {
     }
 
     boolean isChanging() {
-        return isRollingOut() || isShort();
+        return isRollingOut() || isShort() || Leadership.isHandingOver(observed);
     }
 
     private boolean isRollingOut() {
@@ -86,13 +86,22 @@ public final class SchedulerConditions {
                     Conditions.AVAILABLE,
                     false,
                     "NoLeader",
-                    "No ready scheduler pod holds the lease " + SchedulerNames.LEASE + ".");
+                    "No ready scheduler pod holds the lease " + SchedulerNames.LEASE
+                            + obstructingHolder().map(why -> ": " + why).orElse("") + ".");
         }
         return Conditions.of(
                 Conditions.AVAILABLE,
                 false,
                 "NoReadyPod",
                 "No scheduler pod is ready" + fault().map(why -> ": " + why).orElse("") + ".");
+    }
+
+    private Optional<String> obstructingHolder() {
+        return Leadership.holder(observed)
+                .map(pod -> "%s holds it, and %s"
+                        .formatted(
+                                pod.getMetadata().getName(),
+                                pod.isMarkedForDeletion() ? "is Terminating" : "is not ready"));
     }
 
     private Condition progressing(Condition degraded) {
@@ -154,6 +163,9 @@ public final class SchedulerConditions {
         List<Pod> pods = observed.schedulerPods();
         if (canBind || !overdue || pods.stream().anyMatch(pod -> !observed.isPast(Times.created(pod), FAILOVER))) {
             return Optional.empty();
+        }
+        if (Leadership.holder(observed).filter(Pod::isMarkedForDeletion).isPresent()) {
+            return obstructingHolder().map(why -> "none can take the lease, as " + why);
         }
         return Optional.of(
                 pods.isEmpty() ? "the Deployment has no pod" : Diagnosis.stall(pods.getFirst(), observed.evidence()));
