@@ -136,6 +136,14 @@ final class ApiView implements AutoCloseable {
         return watches.stream().allMatch(ListWatch::hasSynced);
     }
 
+    boolean isWatching() {
+        return watches.stream().allMatch(ListWatch::isWatching);
+    }
+
+    String podsVersion() {
+        return watches.getFirst().version();
+    }
+
     void startOver() {
         watches.forEach(ListWatch::startOver);
     }

@@ -6,6 +6,7 @@ import io.numaresources.serving.ApiClient;
 import io.numaresources.serving.Endpoints;
 import io.numaresources.serving.Environment;
 import io.numaresources.serving.HeapKeeper;
+import io.numaresources.serving.RestoreDetector;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -31,6 +32,7 @@ public final class ExporterMain {
         HeapKeeper.start(() -> true);
         ApiClient client = ApiClient.inCluster();
         var api = new ApiView(client, node);
+        RestoreDetector.everyMinute(client, api::isWatching, api::podsVersion).start(() -> System.exit(1));
         var kubelet = new PodResourcesSocket(
                 Environment.path(Names.EXPORTER_POD_RESOURCES_MOUNT).resolve("kubelet.sock"), Duration.ofSeconds(3));
         var machines = new MachineSource(

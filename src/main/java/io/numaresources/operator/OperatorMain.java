@@ -21,6 +21,7 @@ import io.numaresources.operator.topology.TopologyReconciler;
 import io.numaresources.serving.Endpoints;
 import io.numaresources.serving.HeapKeeper;
 import io.numaresources.serving.LeanJson;
+import io.numaresources.serving.RestoreDetector;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -68,6 +69,9 @@ public final class OperatorMain {
                 .clientBuilder()
                 .withTaskExecutor(Executors.newVirtualThreadPerTaskExecutor())
                 .build();
+        // The shutdown hook would let passes finish that decide from caches which are ahead of the server.
+        RestoreDetector.everySecond(client, () -> true, () -> "")
+                .start(() -> Runtime.getRuntime().halt(1));
         var ready = new AtomicBoolean();
         var live = new AtomicReference<BooleanSupplier>(() -> true);
         Endpoints endpoints =

@@ -45,6 +45,8 @@ public final class ListWatch<T> implements AutoCloseable {
     private @Nullable Thread thread;
     private volatile boolean synced;
     private volatile boolean throttled;
+    private volatile boolean watching;
+    private volatile Position position = new Position();
 
     private ListWatch(ApiClient client, String query, Class<T> type, Consumer<T> onPut, Consumer<PodName> onRemove) {
         this.client = client;
@@ -73,6 +75,15 @@ public final class ListWatch<T> implements AutoCloseable {
         return synced;
     }
 
+    public boolean isWatching() {
+        return watching;
+    }
+
+    /** The latest resourceVersion that the receiver has been handed, or empty. */
+    public String version() {
+        return position.version;
+    }
+
     /** For when the watch has missed something, as over a dead connection. It does not cut a back-off short. */
     public synchronized void startOver() {
         if (throttled) {
@@ -87,6 +98,7 @@ public final class ListWatch<T> implements AutoCloseable {
 
     private void run() {
         var seen = new Position();
+        position = seen;
         int pause = SHORTEST_PAUSE_MILLIS;
         try {
             while (true) {
@@ -100,6 +112,9 @@ public final class ListWatch<T> implements AutoCloseable {
                     if (pause == SHORTEST_PAUSE_MILLIS
                             && !Thread.currentThread().isInterrupted()) {
                         LOG.warn("Cannot follow {}, and will keep trying: {}", query, e.toString());
+                    }
+                    if (!Thread.currentThread().isInterrupted()) {
+                        watching = false;
                     }
                     int code = e instanceof ApiClient.Refused refused ? refused.code() : 0;
                     seen.refusedWith(code);
@@ -117,7 +132,7 @@ public final class ListWatch<T> implements AutoCloseable {
 
     private static final class Position {
         /** The latest that the receiver has been handed, or empty if none can be relied on. */
-        private String version = "";
+        private volatile String version = "";
 
         private boolean watchable;
 
@@ -178,6 +193,7 @@ public final class ListWatch<T> implements AutoCloseable {
                 + (WATCH_SECONDS + ThreadLocalRandom.current().nextInt(WATCH_SECONDS));
         try (InputStream body = client.stream(path, SILENCE);
                 JsonParser parser = client.json().createParser(body)) {
+            watching = true;
             while (parser.nextToken() != null && !Thread.currentThread().isInterrupted()) {
                 JsonNode event = parser.readValueAsTree();
                 JsonNode object = event.required("object");

@@ -89,6 +89,14 @@ public final class LiveLedger implements AutoCloseable {
         return !all.isEmpty() && all.stream().allMatch(informer -> informer.hasSynced() && informer.isWatching());
     }
 
+    /** The latest resourceVersion that the watch of pods has shown, or empty. */
+    public String podsVersion() {
+        return informers.stream()
+                .findFirst()
+                .map(SharedIndexInformer::lastSyncResourceVersion)
+                .orElse("");
+    }
+
     /** For use only inside {@link #read}, {@link #update} and {@link #await}. */
     public ClusterLedger ledger() {
         return ledger;

@@ -1,0 +1,146 @@
+package io.numaresources.serving;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.function.BinaryOperator;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Notices that etcd has been restored from a backup, by a resourceVersion below one seen before. The API server accepts
+ * a watch from a version that it has not reached, and then sends nothing, so no watch can tell.
+ */
+public final class RestoreDetector {
+    private static final Logger LOG = LoggerFactory.getLogger(RestoreDetector.class);
+    private static final Duration TICK = Duration.ofSeconds(1);
+    private static final int MOST_TICKS_AFTER_FAILURE = 15;
+
+    /** A list of one name reads one key, and still carries the store's present version. */
+    private static final String PROBED_NAMESPACE = "default";
+
+    private static final String PROBED_NAME = "numaresources-restore-probe";
+
+    /** Versions are decimal numbers of any length. */
+    private static final Comparator<String> OLDEST_FIRST =
+            Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder());
+
+    /** Reads the present resourceVersion of the pods, past any cache that is behind. */
+    interface Server {
+        String version() throws IOException;
+    }
+
+    private final Server server;
+    private final BooleanSupplier watching;
+    private final Supplier<String> watched;
+    private final int ticksBetweenChecks;
+    private String highest = "";
+    private int ticksLeft;
+    private volatile boolean everOpen;
+    private volatile boolean broken;
+    private volatile boolean suspect;
+
+    RestoreDetector(Server server, BooleanSupplier watching, Supplier<String> watched, int ticksBetweenChecks) {
+        this.server = server;
+        this.watching = watching;
+        this.watched = watched;
+        this.ticksBetweenChecks = ticksBetweenChecks;
+    }
+
+    /**
+     * For a role with few pods, which asks every second.
+     *
+     * @param watching whether the role's watches are open
+     * @param watched the latest version that a watch of pods has shown, or empty
+     */
+    public static RestoreDetector everySecond(
+            KubernetesClient client, BooleanSupplier watching, Supplier<String> watched) {
+        return new RestoreDetector(
+                () -> client.pods()
+                        .inNamespace(PROBED_NAMESPACE)
+                        .withField("metadata.name", PROBED_NAME)
+                        .list()
+                        .getMetadata()
+                        .getResourceVersion(),
+                watching,
+                watched,
+                1);
+    }
+
+    /** For a role on every node, which asks once a minute, and as soon as its watches are back after a break. */
+    public static RestoreDetector everyMinute(ApiClient client, BooleanSupplier watching, Supplier<String> watched) {
+        String path =
+                "/api/v1/namespaces/%s/pods?fieldSelector=metadata.name%%3D%s".formatted(PROBED_NAMESPACE, PROBED_NAME);
+        return new RestoreDetector(
+                () -> client.call("GET", path, null, JsonNode.class)
+                        .requiredAt("/metadata/resourceVersion")
+                        .asText(),
+                watching,
+                watched,
+                60);
+    }
+
+    /** Calls {@code onRestore} at most once, on a thread of its own. It should end the process. */
+    public void start(Runnable onRestore) {
+        Thread.ofPlatform().name("restore-detector").daemon().start(() -> {
+            try {
+                while (!tick()) {
+                    Thread.sleep(TICK);
+                }
+                onRestore.run();
+            } catch (InterruptedException _) {
+                LOG.debug("Stopped");
+            }
+        });
+    }
+
+    /** Whether the watches are open, and the server has been found whole since they last broke. */
+    public boolean vouchesForWatches() {
+        return areWatchesOpen() && !suspect;
+    }
+
+    /** Returns true if the server has gone back. */
+    boolean tick() {
+        // The watch is read first, as it may pass the server's answer while that is on its way.
+        highest = BinaryOperator.maxBy(OLDEST_FIRST).apply(highest, watched.get());
+        if (areWatchesOpen() && broken) {
+            broken = false;
+        } else if (--ticksLeft > 0) {
+            return false;
+        }
+        try {
+            String present = server.version();
+            if (OLDEST_FIRST.compare(present, highest) < 0) {
+                suspect = true;
+                LOG.error(
+                        "The API server went back from resourceVersion {} to {}, as after an etcd restore; restarting",
+                        highest,
+                        present);
+                return true;
+            }
+            highest = present;
+            suspect = broken;
+            ticksLeft = ticksBetweenChecks;
+        } catch (IOException | RuntimeException e) {
+            LOG.debug("Cannot read the server's resourceVersion", e);
+            suspect = true;
+            ticksLeft = Math.min(ticksBetweenChecks, MOST_TICKS_AFTER_FAILURE);
+        }
+        return false;
+    }
+
+    private boolean areWatchesOpen() {
+        boolean open = watching.getAsBoolean();
+        if (open) {
+            everOpen = true;
+        } else if (everOpen) {
+            broken = true;
+            suspect = true;
+        }
+        return open;
+    }
+}
