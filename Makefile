@@ -7,7 +7,7 @@ JAVA := .tools/jdk/lib/jvm/bin/java
 SOURCES := pom.xml $(shell find src) $(wildcard crds/noderesourcetopologies*)
 
 .NOTPARALLEL:
-.PHONY: help demo demo-stop test quick e2e churn bench guest format jar image deploy crds bundle olm-images push replay clean
+.PHONY: help demo demo-stop test quick e2e churn restore bench guest format jar image deploy crds bundle olm-images push replay clean
 
 help: ## List the targets
 	@awk -F':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -31,6 +31,9 @@ e2e: ## End-to-end tests alone; TESTS="SomeIT OtherIT#method" picks some (sudo)
 
 churn: ## Every kind of fault under seeded churn on mixed nodes; SEED=n picks another run (sudo)
 	@CHURN_SEED=$(or $(SEED),1) .ci/as-root image -- .ci/e2e LongFaultRun
+
+restore: ## Restore etcd from a backup under the running stack, and see it recover (sudo)
+	@.ci/as-root image -- .ci/e2e EtcdRestoreRun
 
 bench: ## Print times to bind and rates at scale beside the default scheduler's, and footprints (sudo)
 	@.ci/as-root image -- .ci/bench

@@ -307,11 +307,11 @@ spec:
   template:
     metadata:
       annotations:
-        configmap.hash: c9a8ea50ad
+        configmap.hash: "390a046a14"
         kubectl.kubernetes.io/default-container: secondary-scheduler
       labels:
         app: secondary-scheduler
-        numaresources.io/revision: c9a8ea50ad
+        numaresources.io/revision: "390a046a14"
     spec:
       affinity:
         nodeAffinity:
@@ -327,7 +327,7 @@ spec:
               labelSelector:
                 matchLabels:
                   app: secondary-scheduler
-                  numaresources.io/revision: c9a8ea50ad
+                  numaresources.io/revision: "390a046a14"
               topologyKey: kubernetes.io/hostname
             weight: 100
       containers:
@@ -388,6 +388,8 @@ spec:
             fieldRef:
               apiVersion: v1
               fieldPath: metadata.name
+        - name: SCHEDULER_ARGUMENT
+          value: "--config=/etc/kubernetes/config.yaml"
         - name: EXTENDER_SETTINGS
           value: "{\"schedulerName\":\"topo-aware-scheduler\",\"leaseName\":\"numa-scheduler-leader\",\"strategy\":\"LeastAllocated\",\"resourceWeights\":{},\"requireRestartSafety\":false,\"wakeByAnnotation\":false,\"debug\":false}"
         image: "example.com/operator:1"
@@ -435,6 +437,7 @@ spec:
         seccompProfile:
           type: RuntimeDefault
       serviceAccountName: secondary-scheduler
+      shareProcessNamespace: true
       tolerations:
       - effect: NoSchedule
         key: node-role.kubernetes.io/control-plane
@@ -444,7 +447,7 @@ spec:
         operator: Exists
       volumes:
       - configMap:
-          name: topo-aware-scheduler-config-c9a8ea50ad
+          name: topo-aware-scheduler-config-390a046a14
         name: config
 ---
 apiVersion: v1
@@ -906,6 +909,8 @@ spec:
             fieldRef:
               apiVersion: v1
               fieldPath: metadata.name
+        - name: SCHEDULER_ARGUMENT
+          value: "--config=/etc/kubernetes/config.yaml"
         - name: EXTENDER_SETTINGS
           value: "{\"schedulerName\":\"numa-scheduler-trial\",\"leaseName\":\"numa-scheduler-trial\",\"strategy\":\"LeastAllocated\",\"resourceWeights\":{},\"requireRestartSafety\":false,\"wakeByAnnotation\":false,\"debug\":false}"
         image: "example.com/operator:1"
@@ -954,6 +959,7 @@ spec:
         seccompProfile:
           type: RuntimeDefault
       serviceAccountName: secondary-scheduler
+      shareProcessNamespace: true
       terminationGracePeriodSeconds: 1
       tolerations:
       - effect: NoSchedule

@@ -282,12 +282,12 @@ spec:
   template:
     metadata:
       annotations:
-        configmap.hash: "9fd8015911"
+        configmap.hash: "0304db4e6d"
         kubectl.kubernetes.io/default-container: secondary-scheduler
         target.workload.openshift.io/management: "{\"effect\": \"PreferredDuringScheduling\"}"
       labels:
         app: secondary-scheduler
-        numaresources.io/revision: "9fd8015911"
+        numaresources.io/revision: "0304db4e6d"
     spec:
       affinity:
         nodeAffinity:
@@ -303,7 +303,7 @@ spec:
               labelSelector:
                 matchLabels:
                   app: secondary-scheduler
-                  numaresources.io/revision: "9fd8015911"
+                  numaresources.io/revision: "0304db4e6d"
               topologyKey: kubernetes.io/hostname
             weight: 100
       containers:
@@ -368,6 +368,8 @@ spec:
             fieldRef:
               apiVersion: v1
               fieldPath: metadata.name
+        - name: SCHEDULER_ARGUMENT
+          value: "--config=/etc/kubernetes/config.yaml"
         - name: EXTENDER_SETTINGS
           value: "{\"schedulerName\":\"numa\",\"leaseName\":\"numa-scheduler-leader\",\"strategy\":\"MostAllocated\",\"resourceWeights\":{\"cpu\":400,\"example.com/gpu\":1000,\"memory\":1},\"requireRestartSafety\":true,\"wakeByAnnotation\":true,\"debug\":true}"
         image: "example.com/operator:1"
@@ -415,6 +417,7 @@ spec:
         seccompProfile:
           type: RuntimeDefault
       serviceAccountName: secondary-scheduler
+      shareProcessNamespace: true
       tolerations:
       - effect: NoSchedule
         key: node-role.kubernetes.io/control-plane
@@ -426,7 +429,7 @@ spec:
         operator: Exists
       volumes:
       - configMap:
-          name: topo-aware-scheduler-config-9fd8015911
+          name: topo-aware-scheduler-config-0304db4e6d
         name: config
       - emptyDir:
           medium: Memory
@@ -973,6 +976,8 @@ spec:
             fieldRef:
               apiVersion: v1
               fieldPath: metadata.name
+        - name: SCHEDULER_ARGUMENT
+          value: "--config=/etc/kubernetes/config.yaml"
         - name: EXTENDER_SETTINGS
           value: "{\"schedulerName\":\"numa-scheduler-trial\",\"leaseName\":\"numa-scheduler-trial\",\"strategy\":\"MostAllocated\",\"resourceWeights\":{\"cpu\":400,\"example.com/gpu\":1000,\"memory\":1},\"requireRestartSafety\":true,\"wakeByAnnotation\":true,\"debug\":true}"
         image: "example.com/operator:1"
@@ -1021,6 +1026,7 @@ spec:
         seccompProfile:
           type: RuntimeDefault
       serviceAccountName: secondary-scheduler
+      shareProcessNamespace: true
       terminationGracePeriodSeconds: 1
       tolerations:
       - effect: NoSchedule

@@ -9,6 +9,9 @@ public final class Names {
     public static final String POD_NAME_VARIABLE = "POD_NAME";
     public static final String NODE_NAME_VARIABLE = "NODE_NAME";
 
+    /** Tells the extender an argument by which to find its kube-scheduler's process. */
+    public static final String SCHEDULER_ARGUMENT_VARIABLE = "SCHEDULER_ARGUMENT";
+
     /** With the value {@code enabled}, on either resource. */
     public static final String PAUSE_ANNOTATION = "config.numa-operator.openshift.io/pause-reconciliation";
 

@@ -12,9 +12,12 @@ import io.numaresources.serving.Environment;
 import io.numaresources.serving.HeapKeeper;
 import io.numaresources.serving.LeanJson;
 import io.numaresources.serving.LiveLedger;
+import io.numaresources.serving.RestoreDetector;
+import io.numaresources.topology.PodName;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.function.BooleanSupplier;
 import org.slf4j.LoggerFactory;
 
 /** Wires the extender and runs it until it is told to stop. */
@@ -26,6 +29,8 @@ public final class ExtenderMain {
 
     /** A full collection would hold up a burst. */
     private static final Duration CALM = Duration.ofSeconds(2);
+
+    private static final Duration KUBELETS_TURN = Duration.ofSeconds(3);
 
     private ExtenderMain() {}
 
@@ -53,7 +58,16 @@ public final class ExtenderMain {
                 .build();
 
         var live = new LiveLedger(namespace);
-        Endpoints endpoints = Endpoints.start(client, () -> true, live::isCurrent);
+        var scheduler = new SchedulerProcess(
+                ProcessHandle::allProcesses, System.getenv().getOrDefault(Names.SCHEDULER_ARGUMENT_VARIABLE, ""));
+        // The shutdown hook might wait for whatever is stuck.
+        var resignation =
+                new Resignation(scheduler::stop, () -> Runtime.getRuntime().halt(1));
+        var restores = RestoreDetector.everySecond(client, live::isCurrent, live::podsVersion);
+        var watchdog = new Watchdog();
+        BooleanSupplier synced = () -> restores.vouchesForWatches() && !resignation.hasBegun();
+        Endpoints endpoints =
+                Endpoints.start(client, watchdog::isLive, () -> synced.getAsBoolean() && watchdog.isReady());
         MeterRegistry metrics = endpoints.registry();
         // A series that starts at 1 would hide the first refusal from increase().
         PodFacts.REFUSALS.forEach(reason -> refusals(metrics, reason));
@@ -62,11 +76,13 @@ public final class ExtenderMain {
                 reportRefusal(pod, metrics);
             }
         });
+        restores.start(() -> resignation.because("etcd was restored, and the watches of both are silent"));
+        watchdog.start(() -> resignation.because("the ledger's lock or the waker is stuck"));
+        var self = new PodName(namespace, Environment.required(Names.POD_NAME_VARIABLE));
         var lease = new SchedulerLease(
-                client.leases().inNamespace(namespace).withName(settings.leaseName()),
-                Environment.required(Names.POD_NAME_VARIABLE),
-                clock);
-        Verbs verbs = Verbs.over(live, settings, client, live::isCurrent, lease::isHeld, metrics);
+                client.leases().inNamespace(namespace).withName(settings.leaseName()), self.name(), clock);
+        Thread.ofVirtual().start(() -> resignOnceDeleted(live, self, resignation));
+        Verbs verbs = Verbs.over(live, settings, client, synced, lease::isHeld, metrics);
         var server = new VerbServer(Environment.port(Names.EXTENDER_PORT), json.mapper(), metrics);
         verbs.serveOn(server);
         HeapKeeper.start(() -> server.idleFor().compareTo(CALM) > 0);
@@ -78,13 +94,28 @@ public final class ExtenderMain {
             client.close();
         }));
 
-        while (!live.isCurrent()) {
+        while (!synced.getAsBoolean()) {
+            live.update(watchdog::progress);
             Thread.sleep(Duration.ofMillis(20));
         }
         LoggerFactory.getLogger(ExtenderMain.class).info("In sync, for the scheduler {}", settings.schedulerName());
         Thread.ofPlatform().name("rehearsal").daemon().start(() -> rehearse(json, settings, server));
         Thread.ofVirtual().start(verbs.binder()::keepConnectionOpen);
-        new Waker(client, live, verbs.waiting(), settings, lease::isHeld, clock, metrics).run();
+        new Waker(client, live, verbs.waiting(), settings, lease::isHeld, clock, metrics).run(watchdog::progress);
+    }
+
+    /** A kubelet that runs would have stopped both containers by the time that this does. */
+    private static void resignOnceDeleted(LiveLedger live, PodName self, Resignation resignation) {
+        try {
+            do {
+                Thread.sleep(Duration.ofSeconds(1));
+            } while (!live.read(
+                    () -> live.ledger().pod(self).filter(PodFacts::terminating).isPresent()));
+            Thread.sleep(KUBELETS_TURN);
+            resignation.because("the pod is Terminating, and its kubelet has not stopped it");
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     /** Gives way whenever kube-scheduler has real work. */

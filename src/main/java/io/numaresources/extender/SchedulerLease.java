@@ -15,26 +15,37 @@ final class SchedulerLease implements AutoCloseable {
     private final String podName;
     private final InstantSource clock;
     private final SharedIndexInformer<Lease> informer;
+    private final LeaseTenure tenure = new LeaseTenure(System::nanoTime);
     private volatile @Nullable Lease latest;
 
     SchedulerLease(Resource<Lease> lease, String podName, InstantSource clock) {
         this.lease = lease;
         this.podName = podName;
         this.clock = clock;
-        informer = Feed.start(lease, Lease::new, seen -> latest = seen, _ -> latest = null);
+        informer = Feed.start(lease, Lease::new, this::see, _ -> latest = null);
+    }
+
+    private void see(Lease seen) {
+        // A renewal is timed from its arrival, and not from the first bind that asks.
+        var _ = allowsBinds(seen);
+        latest = seen;
     }
 
     private boolean seemsHeld() {
-        return isHeld(latest, podName, clock);
+        return allowsBinds(latest);
     }
 
     /** Asks the API server if the watch says no, as it may not show a lease that was taken a moment ago. */
     boolean isHeld() {
         try {
-            return seemsHeld() || isHeld(lease.get(), podName, clock);
+            return seemsHeld() || allowsBinds(lease.get());
         } catch (KubernetesClientException _) {
             return false;
         }
+    }
+
+    private boolean allowsBinds(@Nullable Lease seen) {
+        return seen != null && isHeld(seen, podName, clock) && tenure.lasts(seen.getSpec(), clock.instant());
     }
 
     static boolean isHeld(@Nullable Lease lease, String podName, InstantSource clock) {

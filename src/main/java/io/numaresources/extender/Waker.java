@@ -61,8 +61,8 @@ final class Waker {
                 .register(metrics);
     }
 
-    /** Call once the ledger has synced; returns only when interrupted. */
-    void run() throws InterruptedException {
+    /** Call once the ledger has synced; returns only when interrupted. Each step that ends calls {@code onProgress}. */
+    void run(Runnable onProgress) throws InterruptedException {
         // If only this container restarted, kube-scheduler still holds pods that its predecessor turned away.
         if (leading.getAsBoolean()) {
             unsent.addAll(live.read(() -> live.ledger().pods()).stream()
@@ -70,13 +70,21 @@ final class Waker {
                             && pod.scheduler().equals(settings.schedulerName()))
                     .toList());
         }
-        Instant nextTick = Instant.MIN;
+        long nextTick = System.nanoTime();
         while (true) {
-            if (clock.instant().isAfter(nextTick)) {
+            var due = new ArrayList<PodFacts>();
+            if (System.nanoTime() - nextTick >= 0) {
                 tick();
-                nextTick = clock.instant().plus(TICK);
+                due.addAll(unsent);
+                unsent.clear();
+                nextTick = System.nanoTime() + TICK.toNanos();
             }
-            live.read(() -> waiting.sweep(clock.instant())).forEach(this::wake);
+            due.addAll(live.read(() -> waiting.sweep(clock.instant())));
+            onProgress.run();
+            for (PodFacts pod : due) {
+                wake(pod);
+                onProgress.run();
+            }
             Thread.sleep(PAUSE);
             live.await(TICK, waiting::needsSweep);
         }
@@ -93,9 +101,6 @@ final class Waker {
                         .map(count -> MultiGauge.Row.of(Tags.of("reason", count.getKey()), count.getValue()))
                         .toList(),
                 true);
-        List<PodFacts> again = List.copyOf(unsent);
-        unsent.clear();
-        again.forEach(this::wake);
     }
 
     private void wake(PodFacts pod) {

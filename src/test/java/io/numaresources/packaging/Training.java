@@ -79,7 +79,7 @@ public final class Training {
                 apiVersion: coordination.k8s.io/v1
                 kind: Lease
                 metadata: {name: %s, namespace: %s}
-                spec: {holderIdentity: self_1, leaseDurationSeconds: 15, renewTime: "2100-01-01T00:00:00.000000Z"}
+                spec: {holderIdentity: self_1, leaseDurationSeconds: 3600, renewTime: "2100-01-01T00:00:00.000000Z"}
                 """.formatted(RoleProcess.SCHEDULER, RoleProcess.NAMESPACE)));
         for (String kind : List.of("Operator", "Scheduler")) {
             store.put("numaresources" + kind.toLowerCase(Locale.ROOT) + "s", yaml("""

@@ -71,6 +71,8 @@ final class SchedulerPod {
                 .withLivenessProbe(liveness(readyz ? "/livez" : "/healthz", SECURE_PORT, "HTTPS"));
 
         PodSpecBuilder spec = RestrictedPod.spec(candidate.settings(), candidate.site())
+                // The extender stops kube-scheduler when it must give up the lease or list again.
+                .withShareProcessNamespace(true)
                 .withPriorityClassName(pods.priorityClass().isEmpty() ? null : pods.priorityClass())
                 .withVolumes(RestrictedPod.configVolume(configMap));
         String dump = candidate.fit().variables().get(Fit.STATUS_DUMP_VARIABLE);
@@ -124,6 +126,7 @@ final class SchedulerPod {
                 .withEnv(
                         fromField(Names.NAMESPACE_VARIABLE, "metadata.namespace"),
                         fromField(Names.POD_NAME_VARIABLE, "metadata.name"),
+                        new EnvVar(Names.SCHEDULER_ARGUMENT_VARIABLE, RestrictedPod.CONFIG_FLAG, null),
                         new EnvVar(ExtenderSettings.VARIABLE, extenderSettings.toJson(), null))
                 .withResources(settings.pods().extenderResources())
                 .addNewPort()

@@ -1,0 +1,42 @@
+package io.numaresources.extender;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.api.model.coordination.v1.LeaseSpec;
+import io.fabric8.kubernetes.api.model.coordination.v1.LeaseSpecBuilder;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import org.junit.jupiter.api.Test;
+
+class LeaseTenureTest {
+    private static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
+
+    private Duration elapsed = Duration.ZERO;
+    private final LeaseTenure tenure = new LeaseTenure(() -> elapsed.toNanos());
+
+    @Test
+    void bindsEndWellBeforeAStandbyMayTakeOverThoughTheClockIsSetBack() {
+        Instant setBack = START.minusSeconds(3600);
+        assertThat(tenure.lasts(renewedAt(START), setBack)).isTrue();
+
+        elapsed = Duration.ofSeconds(9);
+        assertThat(tenure.lasts(renewedAt(START), setBack)).isTrue();
+        elapsed = Duration.ofSeconds(10);
+        assertThat(tenure.lasts(renewedAt(START), setBack)).isFalse();
+
+        assertThat(tenure.lasts(renewedAt(setBack), setBack)).isTrue();
+    }
+
+    @Test
+    void aRenewalThatArrivesLateCountsFromWhenItWasMade() {
+        assertThat(tenure.lasts(renewedAt(START), START.plusSeconds(11))).isFalse();
+    }
+
+    private static LeaseSpec renewedAt(Instant time) {
+        return new LeaseSpecBuilder()
+                .withRenewTime(time.atZone(ZoneOffset.UTC))
+                .withLeaseDurationSeconds(15)
+                .build();
+    }
+}

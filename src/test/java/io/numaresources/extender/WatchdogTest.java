@@ -1,0 +1,79 @@
+package io.numaresources.extender;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static org.mockito.Mockito.mock;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.numaresources.placement.Placer;
+import io.numaresources.placement.TestNode;
+import io.numaresources.placement.WaitingPods;
+import io.numaresources.serving.LiveLedger;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class WatchdogTest {
+    private static final Duration PATIENCE = Duration.ofMinutes(1);
+
+    private final Watchdog watchdog = new Watchdog();
+    private final LiveLedger live = new LiveLedger("numaresources");
+
+    @Test
+    void aLedgerLockThatIsNotReleasedEndsReadinessAndThenLiveness() throws InterruptedException {
+        Thread waker = Thread.ofPlatform().daemon().unstarted(this::wake);
+        live.update(() -> {
+            waker.start();
+            await().atMost(PATIENCE).until(() -> waker.getState() == Thread.State.BLOCKED);
+
+            tick(Watchdog.TICKS_UNTIL_UNREADY);
+            assertThat(watchdog.isReady()).isFalse();
+            assertThat(watchdog.isLive()).isTrue();
+
+            tick(Watchdog.TICKS_UNTIL_DEAD - Watchdog.TICKS_UNTIL_UNREADY);
+            assertThat(watchdog.isLive()).isFalse();
+        });
+
+        await().atMost(PATIENCE).until(watchdog::isReady);
+        waker.interrupt();
+        waker.join();
+    }
+
+    @Test
+    void aStuckExtenderStopsItsSchedulerAndExits() {
+        var stopped = new CountDownLatch(1);
+        var exited = new CountDownLatch(1);
+        var resignation = new Resignation(stopped::countDown, exited::countDown);
+        tick(Watchdog.TICKS_UNTIL_DEAD);
+
+        watchdog.start(() -> resignation.because("it is stuck"));
+
+        await().atMost(PATIENCE).until(() -> stopped.getCount() == 0);
+        assertThat(resignation.hasBegun()).isTrue();
+        await().atMost(PATIENCE).until(() -> exited.getCount() == 0);
+    }
+
+    private void tick(int times) {
+        IntStream.range(0, times).forEach(_ -> watchdog.tick());
+    }
+
+    private void wake() {
+        var waiting = new WaitingPods(live.ledger(), new Placer(live.ledger(), TestNode.SETTINGS));
+        try {
+            new Waker(
+                            mock(KubernetesClient.class),
+                            live,
+                            waiting,
+                            TestNode.SETTINGS,
+                            () -> false,
+                            InstantSource.system(),
+                            new SimpleMeterRegistry())
+                    .run(watchdog::progress);
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}
