@@ -31,13 +31,14 @@ class EtcdRestoreRun {
     @Test
     void everyRoleNoticesAndPodsArePlacedByWhatTheNodesNowHold() {
         Stack.install(LAB);
-        place("kept", "10");
+        place("kept", "10", "node-0");
         LAB.service("control", "etcd", "stop");
         run("cp", "-a", data, backup);
         LAB.service("control", "etcd", "start");
         awaitApiServer();
         IntStream.range(0, LOST_WRITES).parallel().forEach(EtcdRestoreRun::write);
-        place("lost", "14");
+        place("lost", "14", "node-0");
+        place("lost-too", "14", "node-1");
         Stack.awaitCalm(LAB);
         Map<String, Integer> before = restarts();
 
@@ -51,11 +52,11 @@ class EtcdRestoreRun {
         System.out.printf(
                 "    all restarted after %d s%n",
                 Duration.between(back, Instant.now()).toSeconds());
-        place("next", "14");
+        place("next", "14", "node-0");
         System.out.printf(
                 "    a pod runs after %d s%n",
                 Duration.between(back, Instant.now()).toSeconds());
-        create("too-big", "8");
+        create("too-big", "8", "node-0");
         LAB.await(
                 "too-big to wait for room",
                 () -> Workloads.whyWaiting(pod("too-big").require()).orElse("").contains("needs 8 CPUs"));
@@ -105,8 +106,8 @@ class EtcdRestoreRun {
                 .create();
     }
 
-    private static void place(String name, String shape) {
-        create(name, shape);
+    private static void place(String name, String shape, String node) {
+        create(name, shape, node);
         Pod pod = LAB.awaitValue(
                 name + " to start",
                 pod(name)::get,
@@ -114,9 +115,9 @@ class EtcdRestoreRun {
         assertThat(pod.getStatus().getPhase()).as(pod.getStatus().getMessage()).isEqualTo("Running");
     }
 
-    private static void create(String name, String shape) {
+    private static void create(String name, String shape, String node) {
         PodSpec spec = PodShapes.spec(shape);
-        on("node-0").accept(spec);
+        on(node).accept(spec);
         LAB.client()
                 .pods()
                 .inNamespace("default")
