@@ -52,14 +52,14 @@ class EtcdRestoreRun {
         System.out.printf(
                 "    all restarted after %d s%n",
                 Duration.between(back, Instant.now()).toSeconds());
-        place("next", "14", "node-0");
+        place("next", "12", "node-0");
         System.out.printf(
                 "    a pod runs after %d s%n",
                 Duration.between(back, Instant.now()).toSeconds());
-        create("too-big", "8", "node-0");
+        create("too-big", "6", "node-0");
         LAB.await(
                 "too-big to wait for room",
-                () -> Workloads.whyWaiting(pod("too-big").require()).orElse("").contains("needs 8 CPUs"));
+                () -> Workloads.whyWaiting(pod("too-big").require()).orElse("").contains("zones have 4 and 4 free"));
         assertThat(pod("lost").get()).isNull();
         Schedulers.configure(LAB, "{\"probeDeadline\": \"31s\"}");
         Stack.awaitCalm(LAB);
