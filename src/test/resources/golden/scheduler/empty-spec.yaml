@@ -395,6 +395,8 @@ spec:
             fieldRef:
               apiVersion: v1
               fieldPath: metadata.name
+        - name: SCHEDULER_ARGUMENT
+          value: "--config=/etc/kubernetes/config.yaml"
         - name: EXTENDER_SETTINGS
           value: "{\"schedulerName\":\"topo-aware-scheduler\",\"leaseName\":\"numa-scheduler-leader\",\"strategy\":\"LeastAllocated\",\"resourceWeights\":{},\"requireRestartSafety\":false,\"wakeByAnnotation\":false,\"debug\":false}"
         image: "example.com/operator:1"
@@ -442,6 +444,7 @@ spec:
         seccompProfile:
           type: RuntimeDefault
       serviceAccountName: secondary-scheduler
+      shareProcessNamespace: true
       tolerations:
       - effect: NoSchedule
         key: node-role.kubernetes.io/control-plane
@@ -913,6 +916,8 @@ spec:
             fieldRef:
               apiVersion: v1
               fieldPath: metadata.name
+        - name: SCHEDULER_ARGUMENT
+          value: "--config=/etc/kubernetes/config.yaml"
         - name: EXTENDER_SETTINGS
           value: "{\"schedulerName\":\"numa-scheduler-trial\",\"leaseName\":\"numa-scheduler-trial\",\"strategy\":\"LeastAllocated\",\"resourceWeights\":{},\"requireRestartSafety\":false,\"wakeByAnnotation\":false,\"debug\":false}"
         image: "example.com/operator:1"
@@ -961,6 +966,7 @@ spec:
         seccompProfile:
           type: RuntimeDefault
       serviceAccountName: secondary-scheduler
+      shareProcessNamespace: true
       terminationGracePeriodSeconds: 1
       tolerations:
       - effect: NoSchedule
