@@ -314,11 +314,11 @@ spec:
   template:
     metadata:
       annotations:
-        configmap.hash: "478e6604f2"
+        configmap.hash: e1f8a5990e
         kubectl.kubernetes.io/default-container: secondary-scheduler
       labels:
         app: secondary-scheduler
-        numaresources.io/revision: "478e6604f2"
+        numaresources.io/revision: e1f8a5990e
     spec:
       affinity:
         nodeAffinity:
@@ -334,7 +334,7 @@ spec:
               labelSelector:
                 matchLabels:
                   app: secondary-scheduler
-                  numaresources.io/revision: "478e6604f2"
+                  numaresources.io/revision: e1f8a5990e
               topologyKey: kubernetes.io/hostname
             weight: 100
       containers:
@@ -454,7 +454,7 @@ spec:
         operator: Exists
       volumes:
       - configMap:
-          name: topo-aware-scheduler-config-478e6604f2
+          name: topo-aware-scheduler-config-e1f8a5990e
         name: config
 ---
 apiVersion: v1

@@ -94,6 +94,24 @@ class NodesAndExplainTest {
     }
 
     @Test
+    void runningPodsCountThoughAnotherExportersReportSubtractsNone() {
+        Run run = explainCase("foreign-report-never-subtracts");
+
+        assertThat(run.exitCode()).isEqualTo(1);
+        assertThat(run.out()).contains("zones have 6 and 6 free");
+    }
+
+    @Test
+    void aPodFitsTwoZonesOfASocketUnderAlignBySocket() {
+        assertThat(explainCase("align-by-socket").exitCode()).isZero();
+    }
+
+    private Run explainCase(String name) {
+        String folder = "src/test/resources/cases/" + name;
+        return run("explain", "-f", folder + "/pod.yaml", "--from", folder + "/dump.yaml");
+    }
+
+    @Test
     void itExplainsEachWorkloadOfAFileAndFailsIfOneFitsNowhere() throws IOException {
         String workloads = file("""
                 kind: Service

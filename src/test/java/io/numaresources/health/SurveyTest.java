@@ -164,6 +164,26 @@ class SurveyTest {
     }
 
     @Test
+    void aPodThatTheApiServerHasLostIsNotCalledStatic() {
+        a.listed.add(new ListedPod(new PodName("shop", "db-0"), null, false, Holding.NOTHING, null));
+        cluster.put(a).after(10);
+
+        assertThat(cluster.verdict("a")).isEqualTo("Closed PodMissingFromApi");
+        assertThat(cluster.condition(TOPOLOGY_READY).getMessage())
+                .contains("shop/db-0")
+                .doesNotContain("static");
+    }
+
+    @Test
+    void aKubeletNewerThanTheTableIsNamedAndItsNodeStaysOpen() {
+        a.node.getStatus().getNodeInfo().setKubeletVersion("v1.99.0");
+        cluster.put(a);
+
+        assertThat(cluster.verdict("a")).isEqualTo("Warning KubeletUnverified");
+        assertThat(cluster.condition(TOPOLOGY_READY).getMessage()).contains("v1.99.0", "upgrade the operator");
+    }
+
+    @Test
     void aReportThatIsBehindForAMomentIsNoFault() {
         cluster.put(a.run("gone", "2"), new ModelNode("b")).ledger.removePod(new PodName("default", "gone"));
         var b = new ModelNode("b");
