@@ -29,5 +29,10 @@ public final class Names {
     public static final int HEALTH_PORT = 8081;
     public static final int METRICS_PORT = 8443;
 
+    /** An optional Secret with the certificate of all three roles' metrics, and where their containers find it. */
+    public static final String METRICS_CERTIFICATE_SECRET = "numaresources-metrics-tls";
+
+    public static final String METRICS_CERTIFICATE_MOUNT = "/etc/numaresources/tls";
+
     private Names() {}
 }

@@ -1,94 +1,27 @@
 package io.numaresources.exporter;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.fabric8.kubernetes.api.model.Pod;
-import io.numaresources.admission.Quantities;
-import io.numaresources.api.NodeResourceTopology;
-import io.numaresources.placement.PodFacts;
-import io.numaresources.serving.ApiClient;
-import io.numaresources.serving.ListWatch;
-import io.numaresources.topology.PodName;
-import java.net.URI;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.Comparator;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
+import io.fabric8.kubernetes.api.model.NodeAddress;
 
-/** What the API server says of one node: the Node, its pods and its stored report. */
-final class ApiView implements AutoCloseable {
-    static final String REPORTS = "/apis/topology.node.k8s.io/v1alpha2/noderesourcetopologies";
-
+/** What the API server says of one node: the Node, its pods and its stored report. Informers keep it current. */
+final class ApiView {
     /**
      * What the exporter needs of its Node.
      *
+     * @param kubelet the address of the kubelet's own HTTPS port
      * @param extendedResources those of which it has any capacity
      */
-    record Self(String uid, String bootId, URI configz, String kubeletVersion, Set<String> extendedResources) {}
-
-    /** Bulky parts of a pod that admission does not read. Left in, each would have its classes loaded. */
-    private static final List<String> UNREAD_IN_SPEC =
-            List.of("volumes", "affinity", "securityContext", "topologySpreadConstraints", "ephemeralContainers");
-
-    private static final List<String> UNREAD_IN_CONTAINER = List.of(
-            "env",
-            "envFrom",
-            "ports",
-            "volumeMounts",
-            "lifecycle",
-            "securityContext",
-            "startupProbe",
-            "readinessProbe",
-            "livenessProbe");
+    record Self(String uid, String bootId, URI kubelet, String kubeletVersion, Set<String> extendedResources) {}
 
     private final Map<PodName, PodFacts> pods = new ConcurrentHashMap<>();
     private final Map<PodName, Instant> lastStartAfterInit = new ConcurrentHashMap<>();
     private final AtomicInteger reportDeletions = new AtomicInteger();
     private final Semaphore changes = new Semaphore(0);
-    private final List<ListWatch<?>> watches;
     private final AtomicBoolean snapshotIsOld = new AtomicBoolean();
     private Map<PodName, PodFacts> snapshot = Map.of();
     private volatile @Nullable Self self;
     private volatile @Nullable NodeResourceTopology stored;
 
-    ApiView(ApiClient client, String node) {
-        String named = "metadata.name=" + node;
-        watches = List.of(
-                ListWatch.start(
-                        client,
-                        "/api/v1/pods",
-                        "spec.nodeName=" + node,
-                        ObjectNode.class,
-                        seen -> put(client.json().convertValue(pruned(seen), Pod.class)),
-                        this::remove),
-                ListWatch.start(
-                        client, "/api/v1/nodes", named, JsonNode.class, seen -> self = selfOf(seen), _ -> self = null),
-                ListWatch.start(client, REPORTS, named, NodeResourceTopology.class, seen -> stored = seen, _ -> {
-                    stored = null;
-                    reportDeletions.incrementAndGet();
-                }));
-    }
-
-    private static JsonNode pruned(ObjectNode pod) {
-        pod.withObjectProperty("metadata").remove("managedFields");
-        ObjectNode spec = pod.withObjectProperty("spec").remove(UNREAD_IN_SPEC);
-        for (String list : List.of("initContainers", "containers")) {
-            spec.path(list).forEach(container -> ((ObjectNode) container).remove(UNREAD_IN_CONTAINER));
-        }
-        return pod;
-    }
-
-    private void put(Pod pod) {
+    void putPod(Pod pod) {
         PodFacts facts = PodFacts.of(pod);
         lastStartAfterInit.compute(
                 facts.name(), (_, _) -> lastStartAfterInit(pod).orElse(null));
@@ -97,10 +30,42 @@ final class ApiView implements AutoCloseable {
         }
     }
 
-    private void remove(PodName name) {
+    void removePod(PodName name) {
         pods.remove(name);
         lastStartAfterInit.remove(name);
         podsChanged();
+    }
+
+    void putNode(Node node) {
+        NodeFacts facts = NodeFacts.of(node);
+        String address = node.getStatus().getAddresses().stream()
+                .filter(one -> one.getType().endsWith("IP"))
+                .min(Comparator.comparing(one -> !one.getType().equals("InternalIP")))
+                .map(NodeAddress::getAddress)
+                .orElseThrow(() -> new IllegalArgumentException("it has no IP address yet"));
+        self = new Self(
+                facts.uid(),
+                facts.bootId(),
+                URI.create("https://%s:%d"
+                        .formatted(address.contains(":") ? "[" + address + "]" : address, facts.kubeletPort())),
+                facts.kubeletVersion(),
+                facts.capacity().entrySet().stream()
+                        .filter(resource -> Quantities.isExtended(resource.getKey()) && resource.getValue() > 0)
+                        .map(Map.Entry::getKey)
+                        .collect(Collectors.toSet()));
+    }
+
+    void removeNode() {
+        self = null;
+    }
+
+    void putReport(NodeResourceTopology report) {
+        stored = report;
+    }
+
+    void removeReport() {
+        stored = null;
+        reportDeletions.incrementAndGet();
     }
 
     private void podsChanged() {
@@ -117,47 +82,6 @@ final class ApiView implements AutoCloseable {
                 .filter(running -> running != null && running.getStartedAt() != null)
                 .map(running -> Instant.parse(running.getStartedAt()))
                 .max(Comparator.naturalOrder());
-    }
-
-    private static Self selfOf(JsonNode node) {
-        JsonNode status = node.path("status");
-        String address = status.path("addresses")
-                .valueStream()
-                .filter(one -> one.path("type").asText().endsWith("IP"))
-                .min(Comparator.comparing(one -> !one.path("type").asText().equals("InternalIP")))
-                .map(one -> one.path("address").asText())
-                .orElseThrow(() -> new IllegalArgumentException("it has no IP address yet"));
-        return new Self(
-                node.at("/metadata/uid").asText(),
-                status.at("/nodeInfo/bootID").asText(),
-                ApiClient.https(
-                                address,
-                                status.at("/daemonEndpoints/kubeletEndpoint/Port")
-                                        .asInt())
-                        .resolve("/configz"),
-                status.at("/nodeInfo/kubeletVersion").asText(),
-                status.path("capacity")
-                        .propertyStream()
-                        .filter(resource -> Quantities.isExtended(resource.getKey())
-                                && !resource.getValue().asText().equals("0"))
-                        .map(Map.Entry::getKey)
-                        .collect(Collectors.toSet()));
-    }
-
-    boolean hasSynced() {
-        return watches.stream().allMatch(ListWatch::hasSynced);
-    }
-
-    boolean isWatching() {
-        return watches.stream().allMatch(ListWatch::isWatching);
-    }
-
-    String podsVersion() {
-        return watches.getFirst().version();
-    }
-
-    void startOver() {
-        watches.forEach(ListWatch::startOver);
     }
 
     Optional<Self> self() {
@@ -193,10 +117,5 @@ final class ApiView implements AutoCloseable {
         boolean changed = changes.tryAcquire(limit.toMillis(), TimeUnit.MILLISECONDS);
         changes.drainPermits();
         return changed;
-    }
-
-    @Override
-    public void close() {
-        watches.forEach(ListWatch::close);
     }
 }

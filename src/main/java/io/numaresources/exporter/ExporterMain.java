@@ -19,42 +19,49 @@ public final class ExporterMain {
     public static void main(String[] args) {
         try {
             run();
-        } catch (IOException | InterruptedException | RuntimeException e) {
+        } catch (InterruptedException | RuntimeException e) {
             LoggerFactory.getLogger(ExporterMain.class).error("Cannot go on", e);
             System.exit(1);
         }
     }
 
-    private static void run() throws IOException, InterruptedException {
+    private static void run() throws InterruptedException {
         var settings = ExporterSettings.fromJson(Environment.required(ExporterSettings.VARIABLE));
         Environment.logDebug(settings.debug());
         String node = Environment.required(Names.NODE_NAME_VARIABLE);
-        HeapKeeper.start(() -> true);
-        ApiClient client = ApiClient.inCluster();
-        var api = new ApiView(client, node);
-        RestoreDetector.everyMinute(client, api::isWatching, api::podsVersion).start(() -> System.exit(1));
+        KubernetesClient client = LeanJson.forPlacement()
+                .clientBuilder()
+                .withConfig(new ConfigBuilder()
+                        // The report loop tries again by itself, with a newer report.
+                        .withRequestRetryBackoffLimit(0)
+                        .withWatchReconnectInterval(250)
+                        .build())
+                .build();
+        var view = new ApiView();
+        var api = new NodeInformers(client, node, view);
+        RestoreDetector.every(Duration.ofMinutes(1), client, api::isWatching, api::podsVersion).start(() -> System.exit(1));
         var kubelet = new PodResourcesSocket(
-                Environment.path(Names.EXPORTER_POD_RESOURCES_MOUNT).resolve("kubelet.sock"), Duration.ofSeconds(3));
-        var port = new KubeletPort(client);
+                Path.of(Names.EXPORTER_POD_RESOURCES_MOUNT, "kubelet.sock"), Duration.ofSeconds(3));
+        var port = new KubeletPort(Path.of(Config.KUBERNETES_SERVICE_ACCOUNT_TOKEN_PATH));
         var machines = new MachineSource(
-                new Sysfs(Environment.path(Names.EXPORTER_SYSFS_MOUNT)),
+                new Sysfs(Path.of(Names.EXPORTER_SYSFS_MOUNT)),
                 kubeletSettings(settings, port),
                 Duration.ofMillis(settings.refreshPeriodMillis()));
         var loop = new ReportLoop(
-                node, settings, api, kubelet, machines, new CpuCounter(port::allocatedCpus), InstantSource.system());
+                node, settings, view, api, kubelet, machines, new CpuCounter(port::allocatedCpus), InstantSource.system());
         Endpoints endpoints = Endpoints.start(client, loop::isLive, loop::isReady);
         LoggerFactory.getLogger(ExporterMain.class).info("Reporting on {} for the group {}", node, settings.group());
-        loop.run(new Publisher(client, api, settings.group(), endpoints.registry()));
+        loop.run(new Publisher(api, view, settings.group(), endpoints.registry()));
     }
 
     /** The running configuration comes first, as flags and drop-in files override the file. */
     private static MachineSource.Settings kubeletSettings(ExporterSettings settings, KubeletPort kubelet) {
         return (node, starting) -> {
             try {
-                return kubelet.read(node.configz());
+                return kubelet.read(node.kubelet());
             } catch (Unreadable e) {
                 if (settings.kubeletConfigFile() && !(starting && e.getCause() instanceof IOException)) {
-                    return KubeletConfigFile.read(Environment.path(Names.EXPORTER_KUBELET_CONFIG_MOUNT));
+                    return KubeletConfigFile.read(Path.of(Names.EXPORTER_KUBELET_CONFIG_MOUNT));
                 }
                 throw e;
             }

@@ -1,4 +1,5 @@
 package io.numaresources.exporter;
+import java.net.Proxy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -30,15 +31,15 @@ final class KubeletPort {
     private static final Duration TIMEOUT = Duration.ofSeconds(2);
     private static final int MOST_BYTES = 1 << 20;
 
-    private final ApiClient account;
+    private final Path token;
     private final SSLSocketFactory sockets = acceptingAnyCertificate();
 
-    KubeletPort(ApiClient account) {
-        this.account = account;
+    KubeletPort(Path token) { this.token = token;
     }
 
     /** Asks this node's kubelet. The address is the node's own, so the token does not leave the machine. */
-    KubeletPolicy read(URI configz) throws Unreadable {
+    KubeletPolicy read(URI kubelet) throws Unreadable {
+URI configz = kubelet.resolve("/configz");
         try {
             HttpsURLConnection connection = connect(configz);
             int status = connection.getResponseCode();
@@ -51,7 +52,7 @@ final class KubeletPort {
             }
             try (InputStream body = connection.getInputStream()) {
                 return KubeletPolicy.fromConfig(
-                        account.json().readTree(body.readNBytes(MOST_BYTES)).required("kubeletconfig"));
+                        new ObjectMapper().readTree(body.readNBytes(MOST_BYTES)).required("kubeletconfig"));
             }
         } catch (IOException | IllegalArgumentException e) {
             throw new Unreadable(
@@ -66,7 +67,7 @@ final class KubeletPort {
     Map<Integer, Integer> allocatedCpus(ApiView.Self node) throws IOException {
         var counts = new HashMap<Integer, Integer>();
         try (var body = new BufferedReader(new InputStreamReader(
-                connect(node.configz().resolve("/metrics")).getInputStream(), UTF_8))) {
+                connect(node.kubelet().resolve("/metrics")).getInputStream(), UTF_8))) {
             for (String line = body.readLine(); line != null; line = body.readLine()) {
                 var sample = ALLOCATED.matcher(line);
                 if (sample.matches()) {
@@ -77,8 +78,14 @@ final class KubeletPort {
         return counts;
     }
 
+    /** Sends the token to that address alone, with no proxy and no redirect. The kubelet replaces the token's file. */
     private HttpsURLConnection connect(URI address) throws IOException {
-        HttpsURLConnection connection = account.connect(address, sockets, TIMEOUT);
+        var connection = (HttpsURLConnection) address.toURL().openConnection(Proxy.NO_PROXY);
+        connection.setSSLSocketFactory(sockets);
+        connection.setInstanceFollowRedirects(false);
+        connection.setConnectTimeout((int) TIMEOUT.toMillis());
+        connection.setReadTimeout((int) TIMEOUT.toMillis());
+        connection.setRequestProperty("Authorization", "Bearer " + Files.readString(token).strip());
         connection.setHostnameVerifier((host, _) -> address.getHost().contains(host));
         return connection;
     }

@@ -1,4 +1,11 @@
 package io.numaresources.exporter;
+import io.numaresources.podresources.Topology;
+import io.numaresources.podresources.ContainerEntry;
+import io.numaresources.podresources.DeviceEntry;
+import io.numaresources.podresources.MemoryEntry;
+import io.numaresources.podresources.PodEntry;
+import io.numaresources.podresources.ListResponse;
+import io.numaresources.podresources.AllocatableResponse;
 
 import io.numaresources.topology.CpuSet;
 import io.numaresources.topology.Devices;
@@ -16,7 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** The kubelet's pod-resources messages, read by their field numbers. */
+/** What the kubelet's pod-resources service lists, in the model's types. */
 record PodResources(Map<PodName, Assigned> pods) {
 
     private static final Comparator<MemoryBlock> BY_RESOURCE = Comparator.comparing(MemoryBlock::resource);
@@ -56,78 +63,63 @@ record PodResources(Map<PodName, Assigned> pods) {
         return holdings;
     }
 
-    static Allocatable allocatable(ByteBuffer response) throws IOException {
-        Assigned all = assigned(List.of(Message.of(response)), 1);
-        return new Allocatable(all.cpus(), all.memory(), all.devices());
+    static Allocatable of(AllocatableResponse response) {
+        return new Allocatable(
+                cpus(response.getCpuIdsList()), memory(response.getMemoryList()), devices(response.getDevicesList()));
     }
 
-    static PodResources list(ByteBuffer response) throws IOException {
-        var containers = new HashMap<PodName, List<Message>>();
-        var budgets = new HashMap<PodName, Message>();
-        for (Message pod : Message.of(response).messages(1)) {
-            var name = new PodName(pod.text(2), pod.text(1));
-            containers.computeIfAbsent(name, _ -> new ArrayList<>()).addAll(pod.messages(3));
-            budgets.put(name, pod);
-        }
+    static PodResources of(ListResponse response) {
+        Map<PodName, List<PodEntry>> byName = response.getPodsList().stream()
+                .collect(Collectors.groupingBy(pod -> new PodName(pod.getNamespace(), pod.getName())));
         var pods = new HashMap<PodName, Assigned>();
-        for (var pod : containers.entrySet()) {
-            pods.put(pod.getKey(), assigned(pod.getValue(), 2));
-        }
-        for (var pod : budgets.entrySet()) {
-            // From 1.37 a pod that is pinned as a whole has CPUs and memory of its own, which include its containers'.
-            CpuSet cpus = cpus(pod.getValue(), 4);
-            List<MemoryBlock> memory = memory(pod.getValue(), 5);
-            pods.computeIfPresent(
-                    pod.getKey(),
-                    (_, own) -> new Assigned(
-                            own.cpus().plus(cpus), memory.isEmpty() ? own.memory() : memory, own.devices()));
-        }
+        byName.forEach((name, namesakes) -> pods.put(name, assigned(namesakes)));
         return new PodResources(pods);
     }
 
-    /** Both kinds of message have devices, CPU ids and memory in three fields in a row. */
-    private static Assigned assigned(List<Message> holders, int devicesField) throws IOException {
-        CpuSet cpus = CpuSet.EMPTY;
-        var memory = new ArrayList<MemoryBlock>();
+    /** A pod that is ending and its successor can be listed under one name. */
+    private static Assigned assigned(List<PodEntry> namesakes) {
+        var cpuIds = new ArrayList<Long>();
+        var memory = new ArrayList<MemoryEntry>();
+        var devices = new ArrayList<DeviceEntry>();
+        for (PodEntry pod : namesakes) {
+            cpuIds.addAll(pod.getCpuIdsList());
+            memory.addAll(pod.getMemoryList());
+            for (ContainerEntry container : pod.getContainersList()) {
+                cpuIds.addAll(container.getCpuIdsList());
+                memory.addAll(pod.getMemoryCount() == 0 ? container.getMemoryList() : List.of());
+                devices.addAll(container.getDevicesList());
+            }
+        }
+        return new Assigned(cpus(cpuIds), memory(memory), devices(devices));
+    }
+
+    private static CpuSet cpus(List<Long> ids) {
+        return CpuSet.of(ids.stream().mapToInt(Long::intValue).toArray());
+    }
+
+    private static List<MemoryBlock> memory(List<MemoryEntry> entries) {
+        return entries.stream()
+                .map(entry -> new MemoryBlock(entry.getResource(), entry.getBytes(), zones(entry.getTopology())))
+                .sorted(BY_RESOURCE)
+                .toList();
+    }
+
+    /** A device that is local to several zones comes once for each. */
+    private static Map<DeviceId, ZoneSet> devices(List<DeviceEntry> entries) {
         var devices = new HashMap<DeviceId, ZoneSet>();
-        for (Message holder : holders) {
-            // A device that is local to several zones comes once for each.
-            for (Message some : holder.messages(devicesField)) {
-                for (String id : some.texts(2)) {
-                    devices.merge(new DeviceId(some.text(1), id), zones(some), ZoneSet::plus);
-                }
-            }
-            cpus = cpus.plus(cpus(holder, devicesField + 1));
-            memory.addAll(memory(holder, devicesField + 2));
-        }
-        memory.sort(BY_RESOURCE);
-        return new Assigned(cpus, memory, devices);
-    }
-
-    private static CpuSet cpus(Message holder, int field) throws IOException {
-        return CpuSet.of(holder.numbers(field).stream().mapToInt(Long::intValue).toArray());
-    }
-
-    private static List<MemoryBlock> memory(Message holder, int field) throws IOException {
-        var blocks = new ArrayList<MemoryBlock>();
-        for (Message block : holder.messages(field)) {
-            blocks.add(new MemoryBlock(block.text(1), block.number(2), zones(block)));
-        }
-        blocks.sort(BY_RESOURCE);
-        return blocks;
-    }
-
-    private static ZoneSet zones(Message holder) throws IOException {
-        ZoneSet zones = ZoneSet.NONE;
-        for (Message topology : holder.messages(3)) {
-            for (Message zone : topology.messages(1)) {
-                long id = zone.number(1);
-                // Some device plugins pass on the kernel's -1 for "no affinity".
-                if (id >= 0 && id < Long.SIZE) {
-                    zones = zones.plus(ZoneSet.of((int) id));
-                }
+        for (DeviceEntry entry : entries) {
+            for (String id : entry.getIdsList()) {
+                devices.merge(new DeviceId(entry.getResource(), id), zones(entry.getTopology()), ZoneSet::plus);
             }
         }
-        return zones;
+        return devices;
+    }
+
+    /** Some device plugins pass on the kernel's -1 for "no affinity". */
+    private static ZoneSet zones(Topology topology) {
+        return ZoneSet.of(topology.getNodesList().stream()
+                .filter(zone -> zone.getId() >= 0 && zone.getId() < Long.SIZE)
+                .mapToInt(zone -> (int) zone.getId())
+                .toArray());
     }
 }

@@ -1,4 +1,18 @@
 package io.numaresources.exporter;
+import java.net.UnixDomainSocketAddress;
+import io.numaresources.podresources.PodResourcesListerGrpc.PodResourcesListerBlockingStub;
+import io.numaresources.podresources.PodResourcesListerGrpc;
+import io.numaresources.podresources.Request;
+import io.netty.channel.socket.nio.NioDomainSocketChannel;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.ChannelOption;
+import io.grpc.netty.NettyChannelBuilder;
+import io.grpc.StatusRuntimeException;
+import io.grpc.Status;
+import io.grpc.InsecureChannelCredentials;
+import io.grpc.ManagedChannel;
 
 import io.numaresources.topology.ExporterProblem.Kind;
 import java.io.IOException;
@@ -13,20 +27,35 @@ import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Calls the kubelet's pod-resources gRPC service. */
+/** The client of the kubelet's pod-resources gRPC service, on its Unix socket. */
 final class PodResourcesSocket implements AutoCloseable {
-    /** All clients of a kubelet share a hundred calls a second, and it refuses the rest. */
-    private static final int TRIES_WHEN_REFUSED = 10;
+    static final int MOST_BYTES = 16 << 20;
 
-    private static final Duration REFUSED_PAUSE = Duration.ofMillis(15);
+    /** All clients of a kubelet share a hundred calls a second, and it throttles the rest. */
+    private static final int TRIES_WHEN_THROTTLED = 10;
+
+    private static final Duration THROTTLED_PAUSE = Duration.ofMillis(15);
 
     private final Path socket;
     private final Duration deadline;
-    private @Nullable UnaryGrpc connection;
+    private final EventLoopGroup loop = new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory());
+    private ManagedChannel channel;
 
     PodResourcesSocket(Path socket, Duration deadline) {
         this.deadline = deadline;
         this.socket = socket;
+        channel = open();
+    }
+
+    private ManagedChannel open() {
+        return NettyChannelBuilder.forAddress(UnixDomainSocketAddress.of(socket), InsecureChannelCredentials.create())
+                .channelType(NioDomainSocketChannel.class, UnixDomainSocketAddress.class)
+                .withOption(ChannelOption.SO_KEEPALIVE, null)
+                .eventLoopGroup(loop)
+                .directExecutor()
+                .overrideAuthority("localhost")
+                .maxInboundMessageSize(MOST_BYTES)
+                .build();
     }
 
     /** A kubelet makes a new socket when it starts. */
@@ -41,59 +70,55 @@ final class PodResourcesSocket implements AutoCloseable {
     }
 
     PodResources.Allocatable allocatable() throws Unreadable, InterruptedException {
-        try {
-            return PodResources.allocatable(call("/v1.PodResourcesLister/GetAllocatableResources"));
-        } catch (IOException e) {
-            throw failed(e);
-        }
+        return PodResources.of(call(stub -> stub.getAllocatableResources(Request.getDefaultInstance())));
     }
 
     PodResources list() throws Unreadable, InterruptedException {
-        try {
-            return PodResources.list(call("/v1.PodResourcesLister/List"));
-        } catch (IOException e) {
-            throw failed(e);
-        }
+        return PodResources.of(call(stub -> stub.list(Request.getDefaultInstance())));
     }
 
-    private ByteBuffer call(String method) throws IOException, InterruptedException {
-        for (int tries = 1; tries <= TRIES_WHEN_REFUSED; tries++) {
-            Optional<ByteBuffer> answer = callOnce(method);
-            if (answer.isPresent()) {
-                return answer.get();
-            }
-            Thread.sleep(REFUSED_PAUSE.multipliedBy(tries));
-        }
-        throw new IOException("the kubelet refuses " + method);
-    }
-
-    private Optional<ByteBuffer> callOnce(String method) throws IOException {
-        if (connection != null) {
+    private <T> T call(Function<PodResourcesListerBlockingStub, T> method) throws Unreadable, InterruptedException {
+        for (int tries = 1; ; tries++) {
             try {
-                return connection.call(method, deadline);
-            } catch (SocketTimeoutException e) {
-                throw e;
-            } catch (IOException _) {
-                // It may have been to a kubelet that has since restarted.
-                close();
+                return method.apply(PodResourcesListerGrpc.newBlockingStub(channel).withDeadlineAfter(deadline));
+            } catch (StatusRuntimeException e) {
+                if (Thread.interrupted()) {
+                    throw new InterruptedException();
+                }
+                Status.Code code = e.getStatus().getCode();
+                if (code == Status.Code.RESOURCE_EXHAUSTED && tries < TRIES_WHEN_THROTTLED) {
+                    Thread.sleep(THROTTLED_PAUSE.multipliedBy(tries));
+                    continue;
+                }
+                // A new channel has no back-off, and so finds a restarted kubelet at once.
+                channel.shutdownNow();
+                channel = open();
+                if (code != Status.Code.UNAVAILABLE || tries > 1) {
+                    throw failed(e);
+                }
             }
         }
-        connection = new UnaryGrpc(socket);
-        return connection.call(method, deadline);
     }
 
-    private Unreadable failed(IOException cause) {
-        close();
-        return String.valueOf(cause.getMessage()).contains("Permission denied") ? forbidden(cause) : unreachable(cause);
+    private static Unreadable failed(StatusRuntimeException failure) {
+        return switch (failure.getStatus().getCode()) {
+            case UNAVAILABLE, DEADLINE_EXCEEDED ->
+                String.valueOf(failure.getCause()).contains("Permission denied")
+                        ? forbidden(failure)
+                        : unreachable(failure);
+            default ->
+                new Unreadable(
+                        Kind.KubeletUnreachable,
+                        "the kubelet's pod-resources service answers " + failure.getMessage()
+                                + "; see the kubelet's log, and look for other clients that call it too often",
+                        failure);
+        };
     }
 
     @Override
     public void close() {
-        try (UnaryGrpc _ = connection) {
-            connection = null;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        channel.shutdownNow();
+        var _ = loop.shutdownGracefully(0, 1, TimeUnit.SECONDS);
     }
 
     private static Unreadable forbidden(Exception cause) {

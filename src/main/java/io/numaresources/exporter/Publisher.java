@@ -26,6 +26,7 @@ import org.slf4j.LoggerFactory;
 /** Keeps the stored NodeResourceTopology equal to the wanted one, and writes nothing while it is. */
 final class Publisher {
     private static final Logger LOG = LoggerFactory.getLogger(Publisher.class);
+    private static final int TOO_MANY_REQUESTS = 429;
     private static final Duration RETRY = Duration.ofMillis(500);
     private static final Duration RETRY_WHEN_THROTTLED = Duration.ofSeconds(2);
 
@@ -34,8 +35,8 @@ final class Publisher {
 
     private static final int VERSIONS_REMEMBERED = 64;
 
-    private final ApiClient client;
-    private final ApiView api;
+    private final NodeApi api;
+    private final ApiView view;
     private final String group;
     private final Counter writes;
     private final Counter failures;
@@ -53,9 +54,9 @@ final class Publisher {
     private Instant nextTry = Instant.MIN;
     private Instant rivalSeen = Instant.MIN;
 
-    Publisher(ApiClient client, ApiView api, String group, MeterRegistry metrics) {
-        this.client = client;
+    Publisher(NodeApi api, ApiView view, String group, MeterRegistry metrics) {
         this.api = api;
+        this.view = view;
         this.group = group;
         writes = metrics.counter("numa.exporter.writes", "outcome", "written");
         failures = metrics.counter("numa.exporter.writes", "outcome", "failed");
@@ -94,23 +95,18 @@ final class Publisher {
         if (inStep || now.isBefore(nextTry)) {
             return;
         }
-        String path = ApiView.REPORTS + "/" + name;
         try {
-            NodeResourceTopology next = replacement(wanted, owners);
-            remember(
-                    stored == null
-                            ? client.call("POST", ApiView.REPORTS, next, NodeResourceTopology.class)
-                            : client.call("PUT", path, next, NodeResourceTopology.class));
-            writes.increment();
+remember(api.save(replacement(wanted, owners)));
+writes.increment();
             inStep = true;
-        } catch (IOException e) {
-            LOG.warn("Cannot publish: {}", e.toString());
+        } catch (KubernetesClientException e) {
+            LOG.warn("Cannot publish: {}", e.getMessage());
             failures.increment();
-            mayChangeOwner &= !isAnswer(e, HttpURLConnection.HTTP_FORBIDDEN);
-            boolean throttled = isAnswer(e, ApiClient.THROTTLED);
+            mayChangeOwner &= e.getCode() != HttpURLConnection.HTTP_FORBIDDEN;
+            boolean throttled = e.getCode() == TOO_MANY_REQUESTS;
             nextTry = now.plus(throttled ? RETRY_WHEN_THROTTLED : RETRY);
             if (!throttled) {
-                refetch(path);
+                refetch();
             }
         }
     }
@@ -137,12 +133,12 @@ final class Publisher {
     }
 
     private void followWatch(Instant now) {
-        int deletions = api.reportDeletions();
+        int deletions = view.reportDeletions();
         if (deletions != deletionsSeen) {
             deletionsSeen = deletions;
             stored = null;
         }
-        NodeResourceTopology seen = api.stored().orElse(null);
+        NodeResourceTopology seen = view.stored().orElse(null);
         if (seen != null && !knownVersions.contains(seen.getMetadata().getResourceVersion())) {
             if (!knownVersions.isEmpty() && isRivals(seen)) {
                 rivalSeen = now;
@@ -161,19 +157,12 @@ final class Publisher {
         };
     }
 
-    private void refetch(String path) {
+    private void refetch() {
         try {
-            stored = client.call("GET", path, null, NodeResourceTopology.class);
-        } catch (IOException e) {
+            stored = api.getReport();
+        } catch (KubernetesClientException e) {
             LOG.debug("Cannot read the stored report either", e);
-            if (isAnswer(e, HttpURLConnection.HTTP_NOT_FOUND)) {
-                stored = null;
-            }
         }
-    }
-
-    private static boolean isAnswer(IOException failure, int code) {
-        return failure instanceof ApiClient.Refused refused && refused.code() == code;
     }
 
     private void remember(NodeResourceTopology latest) {

@@ -1,7 +1,7 @@
 package io.numaresources.exporter;
 
-import io.numaresources.api.ExporterSettings;
-import io.numaresources.api.NodeResourceTopology;
+import io.numaresources.view.ExporterSettings;
+import io.numaresources.view.NodeResourceTopology;
 import io.numaresources.placement.PodFacts;
 import io.numaresources.reporting.Listing;
 import io.numaresources.reporting.PodExcludes;
@@ -68,7 +68,8 @@ final class ReportLoop {
 
     private final String node;
     private final ExporterSettings settings;
-    private final ApiView api;
+    private final ApiView view;
+    private final NodeApi api;
     private final PodResourcesSocket kubelet;
     private final MachineSource machines;
     private final CpuCounter cpuCounter;
@@ -86,7 +87,7 @@ final class ReportLoop {
     ReportLoop(
             String node,
             ExporterSettings settings,
-            ApiView api,
+            ApiView view, NodeApi api,
             PodResourcesSocket kubelet,
             MachineSource machines,
             CpuCounter cpuCounter,
@@ -94,7 +95,8 @@ final class ReportLoop {
         this.cpuCounter = cpuCounter;
         this.node = node;
         this.settings = settings;
-        this.api = api;
+        this.view = view;
+this.api = api;
         this.kubelet = kubelet;
         this.machines = machines;
         this.clock = clock;
@@ -116,13 +118,13 @@ final class ReportLoop {
             lastPass = clock.instant();
             Thread.sleep(settings.paused() ? SLOWEST : QUICKEST);
         }
-        Report earlier = api.stored().map(NrtReader::read).orElse(null) instanceof Report report ? report : null;
+        Report earlier = view.stored().map(NrtReader::read).orElse(null) instanceof Report report ? report : null;
         if (earlier != null) {
             machines.remember(earlier.machine(), clock.instant());
         }
         var tracker = new PodTracker(earlier);
         if (earlier != null
-                && api.self()
+                && view.self()
                         .filter(self -> self.bootId().equals(earlier.bootId()))
                         .isEmpty()) {
             tracker.kubeletRestarted();
@@ -130,10 +132,10 @@ final class ReportLoop {
         Duration pause = QUICKEST;
         while (true) {
             lastPass = clock.instant();
-            ApiView.Self self = api.self().orElse(null);
+            ApiView.Self self = view.self().orElse(null);
             boolean settled = self == null || pass(self, tracker, publisher);
             Thread.sleep(QUICKEST);
-            if (!settled || api.awaitPodChange(pause.minus(QUICKEST))) {
+            if (!settled || view.awaitPodChange(pause.minus(QUICKEST))) {
                 pause = QUICKEST;
             } else if (pause.compareTo(SLOWEST) < 0) {
                 pause = pause.multipliedBy(2);
@@ -165,7 +167,7 @@ final class ReportLoop {
                 sight,
                 machine,
                 self.bootId(),
-                api.initializedBefore(kubeletStarted),
+                view.initializedBefore(kubeletStarted),
                 strangers.lost(now),
                 tracker.hidden(modelled()),
                 self.extendedResources(),
@@ -207,8 +209,8 @@ final class ReportLoop {
         kubeletStarted = started;
         PodResources.Allocatable allocatable = kubelet.allocatable();
         machine = machines.read(self, kubeletStarted, allocatable, clock.instant());
-        var before = api.pods();
-        var next = new Sight(machine, allocatable, before, kubelet.list(), api.pods());
+        var before = view.pods();
+        var next = new Sight(machine, allocatable, before, kubelet.list(), view.pods());
         // Our own pod is missing too, so the kubelet has not yet read its pods. Static ones would seem to be gone.
         if (next.listed().pods().isEmpty() && clock.instant().isBefore(kubeletStarted.plus(KUBELET_START))) {
             throw new Unreadable(
@@ -217,7 +219,7 @@ final class ReportLoop {
         }
         if (strangers.callForAList(next.listed().pods().keySet(), next.after().keySet(), clock.instant())) {
             LOG.info("The kubelet runs a pod that the watch has not shown, so the node's objects are listed again");
-            api.startOver();
+            api.relist();
         }
         if (!next.equals(sight)) {
             sight = next;

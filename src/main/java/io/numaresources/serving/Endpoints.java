@@ -30,19 +30,9 @@ public final class Endpoints implements AutoCloseable {
     private final HttpsServer metrics;
 
     public static Endpoints start(KubernetesClient client, BooleanSupplier live, BooleanSupplier ready) {
-        return start(TokenReviewer.through(client), live, ready);
-    }
-
-    public static Endpoints start(ApiClient client, BooleanSupplier live, BooleanSupplier ready) {
-        return start(TokenReviewer.through(client), live, ready);
-    }
-
-    private static Endpoints start(TokenReviewer reviewer, BooleanSupplier live, BooleanSupplier ready) {
         try {
             return new Endpoints(
-                    Environment.address(Names.HEALTH_PORT),
-                    Environment.address(Names.METRICS_PORT),
-                    new ScrapeGate(reviewer, InstantSource.system()),
+                    new InetSocketAddress(Names.HEALTH_PORT), new InetSocketAddress(Names.METRICS_PORT), Path.of(Names.METRICS_CERTIFICATE_MOUNT), new ScrapeGate(TokenReviewer.through(client), InstantSource.system()),
                     live,
                     ready);
         } catch (IOException e) {
@@ -53,7 +43,7 @@ public final class Endpoints implements AutoCloseable {
 
     Endpoints(
             InetSocketAddress probeAddress,
-            InetSocketAddress metricsAddress,
+            InetSocketAddress metricsAddress, Path certificateDirectory,
             ScrapeGate gate,
             BooleanSupplier live,
             BooleanSupplier ready)
@@ -65,7 +55,7 @@ public final class Endpoints implements AutoCloseable {
         probes.start();
 
         metrics = HttpsServer.create(metricsAddress, 0);
-        metrics.setHttpsConfigurator(new HttpsConfigurator(SelfSignedKey.context()));
+        metrics.setHttpsConfigurator(new HttpsConfigurator(ServingKeyManager.context(certificateDirectory)));
         metrics.createContext(TokenReviewer.PATH, exchange -> scrape(exchange, gate));
         metrics.setExecutor(threads);
         metrics.start();
@@ -89,7 +79,7 @@ public final class Endpoints implements AutoCloseable {
     }
 
     private void scrape(HttpExchange exchange, ScrapeGate gate) throws IOException {
-        Access access = gate.check(exchange.getRequestHeaders().getFirst("Authorization"));
+        Access access = gate.check(exchange.getRemoteAddress().getAddress(), exchange.getRequestHeaders().getFirst("Authorization"));
         respond(exchange, access.status(), access == Access.ALLOWED ? registry.scrape() : access.explanation() + "\n");
     }
 

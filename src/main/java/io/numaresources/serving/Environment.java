@@ -1,14 +1,7 @@
 package io.numaresources.serving;
 
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.nio.file.Path;
-
-/** What a role's pod gives it. System properties move the paths and ports, so that the image's build can run a role. */
+/** The environment variables and the log level of a role's process. */
 public final class Environment {
-    public static final String ROOT_PROPERTY = "numaresources.root";
-    public static final String PORT_PROPERTY = "numaresources.port.";
-
     private Environment() {}
 
     public static String required(String variable) {
@@ -17,20 +10,6 @@ public final class Environment {
             throw new IllegalStateException("the environment variable " + variable + " is not set");
         }
         return value;
-    }
-
-    public static Path path(String inPod) {
-        return Path.of(System.getProperty(ROOT_PROPERTY, "") + inPod);
-    }
-
-    public static int port(int inPod) {
-        return Integer.getInteger(PORT_PROPERTY + inPod, inPod);
-    }
-
-    /** A port that was moved is opened to this machine alone. */
-    static InetSocketAddress address(int portInPod) {
-        int port = port(portInPod);
-        return new InetSocketAddress(port == portInPod ? null : InetAddress.getLoopbackAddress(), port);
     }
 
     /** Has effect only before the first logger is made. */

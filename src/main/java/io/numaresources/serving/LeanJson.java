@@ -20,14 +20,14 @@ import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.numaresources.api.NodeResourceTopology;
 import java.util.List;
 
-/** The operator's and the extender's mapper, set up not to load the hundreds of kinds that we never read. */
+/** The JSON mapper of a role's Kubernetes client. It does not load the hundreds of kinds that we never read. */
 public record LeanJson(ObjectMapper mapper, KubernetesSerialization serialization) {
     /** The API server's own parser stops at 10,000, and a list or an event adds a few. */
     private static final int MOST_NESTING = 10_100;
 
     @JsonIgnoreProperties({
         "managedFields",
-        "ownerReferences",
+        "args", "command", "envFrom", "ports",
         "volumes",
         "volumeMounts",
         "ephemeralContainers",
@@ -70,7 +70,7 @@ public record LeanJson(ObjectMapper mapper, KubernetesSerialization serializatio
 
     private static LeanJson over(ObjectMapper mapper) {
         acceptingAnyObject(mapper);
-        var serialization = new KubernetesSerialization(mapper.registerModule(LazyModel.module()), false);
+        var serialization = new KubernetesSerialization(mapper, false);
         // A watch reads any other kind twice, and needs Status for its errors.
         List.of(
                         Pod.class,
@@ -85,6 +85,8 @@ public record LeanJson(ObjectMapper mapper, KubernetesSerialization serializatio
     }
 
     public KubernetesClientBuilder clientBuilder() {
-        return new KubernetesClientBuilder().withKubernetesSerialization(serialization);
+        return new KubernetesClientBuilder()
+                .withKubernetesSerialization(serialization)
+                .withTaskExecutor(Executors.newVirtualThreadPerTaskExecutor());
     }
 }

@@ -29,12 +29,9 @@ public final class RestoreDetector {
     private static final Comparator<String> OLDEST_FIRST =
             Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder());
 
-    /** Reads the present resourceVersion of the pods, past any cache that is behind. */
-    interface Server {
-        String version() throws IOException;
-    }
+    /** Reads the present resourceVersion, past any cache that is behind. */
+    private final Supplier<String> server;
 
-    private final Server server;
     private final BooleanSupplier watching;
     private final Supplier<String> watched;
     private final int ticksBetweenChecks;
@@ -44,7 +41,7 @@ public final class RestoreDetector {
     private volatile boolean broken;
     private volatile boolean suspect;
 
-    RestoreDetector(Server server, BooleanSupplier watching, Supplier<String> watched, int ticksBetweenChecks) {
+    RestoreDetector(Supplier<String> server, BooleanSupplier watching, Supplier<String> watched, int ticksBetweenChecks) {
         this.server = server;
         this.watching = watching;
         this.watched = watched;
@@ -52,13 +49,13 @@ public final class RestoreDetector {
     }
 
     /**
-     * For a role with few pods, which asks every second.
+     * For a role that watches pods. It asks as soon as its watches are back after a break, and at that interval.
      *
      * @param watching whether the role's watches are open
-     * @param watched the latest version that a watch of pods has shown, or empty
+     * @param watched the latest version that a watch of pods has shown, or the empty string
      */
-    public static RestoreDetector everySecond(
-            KubernetesClient client, BooleanSupplier watching, Supplier<String> watched) {
+    public static RestoreDetector every(
+            Duration interval, KubernetesClient client, BooleanSupplier watching, Supplier<String> watched) {
         return new RestoreDetector(
                 () -> client.pods()
                         .inNamespace(PROBED_NAMESPACE)
@@ -68,20 +65,12 @@ public final class RestoreDetector {
                         .getResourceVersion(),
                 watching,
                 watched,
-                1);
+                (int) interval.dividedBy(TICK));
     }
 
-    /** For a role on every node, which asks once a minute, and as soon as its watches are back after a break. */
-    public static RestoreDetector everyMinute(ApiClient client, BooleanSupplier watching, Supplier<String> watched) {
-        String path =
-                "/api/v1/namespaces/%s/pods?fieldSelector=metadata.name%%3D%s".formatted(PROBED_NAMESPACE, PROBED_NAME);
-        return new RestoreDetector(
-                () -> client.call("GET", path, null, JsonNode.class)
-                        .requiredAt("/metadata/resourceVersion")
-                        .asText(),
-                watching,
-                watched,
-                60);
+    /** For a role that must make no request while idle. It asks only when its watch is back after a break. */
+    public static RestoreDetector afterBreaks(Supplier<String> server, Feed<?> watch) {
+        return new RestoreDetector(server, watch::isWatching, watch::resourceVersion, Integer.MAX_VALUE);
     }
 
     /** Calls {@code onRestore} at most once, on a thread of its own. It should end the process. */
@@ -113,7 +102,7 @@ public final class RestoreDetector {
             return false;
         }
         try {
-            String present = server.version();
+            String present = server.get();
             if (OLDEST_FIRST.compare(present, highest) < 0) {
                 suspect = true;
                 LOG.error(
@@ -125,7 +114,7 @@ public final class RestoreDetector {
             highest = present;
             suspect = broken;
             ticksLeft = ticksBetweenChecks;
-        } catch (IOException | RuntimeException e) {
+        } catch (RuntimeException e) {
             LOG.debug("Cannot read the server's resourceVersion", e);
             suspect = true;
             ticksLeft = Math.min(ticksBetweenChecks, MOST_TICKS_AFTER_FAILURE);

@@ -1,33 +1,30 @@
 package io.numaresources.serving;
 
-import java.time.Duration;
-import java.time.Instant;
-import java.time.InstantSource;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
-
-/** Decides who may scrape, while bounding the load that callers can put on the API server through us. */
+/**
+ * The authorizer of requests for metrics. It limits the token reviews that each address can cause, so that a caller with
+ * bad tokens slows only itself.
+ */
 final class ScrapeGate {
     static final int MAX_TOKEN_LENGTH = 16 * 1024;
     static final int REVIEWS_PER_SECOND = 5;
     static final Duration TRUST = Duration.ofMinutes(2);
+
+    /** For this long, a token that was allowed is reviewed again outside the limit. */
+    private static final Duration REMEMBERED = Duration.ofHours(1);
+
     private static final String SCHEME = "Bearer ";
 
     private final Function<String, Access> reviewer;
     private final InstantSource clock;
-    // Only allowed tokens are kept, so strangers can neither fill this nor push a scraper out of it.
-    private final Map<String, Instant> trustedUntil = new ConcurrentHashMap<>();
-    private long second;
-    private int reviews;
+    private final Map<String, Instant> allowedAt = new ConcurrentHashMap<>();
+    private final Map<InetAddress, TokenBucket> limits = new ConcurrentHashMap<>();
 
     ScrapeGate(Function<String, Access> reviewer, InstantSource clock) {
         this.reviewer = reviewer;
         this.clock = clock;
     }
 
-    Access check(@Nullable String authorization) {
+    Access check(InetAddress caller, @Nullable String authorization) {
         if (authorization == null || !authorization.regionMatches(true, 0, SCHEME, 0, SCHEME.length())) {
             return Access.UNAUTHENTICATED;
         }
@@ -36,25 +33,27 @@ final class ScrapeGate {
             return Access.UNAUTHENTICATED;
         }
         Instant now = clock.instant();
-        trustedUntil.values().removeIf(now::isAfter);
-        if (trustedUntil.containsKey(token)) {
+        allowedAt.values().removeIf(now.minus(REMEMBERED)::isAfter);
+        Instant allowed = allowedAt.get(token);
+        if (allowed != null && !now.isAfter(allowed.plus(TRUST))) {
             return Access.ALLOWED;
         }
-        if (!mayReview(now)) {
+        if (allowed == null && !mayReview(caller, now)) {
             return Access.THROTTLED;
         }
         Access access = reviewer.apply(token);
         if (access == Access.ALLOWED) {
-            trustedUntil.put(token, now.plus(TRUST));
+            allowedAt.put(token, now);
+        } else if (access != Access.UNREVIEWED) {
+            allowedAt.remove(token);
         }
         return access;
     }
 
-    private synchronized boolean mayReview(Instant now) {
-        if (now.getEpochSecond() != second) {
-            second = now.getEpochSecond();
-            reviews = 0;
-        }
-        return ++reviews <= REVIEWS_PER_SECOND;
+    private synchronized boolean mayReview(InetAddress caller, Instant now) {
+        limits.values().removeIf(limit -> limit.isFull(now));
+        return limits.computeIfAbsent(
+                        caller, _ -> new TokenBucket(REVIEWS_PER_SECOND, Duration.ofSeconds(1).dividedBy(REVIEWS_PER_SECOND)))
+                .tryTake(now);
     }
 }

@@ -1,0 +1,55 @@
+package io.numaresources.exporter;
+
+/** The informers that keep an {@link ApiView} current, and the client that writes the node's report. */
+final class NodeInformers implements NodeApi {
+    private final KubernetesClient client;
+    private final String node;
+    private final List<Feed<?>> informers;
+
+    NodeInformers(KubernetesClient client, String node, ApiView view) {
+        this.client = client;
+        this.node = node;
+        informers = List.of(
+                Feed.start(
+                        client.pods().inAnyNamespace().withField("spec.nodeName", node),
+                        Pod::new,
+                        view::putPod,
+                        gone -> view.removePod(new PodName(gone.getNamespace(), gone.getName()))),
+                Feed.start(client.nodes().withName(node), Node::new, view::putNode, _ -> view.removeNode()),
+                Feed.start(
+                        client.resources(NodeResourceTopology.class).withName(node),
+                        NodeResourceTopology::new,
+                        view::putReport,
+                        _ -> view.removeReport()));
+    }
+
+    @Override
+    public boolean hasSynced() {
+        return informers.stream().allMatch(Feed::hasSynced);
+    }
+
+    boolean isWatching() {
+        return informers.stream().allMatch(Feed::isWatching);
+    }
+
+    String podsVersion() {
+        return informers.getFirst().resourceVersion();
+    }
+
+    @Override
+    public void relist() {
+        informers.forEach(Feed::relist);
+    }
+
+    @Override
+    public NodeResourceTopology save(NodeResourceTopology report) {
+        return report.getMetadata().getResourceVersion() == null
+                ? client.resource(report).create()
+                : client.resource(report).update();
+    }
+
+    @Override
+    public @Nullable NodeResourceTopology getReport() {
+        return client.resources(NodeResourceTopology.class).withName(node).get();
+    }
+}
