@@ -5,7 +5,6 @@ import static io.numaresources.admission.Quantities.MEMORY;
 
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodStatus;
@@ -43,7 +42,7 @@ final class PodReader {
     private PodReader(Pod pod) {
         spec = Objects.requireNonNullElseGet(pod.getSpec(), PodSpec::new);
         status = Objects.requireNonNullElseGet(pod.getStatus(), PodStatus::new);
-        resizeInfeasible = isResizeInfeasible(pod.getMetadata(), status);
+        resizeInfeasible = isResizeInfeasible(status);
         if (!orEmpty(spec.getResourceClaims()).isEmpty() || status.getExtendedResourceClaimStatus() != null) {
             unmodelled.add(PodDemand.DRA_CLAIMS);
         }
@@ -65,7 +64,9 @@ final class PodReader {
         members.forEach(member -> peak.add(member.kind(), member.counted()));
         Map<String, Long> requests = peak.amounts();
         Requirements podLevel = Requirements.ofPod(spec.getResources(), requests);
-        Map<String, Long> budget = allocated(podLevel.requests(), status.getAllocatedResources());
+        Map<String, Quantity> granted = status.getAllocatedResources();
+        Map<String, Long> budget =
+                allocated(podLevel.requests(), granted == null || granted.isEmpty() ? null : granted);
         requests.putAll(counted(podLevel.requests(), budget));
         addOverhead(requests);
         boolean guaranteed = isGuaranteed(podLevel);
@@ -142,6 +143,9 @@ final class PodReader {
                 asked,
                 statuses.stream()
                         .filter(found -> name.equals(found.getName()))
+                        .filter(found -> found.getAllocatedResources() != null
+                                && (!found.getAllocatedResources().isEmpty()
+                                        || Boolean.TRUE.equals(found.getStarted())))
                         .findAny()
                         .map(ContainerStatus::getAllocatedResources)
                         .orElse(null));
@@ -157,6 +161,9 @@ final class PodReader {
                     && asked.containsKey(resource)
                     && !amount.getAmount().startsWith("-")) {
                 allocated.put(resource, Quantities.amount(resource, amount));
+            } else if (amount == null && granted != null && resizeInfeasible) {
+                // The resize added this request.
+                allocated.remove(resource);
             }
         }
         return asRead(allocated);
@@ -182,13 +189,11 @@ final class PodReader {
         return read;
     }
 
-    /** A condition from before the latest change of the spec says nothing of the resize that is now asked for. */
-    private static boolean isResizeInfeasible(@Nullable ObjectMeta metadata, PodStatus status) {
-        long generation = metadata == null ? 0 : Objects.requireNonNullElse(metadata.getGeneration(), 0L);
+    /** The kubelet replaces the condition at the next resize, and leaves it as it is at any other change of the spec. */
+    private static boolean isResizeInfeasible(PodStatus status) {
         return orEmpty(status.getConditions()).stream()
-                .anyMatch(condition -> "PodResizePending".equals(condition.getType())
-                        && "Infeasible".equals(condition.getReason())
-                        && Objects.requireNonNullElse(condition.getObservedGeneration(), generation) >= generation);
+                .anyMatch(condition ->
+                        "PodResizePending".equals(condition.getType()) && "Infeasible".equals(condition.getReason()));
     }
 
     private static ContainerDemand demand(

@@ -26,6 +26,11 @@ final class AdmissionOrders {
     /** Past this many states the pod waits for the next report, which is sooner than the search would end. */
     private static final int BUDGET = 1_000;
 
+    /** Past this many allocations for containers it waits too, as a pod may have hundreds and each release squares them. */
+    private static final int MOST_ALLOCATIONS = 20_000;
+
+    private static final String TOO_MANY_ORDERS =
+            "other pods may arrive or leave there in too many ways to check for a pod of so many containers";
     private static final String ORDER_MATTERS =
             "whether it is admitted depends on the order in which other pods arrive and leave";
     private static final String NEIGHBOUR_MAY_END =
@@ -41,6 +46,8 @@ final class AdmissionOrders {
     private final PodDemand candidate;
     private final Set<Key> seen = new HashSet<>();
     private final ArrayDeque<Moment> open = new ArrayDeque<>();
+
+    private long allocations;
 
     private AdmissionOrders(Occupancy occupancy, PodDemand candidate) {
         this.occupancy = occupancy;
@@ -84,7 +91,7 @@ final class AdmissionOrders {
                             with(occupancy.changes(), new Change(ending, Holding.NOTHING, false)),
                             arrivals,
                             true))
-                    .map(why -> arrivals.isEmpty() ? NEIGHBOUR_MAY_END : why);
+                    .map(why -> arrivals.isEmpty() && why.equals(ORDER_MATTERS) ? NEIGHBOUR_MAY_END : why);
         }
         return hazard;
     }
@@ -149,6 +156,12 @@ final class AdmissionOrders {
     }
 
     private Optional<String> admit(Arrival arrival, NodeState state, Moment rest) {
+        long containers = arrival.demand().containers().size();
+        allocations += containers
+                * (1 + (containers > 1 ? (2 * containers + 2) * rest.changes().size() : 0));
+        if (allocations > MOST_ALLOCATIONS) {
+            return Optional.of(TOO_MANY_ORDERS);
+        }
         if (!(verdict(arrival.demand(), state, rest) instanceof Verdict.Admitted admitted)) {
             // Before a release that is known to be over, the refusal is not the candidate's doing.
             boolean harmless = arrival.leaving() || rest.changes().stream().anyMatch(Change::past);

@@ -14,6 +14,7 @@ import io.numaresources.topology.ListedPod;
 import io.numaresources.topology.Machine;
 import io.numaresources.topology.ZoneSet;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -33,8 +34,8 @@ public final class InitEstimate {
     private boolean overstates;
     private boolean guessedCpuIds;
 
-    /** The most that the init containers of the pods so far could hold, where the measurement is to tell. */
-    private long unmeasuredCpus;
+    /** By zone, the most that the init containers of the pods so far could hold, where the measurement is to tell. */
+    private final Map<Integer, Long> unmeasuredCpus = new HashMap<>();
 
     /**
      * Starts from the CPUs that are known to be held.
@@ -73,7 +74,7 @@ public final class InitEstimate {
 
     /** Call once, last. The measurement is for all pods together, so these CPUs leave only with the next report. */
     Holding measuredCpus() {
-        CpuSet cpus = charge(zone -> Math.min(unmeasuredCpus, measured.getOrDefault(zone, 0)));
+        CpuSet cpus = charge(zone -> Math.min(unmeasuredCpus.getOrDefault(zone, 0L), measured.getOrDefault(zone, 0)));
         overstates |= !cpus.isEmpty();
         return new Holding(cpus, List.of(), List.of());
     }
@@ -125,17 +126,21 @@ public final class InitEstimate {
                 .mapToLong(ContainerDemand::exclusiveCpus)
                 .sum();
         long least = unreused(demand, ContainerDemand::exclusiveCpus);
+        ZoneSet zones = possibleZones(listed, machine.zonesOf(listed.cpus()), demand);
         if (demand.pinning() == Pinning.AS_A_POD) {
             least = listed.cpus().isEmpty()
                     ? 0
                     : Math.max(0, demand.whole().exclusiveCpus() - listed.cpus().size());
             most = least;
         } else if (!measured.isEmpty()) {
-            unmeasuredCpus += most;
+            // The kubelet does not reset the count of a zone that has become empty.
+            for (int zone : zones.stream().toArray()) {
+                unmeasuredCpus.merge(zone, most, Long::sum);
+            }
             return CpuSet.EMPTY;
         }
         long count = entry.contested() ? most : Math.min(most, least + partsOfCores(machine, demand));
-        ZoneSet zones = possibleZones(listed, machine.zonesOf(listed.cpus()), demand);
+
         overstates |= count > least || (count > 0 && zones.size() > 1);
         return charge(zone -> zones.contains(zone) ? count : 0);
     }

@@ -58,7 +58,7 @@ final class NodeSlot {
 
     /** Why the pod must wait because of what has happened here, whatever the node holds now. */
     Optional<Fit.Waits> aftermath(PodFacts pod, NodeLedger ledger, Instant lastListed, Instant now) {
-        Optional<Fit.Waits> backOff = refusals.backOff(pod, now);
+        Optional<Fit.Waits> backOff = refusals.backOff(pod, lastListed, now);
         // Only a report of ours that is kept current is sure to follow.
         boolean reportFollows = reading instanceof Report && !ledger.inputs().paused();
         if (backOff.isEmpty()

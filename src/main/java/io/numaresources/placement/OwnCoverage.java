@@ -71,8 +71,9 @@ final class OwnCoverage {
         Holding now = pod.stage() == Stage.STARTED ? entry.running() : entry.starting();
         if (pod.stage() == Stage.FINISHED || pod.terminating()) {
             occupancy.shrinks(now, Holding.NOTHING, pod.stage() == Stage.FINISHED);
-        } else if (mayEnd && now.equals(entry.running())) {
-            occupancy.holdsForNow(now);
+        } else if (mayEnd) {
+            occupancy.holdsForNow(entry.running());
+            occupancy.shrinks(now.minus(entry.running()), Holding.NOTHING, false);
         } else {
             occupancy.shrinks(now, entry.running(), false);
         }

@@ -36,12 +36,14 @@ final class Refusals {
         return byUid.values().stream().sorted(PodFacts.OLDEST_FIRST).toList();
     }
 
-    Optional<Fit.Waits> backOff(PodFacts pod, Instant now) {
+    /** Only pods that a watch followed count: on one from a list, its owner may have added our annotation. */
+    Optional<Fit.Waits> backOff(PodFacts pod, Instant lastListed, Instant now) {
         if (byUid.isEmpty()) {
             return Optional.empty();
         }
         List<PodFacts> alike = byUid.values().stream()
                 .filter(refused -> refused.has(PodFacts.Trait.BOUND_BY_US)
+                        && refused.observed().isAfter(lastListed)
                         && refused.scheduler().equals(pod.scheduler())
                         && alike(refused.demand(), pod.demand()))
                 .sorted(Comparator.comparing(PodFacts::observed).thenComparing(PodFacts::name))

@@ -51,7 +51,8 @@ public final class PodTracker {
 
     /** Starts from the stored report, if there is one. */
     public PodTracker(@Nullable Report earlier) {
-        inheritedState = earlier == null ? null : earlier.hidden();
+        // A report without extended resources is from an exporter that followed no hidden state.
+        inheritedState = earlier == null || earlier.extendedResources() == null ? null : earlier.hidden();
         if (earlier != null) {
             earlier.pods().stream().filter(pod -> pod.uid() != null).forEach(pod -> inherited.put(pod.uid(), pod));
         }

@@ -14,6 +14,7 @@ import java.util.Collections;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the model does not follow is judged harshly, and named. */
 class UnmodelledTest {
@@ -96,8 +97,8 @@ class UnmodelledTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"Infeasible, 2, 2000", "Deferred, 2, 28000", "Infeasible, 1, 28000"})
-    void aResizeCountsUnlessTheKubeletHasCalledThatVeryOneInfeasible(String reason, int generation, long millicores) {
+    @CsvSource({"Infeasible, 2, 2000", "Deferred, 2, 28000", "Infeasible, 1, 2000"})
+    void aResizeCountsUnlessTheKubeletCallsItInfeasible(String reason, int generation, long millicores) {
         PodDemand pod = manifest("""
                 metadata: {generation: 2}
                 spec: {containers: [{name: a, resources: {limits: {cpu: 28, memory: 1Gi}}}]}
@@ -108,6 +109,19 @@ class UnmodelledTest {
 
         assertThat(pod.requests()).containsEntry("cpu", millicores);
         assertThat(pod.whole().exclusiveCpus()).isEqualTo(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"allocatedResources: {memory: 1Gi}", "started: true"})
+    void aRequestThatAnInfeasibleResizeAddedTakesNoRoom(String status) {
+        PodDemand pod = manifest("""
+                spec: {containers: [{name: a, resources: {requests: {cpu: 1000, memory: 1Gi}}}]}
+                status:
+                  conditions: [{type: PodResizePending, status: "True", reason: Infeasible}]
+                  containerStatuses: [{name: a, %s}]
+                """.formatted(status));
+
+        assertThat(pod.requests().getOrDefault("cpu", 0L)).isZero();
     }
 
     @Test

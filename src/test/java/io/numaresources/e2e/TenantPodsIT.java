@@ -34,7 +34,7 @@ class TenantPodsIT {
 
     @Test
     void cpusThatInitContainersKeepBecauseANeighbourEndedBetweenThemAreCountedExactly() throws IOException {
-        pods.place("fills-zone-0", "14", boundTo(NODE));
+        pods.place("leaves-2-in-zone-0", "12", boundTo(NODE));
         int held = 0;
         // The neighbour ends a second or two after its deletion, and the admission has to span that moment.
         for (int attempt = 1; held <= 3; attempt++) {
@@ -55,7 +55,7 @@ class TenantPodsIT {
 
         // Its request leaves enough in total, so only the zones can hold this one back.
         pods.create("one-too-large", Integer.toString(17 - held), on(NODE));
-        pods.awaitWaiting("one-too-large", "zones have 0 and " + (16 - held) + " free");
+        pods.awaitWaiting("one-too-large", "zones have 2 and " + (16 - held) + " free");
         pods.place("fits-exactly", Integer.toString(16 - held), on(NODE));
     }
 

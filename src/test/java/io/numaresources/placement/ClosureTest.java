@@ -199,6 +199,15 @@ class ClosureTest {
         assertThat(whyAt(START)).isEqualTo("fits");
     }
 
+    @Test
+    void ourAnnotationOnAPodThatWasRejectedBeforeWeStartedBacksNoNodeOff() {
+        PodFacts marked = TestPods.with(PodFacts.Trait.BOUND_BY_US, TestPods.pod("old", "2", node.name, Stage.BOUND));
+
+        node.ledger.observe(TestPods.refused(marked), START, true);
+
+        assertThat(whyAt(START)).isEqualTo("fits");
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {-7_200, 0, 7_200})
     void stalenessAndBackOffGoByOurOwnClock(int secondsAhead) {

@@ -4,6 +4,7 @@ import static io.numaresources.placement.TestPods.START;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** More room can draw a pod's first container into a zone that is too small for the next. */
@@ -29,5 +30,29 @@ class EndingNeighbourTest {
         node.ledger.expire(START.plus(ShortLivedPods.YOUTH));
         assertThat(changes.take()).containsExactly(node.name);
         assertThat(node.fits(TIED)).isTrue();
+    }
+
+    @Test
+    void aJobThatStillRunsItsInitContainerMayEndToo() {
+        node.run("service", "12");
+        node.show(TestPods.at(
+                PodFacts.Stage.ADMITTED,
+                TestPods.with(PodFacts.Trait.RUNS_TO_COMPLETION, node.run("job", "4 init + 4"))));
+
+        assertThat(node.why(TIED)).contains("ended just as it arrives");
+    }
+
+    @Test
+    void aPodOfTooManyContainersToCheckWaitsOnlyUntilItsNeighboursAreGone() {
+        String many = "1 init + ".repeat(126) + "1";
+        List<PodFacts> leaving = IntStream.range(0, 6)
+                .mapToObj(i -> node.show(TestPods.terminating(node.run("leaving-" + i, "2"))))
+                .toList();
+        assertThat(node.why(many)).contains("too many ways to check");
+
+        leaving.forEach(node::delete);
+        node.report();
+
+        assertThat(node.fits(many)).isTrue();
     }
 }
