@@ -75,10 +75,19 @@ spec:
           resources:
             requests:
               cpu: 20m
-              memory: 160Mi
+              memory: 512Mi
+          volumeMounts:
+            - name: metrics-tls
+              mountPath: /etc/numaresources/tls
+              readOnly: true
           terminationMessagePolicy: FallbackToLogsOnError
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
             capabilities:
               drop: [ALL]
+      volumes:
+        - name: metrics-tls
+          secret:
+            secretName: numaresources-metrics-tls
+            optional: true

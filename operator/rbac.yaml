@@ -45,7 +45,11 @@ rules:
     verbs: [create]
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
-    resourceNames: [noderesourcetopologies.topology.node.k8s.io]
+    resourceNames:
+      - noderesourcetopologies.topology.node.k8s.io
+      - servicemonitors.monitoring.coreos.com
+      - machineconfigpools.machineconfiguration.openshift.io
+      - securitycontextconstraints.security.openshift.io
     verbs: [get, list, watch]
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [clusterroles, clusterrolebindings]
@@ -61,7 +65,7 @@ rules:
   - apiGroups: [security.openshift.io]
     resources: [securitycontextconstraints]
     resourceNames: [resource-topology-exporter-v2]
-    verbs: [get, create, patch, update, delete]
+    verbs: [get, list, watch, create, patch, update, delete]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -104,7 +108,7 @@ rules:
     verbs: [get, list, watch, create, patch, update, delete]
   - apiGroups: [monitoring.coreos.com]
     resources: [servicemonitors]
-    verbs: [get, create, patch, update, delete]
+    verbs: [get, list, watch, create, patch, update, delete]
   - apiGroups: [""]
     resources: [pods]
     verbs: [create]

@@ -314,11 +314,11 @@ spec:
   template:
     metadata:
       annotations:
-        configmap.hash: e1f8a5990e
+        configmap.hash: "77d2298697"
         kubectl.kubernetes.io/default-container: secondary-scheduler
       labels:
         app: secondary-scheduler
-        numaresources.io/revision: e1f8a5990e
+        numaresources.io/revision: "77d2298697"
     spec:
       affinity:
         nodeAffinity:
@@ -334,7 +334,7 @@ spec:
               labelSelector:
                 matchLabels:
                   app: secondary-scheduler
-                  numaresources.io/revision: e1f8a5990e
+                  numaresources.io/revision: "77d2298697"
               topologyKey: kubernetes.io/hostname
             weight: 100
       containers:
@@ -425,7 +425,7 @@ spec:
         resources:
           requests:
             cpu: "400m"
-            memory: "128Mi"
+            memory: "512Mi"
         securityContext:
           allowPrivilegeEscalation: false
           capabilities:
@@ -433,6 +433,10 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         terminationMessagePolicy: FallbackToLogsOnError
+        volumeMounts:
+        - mountPath: /etc/numaresources/tls
+          name: metrics-tls
+          readOnly: true
       enableServiceLinks: false
       nodeSelector:
         kubernetes.io/os: linux
@@ -454,8 +458,12 @@ spec:
         operator: Exists
       volumes:
       - configMap:
-          name: topo-aware-scheduler-config-e1f8a5990e
+          name: topo-aware-scheduler-config-77d2298697
         name: config
+      - name: metrics-tls
+        secret:
+          optional: true
+          secretName: numaresources-metrics-tls
 ---
 apiVersion: v1
 kind: ConfigMap
@@ -946,7 +954,7 @@ spec:
         resources:
           requests:
             cpu: "400m"
-            memory: "128Mi"
+            memory: "512Mi"
         securityContext:
           allowPrivilegeEscalation: false
           capabilities:
@@ -954,6 +962,10 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         terminationMessagePolicy: FallbackToLogsOnError
+        volumeMounts:
+        - mountPath: /etc/numaresources/tls
+          name: metrics-tls
+          readOnly: true
       enableServiceLinks: false
       nodeSelector:
         kubernetes.io/os: linux
@@ -979,4 +991,8 @@ spec:
       - configMap:
           name: trial
         name: config
+      - name: metrics-tls
+        secret:
+          optional: true
+          secretName: numaresources-metrics-tls
   ttlSecondsAfterFinished: 270

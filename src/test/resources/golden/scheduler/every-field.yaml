@@ -282,12 +282,12 @@ spec:
   template:
     metadata:
       annotations:
-        configmap.hash: "0304db4e6d"
+        configmap.hash: c53eca206c
         kubectl.kubernetes.io/default-container: secondary-scheduler
         target.workload.openshift.io/management: "{\"effect\": \"PreferredDuringScheduling\"}"
       labels:
         app: secondary-scheduler
-        numaresources.io/revision: "0304db4e6d"
+        numaresources.io/revision: c53eca206c
     spec:
       affinity:
         nodeAffinity:
@@ -303,7 +303,7 @@ spec:
               labelSelector:
                 matchLabels:
                   app: secondary-scheduler
-                  numaresources.io/revision: "0304db4e6d"
+                  numaresources.io/revision: c53eca206c
               topologyKey: kubernetes.io/hostname
             weight: 100
       containers:
@@ -405,6 +405,10 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         terminationMessagePolicy: FallbackToLogsOnError
+        volumeMounts:
+        - mountPath: /etc/numaresources/tls
+          name: metrics-tls
+          readOnly: true
       enableServiceLinks: false
       imagePullSecrets:
       - name: mirror
@@ -429,8 +433,12 @@ spec:
         operator: Exists
       volumes:
       - configMap:
-          name: topo-aware-scheduler-config-0304db4e6d
+          name: topo-aware-scheduler-config-c53eca206c
         name: config
+      - name: metrics-tls
+        secret:
+          optional: true
+          secretName: numaresources-metrics-tls
       - emptyDir:
           medium: Memory
           sizeLimit: "64Mi"
@@ -1013,6 +1021,10 @@ spec:
             - ALL
           readOnlyRootFilesystem: true
         terminationMessagePolicy: FallbackToLogsOnError
+        volumeMounts:
+        - mountPath: /etc/numaresources/tls
+          name: metrics-tls
+          readOnly: true
       enableServiceLinks: false
       imagePullSecrets:
       - name: mirror
@@ -1041,6 +1053,10 @@ spec:
       - configMap:
           name: trial
         name: config
+      - name: metrics-tls
+        secret:
+          optional: true
+          secretName: numaresources-metrics-tls
       - emptyDir:
           medium: Memory
           sizeLimit: "64Mi"

@@ -1,4 +1,5 @@
 package io.numaresources.admission;
+import io.numaresources.api.KubernetesVersion;
 
 import static io.numaresources.admission.KubeletBehavior.DeviceHints.ALL_ZONES;
 import static io.numaresources.admission.KubeletBehavior.DeviceHints.ZONES_WITH_DEVICES;
@@ -11,9 +12,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /** The table of how each kubelet release behaves. A node's feature gates override a row's defaults. */
 public final class KubeletRelease {
@@ -55,9 +54,6 @@ public final class KubeletRelease {
             new Row(0,     true,  EITHER,                      true,  Gate.BETA_ON, Gate.UNKNOWN,  Gate.ABSENT);
     // spotless:on
 
-    /** Reads versions such as {@code v1.34.3+k3s1}. */
-    private static final Pattern VERSION = Pattern.compile("v?1\\.(\\d{1,4})\\b");
-
     private KubeletRelease() {}
 
     /** The last release in the table, such as {@code 1.38}. Later ones are judged like it. */
@@ -66,7 +62,7 @@ public final class KubeletRelease {
     }
 
     public static boolean isNewerThanTheTable(String version) {
-        return minor(version).orElse(0) > TABLE.getLast().minor();
+        return KubernetesVersion.minorOf(version) > TABLE.getLast().minor();
     }
 
     /** Whether the kubelet surely leaves an extended resource to DRA when the pod's claim status says so. */
@@ -127,18 +123,13 @@ public final class KubeletRelease {
     }
 
     private static Row row(String version) {
-        OptionalInt minor = minor(version);
-        if (minor.isEmpty()) {
+        int minor = KubernetesVersion.minorOf(version); if (minor == 0) {
             return UNREADABLE;
         }
         return TABLE.reversed().stream()
-                .filter(row -> row.minor() <= minor.getAsInt())
+                .filter(row -> row.minor() <= minor)
                 .findFirst()
                 .orElse(TABLE.getFirst());
     }
 
-    private static OptionalInt minor(String version) {
-        var parts = VERSION.matcher(version);
-        return parts.lookingAt() ? OptionalInt.of(Integer.parseInt(parts.group(1))) : OptionalInt.empty();
-    }
 }

@@ -3,7 +3,6 @@ package io.numaresources.admission;
 import java.util.Arrays;
 import java.util.List;
 import java.util.TreeSet;
-import org.jspecify.annotations.Nullable;
 
 /** A pod's demand as plain tables, worked out once to be held against the {@link ZoneRoom} of many nodes. */
 public final class Parcels {
@@ -23,10 +22,9 @@ public final class Parcels {
     /** Nothing about the pod is unmodelled or odd. */
     final boolean plain;
 
-    /** Null if the pod requests anything else. */
-    final @Nullable Totals totals;
+    
 
-    private final int largestContainer;
+    
 
     public Parcels(PodDemand demand) {
         this.demand = demand;
@@ -53,8 +51,8 @@ public final class Parcels {
         }
         hasInit = containers.stream().anyMatch(ContainerDemand::runsToCompletion);
         plain = !odd;
-        totals = demand.requests().keySet().stream().allMatch(Totals::counts) ? Totals.of(demand.requests()) : null;
-        largestContainer = demand.mostCpusOfAContainer();
+        
+        
     }
 
     public PodDemand demand() {
@@ -75,9 +73,7 @@ public final class Parcels {
         return 0;
     }
 
-    int largestContainer() {
-        return largestContainer;
-    }
+    
 
     private long[] amounts(ContainerDemand container) {
         return Arrays.stream(resources)

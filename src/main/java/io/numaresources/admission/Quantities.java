@@ -51,6 +51,15 @@ public final class Quantities {
                 .longValueExact();
     }
 
+    /** Whether it is well formed, not negative, and within what a node could have. */
+    public static boolean isValid(@Nullable Quantity quantity) {
+        return quantity != null && QUANTITY.matcher(text(quantity)).matches() && amount("", quantity) < LARGEST;
+    }
+
+    private static String text(@Nullable Quantity quantity) {
+        return quantity == null ? "" : quantity.getAmount() + Objects.toString(quantity.getFormat(), "");
+    }
+
     /** Exact: {@code 1500m}, {@code 4Gi}, {@code 1537Mi}. */
     public static String format(String resource, long amount) {
         if (resource.equals(CPU)) {
@@ -84,7 +93,7 @@ public final class Quantities {
     }
 
     private static BigDecimal exact(String resource, @Nullable Quantity quantity) {
-        String text = quantity == null ? "" : quantity.getAmount() + Objects.toString(quantity.getFormat(), "");
+        String text = text(quantity);
         var parts = QUANTITY.matcher(text);
         if (!parts.matches()) {
             throw new IllegalArgumentException(

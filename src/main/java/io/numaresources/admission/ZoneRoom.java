@@ -130,14 +130,14 @@ public final class ZoneRoom {
         return all == 0 ? Double.NaN : Math.clamp(1 - left / all, 0, 1);
     }
 
-    /** After a glance that admits the pod: whether it, and a container of so many CPUs, surely outlive a restart. */
-    public boolean leavesRoomToRestart(Parcels pod, int largestRunning) {
-        int row = rowOf(Quantities.CPU);
+    /** The fewest CPUs that are free once the pod has been admitted. */
+    public long fewestFreeCpusAfter(Parcels pod) {
+int row = rowOf(Quantities.CPU);
         long left = -pod.amount(pod.sum, Quantities.CPU);
         for (int zone = 0; row != UNMANAGED && zone < zoneIds.length; zone++) {
             left += free[row * zoneIds.length + zone];
         }
-        return Math.max(largestRunning, pod.largestContainer()) <= left;
+        return left;
     }
 
     public Glance glance(Parcels pod) {

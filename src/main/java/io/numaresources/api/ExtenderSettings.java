@@ -1,4 +1,5 @@
 package io.numaresources.api;
+import java.util.TreeMap;
 
 import java.util.Map;
 
@@ -36,5 +37,10 @@ public record ExtenderSettings(
 
     public String toJson() {
         return SettingsJson.write(this);
+    }
+
+    /** The weights that a scoring strategy uses, by resource name. With none given, CPU and memory count alike. */
+    public static Map<String, Long> weightsOrDefault(Map<String, Long> given) {
+        return given.isEmpty() ? new TreeMap<>(Map.of("cpu", 1L, "memory", 1L)) : given;
     }
 }

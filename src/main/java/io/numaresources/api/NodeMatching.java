@@ -29,6 +29,23 @@ public final class NodeMatching {
 
     private NodeMatching() {}
 
+    /** The first label of a node selector, by key, that the node lacks. */
+    public static Optional<Map.Entry<String, String>> missingLabel(Map<String, String> selector, Map<String, String> labels) {
+        return selector.entrySet().stream()
+                .filter(label -> !label.getValue().equals(labels.get(label.getKey())))
+                .min(Map.Entry.comparingByKey());
+    }
+
+    /** Whether a node selector and the terms of a required node affinity let a pod onto the node. */
+    public static boolean selects(
+            Map<String, String> selector, List<NodeSelectorTerm> terms, String node, Map<String, String> labels) {
+        return missingLabel(selector, labels).isEmpty() && meets(terms, node, labels);
+    }
+
+    public static boolean selects(PodSpec pod, String node, Map<String, String> labels) {
+        return selects(pod.getNodeSelector(), requiredTerms(pod), node, labels);
+    }
+
     /** The terms of the pod's required node affinity; empty if it has none. */
     public static List<NodeSelectorTerm> requiredTerms(PodSpec pod) {
         return Optional.ofNullable(pod.getAffinity())

@@ -2,8 +2,6 @@ package io.numaresources.api;
 
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * What kind of cluster this is.
@@ -19,7 +17,6 @@ public record Platform(
     /** Of the oldest Kubernetes that the operator runs on. */
     public static final int OLDEST_MINOR = 29;
 
-    private static final Pattern MINOR = Pattern.compile("^v?1\\.(\\d{1,4})");
 
     public Platform {
         apis = Set.copyOf(apis);
@@ -27,7 +24,7 @@ public record Platform(
     }
 
     public Platform(String gitVersion, Set<String> apis, List<Integer> apiServerPorts) {
-        this(gitVersion, minorOf(gitVersion), apis, apiServerPorts, false);
+        this(gitVersion, KubernetesVersion.minorOf(gitVersion), apis, apiServerPorts, false);
     }
 
     public boolean serves(String groupVersion, String plural) {
@@ -46,7 +43,7 @@ public record Platform(
     }
 
     public boolean emulates() {
-        return minor < minorOf(gitVersion);
+        return minor < KubernetesVersion.minorOf(gitVersion);
     }
 
     /** The server's version, as messages give it. */
@@ -54,9 +51,4 @@ public record Platform(
         return emulates() ? gitVersion + ", emulating 1." + minor : gitVersion;
     }
 
-    /** The 33 of v1.33.4, or 0 if the text is no Kubernetes version. */
-    public static int minorOf(String version) {
-        Matcher matcher = MINOR.matcher(version);
-        return matcher.find() ? Integer.parseInt(matcher.group(1)) : 0;
-    }
 }

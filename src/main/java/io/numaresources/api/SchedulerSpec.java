@@ -96,7 +96,7 @@ public record SchedulerSpec(
         Resources resources,
 
         @JsonPropertyDescription(
-                "Requests and limits of the extender container. Defaults to requests of 100m and 128Mi.")
+                "Requests and limits of the extender container. Defaults to requests of 400m and 512Mi.")
         @Nullable
         Resources extenderResources,
 

@@ -1,19 +1,17 @@
 package io.numaresources.cli;
+import io.numaresources.api.KubernetesVersion;
 
 import static java.util.Objects.requireNonNullElse;
 
 import io.numaresources.compat.SchedulerVersion;
 import io.numaresources.rollout.Forecast;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** A mixin: the resource to judge, and what to assume in place of a cluster and a probe. */
 @SuppressWarnings("NullAway.Init") // picocli fills the fields
 final class OfflineOptions {
-    private static final Pattern KUBERNETES = Pattern.compile("v?(1\\.\\d{1,3})(\\.\\d+(?:[-+][\\w.+-]*)?)?");
 
     @Option(
             names = {"-f", "--filename"},
@@ -50,11 +48,8 @@ final class OfflineOptions {
     }
 
     private static String gitVersion(String text) {
-        Matcher version = KUBERNETES.matcher(text);
-        if (!version.matches()) {
-            throw new BadInput(
-                    "--kube-version is %s; use a Kubernetes version such as 1.33 or v1.33.4".formatted(text));
-        }
-        return "v" + version.group(1) + requireNonNullElse(version.group(2), ".0");
+        return KubernetesVersion.gitVersion(text)
+                .orElseThrow(() -> new BadInput(
+                        "--kube-version is %s; use a Kubernetes version such as 1.33 or v1.33.4".formatted(text)));
     }
 }

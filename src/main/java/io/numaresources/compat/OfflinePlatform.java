@@ -1,4 +1,5 @@
 package io.numaresources.compat;
+import io.numaresources.api.KubernetesVersion;
 
 import io.numaresources.api.Platform;
 import java.util.HashSet;
@@ -10,7 +11,7 @@ public final class OfflinePlatform {
     private OfflinePlatform() {}
 
     public static Platform of(String gitVersion, boolean openShift) {
-        Set<String> apis = new HashSet<>(Releases.apisServedBy(Platform.minorOf(gitVersion)));
+        Set<String> apis = new HashSet<>(Releases.apisServedBy(KubernetesVersion.minorOf(gitVersion)));
         if (openShift) {
             apis.add("security.openshift.io/v1/securitycontextconstraints");
         }

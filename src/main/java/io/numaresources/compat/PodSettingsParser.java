@@ -1,4 +1,5 @@
 package io.numaresources.compat;
+import io.numaresources.admission.Quantities;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -28,10 +29,8 @@ final class PodSettingsParser {
             .toList();
     private static final Pattern LABEL_VALUE = Pattern.compile("(?:[A-Za-z0-9](?:[-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?");
     private static final Pattern OBJECT_NAME = Pattern.compile("[a-z0-9](?:[-a-z0-9.]{0,251}[a-z0-9])?");
-    private static final Pattern QUANTITY = Pattern.compile(
-            "\\+?(?:\\d{1,20}(?:\\.\\d{0,20})?|\\.\\d{1,20})(?:[KMGTPE]i|[numkMGTPE]|[eE][-+]?\\d{1,2})?");
-
-    private PodSettingsParser() {}
+    
+private PodSettingsParser() {}
 
     static Settings.Pods parse(SchedulerSpec spec, boolean guaranteed, FieldReader reader) {
         String priorityClass = requireNonNullElse(spec.priorityClassName(), "system-node-critical");
@@ -51,7 +50,7 @@ final class PodSettingsParser {
                 resources(
                         "extenderResources",
                         spec.extenderResources(),
-                        guaranteed ? fixed("600m", "640Mi") : requests("400m", "128Mi"),
+                        guaranteed ? fixed("600m", "640Mi") : requests("400m", "512Mi"),
                         reader),
                 nodeSelector(requireNonNullElse(spec.nodeSelector(), Map.of()), reader),
                 tolerations(present(spec.tolerations()), reader),
@@ -114,7 +113,7 @@ final class PodSettingsParser {
         Map<String, Quantity> requests = quantities(field + ".requests", asked.requests(), reader);
         Map<String, Quantity> limits = quantities(field + ".limits", asked.limits(), reader);
         requests.forEach((name, request) -> {
-            if (request.compareTo(limits.getOrDefault(name, request)) > 0) {
+            if (Quantities.amount(name, request) > Quantities.amount(name, limits.getOrDefault(name, request))) {
                 reader.refuse(field + ".requests." + name, request, "keep it within the limit of " + limits.get(name));
             }
         });
@@ -130,7 +129,7 @@ final class PodSettingsParser {
         requireNonNullElse(asked, Map.<String, Quantity>of()).forEach((name, quantity) -> {
             reader.qualifiedName(field, name);
             String text = Objects.toString(quantity, "");
-            if (QUANTITY.matcher(text).matches()) {
+            if (Quantities.isValid(quantity)) {
                 valid.put(name, quantity);
             } else {
                 reader.refuse(field + "." + name, text, "use a quantity that is not negative, such as 250m or 1Gi");

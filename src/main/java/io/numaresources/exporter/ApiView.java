@@ -1,4 +1,25 @@
 package io.numaresources.exporter;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.Comparator;
+import java.util.concurrent.ConcurrentHashMap;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import io.fabric8.kubernetes.api.model.Node;
+import io.numaresources.placement.NodeFacts;
+import io.numaresources.api.NodeResourceTopology;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.numaresources.placement.PodFacts;
+import io.numaresources.topology.PodName;
+import io.numaresources.admission.Quantities;
+import java.util.concurrent.Semaphore;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.net.URI;
 
 import io.fabric8.kubernetes.api.model.NodeAddress;
 

@@ -1,11 +1,14 @@
 package io.numaresources.exporter;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.ConfigBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.numaresources.serving.LeanJson;
+import java.nio.file.Path;
 
 import io.numaresources.api.ExporterSettings;
 import io.numaresources.api.Names;
-import io.numaresources.serving.ApiClient;
 import io.numaresources.serving.Endpoints;
 import io.numaresources.serving.Environment;
-import io.numaresources.serving.HeapKeeper;
 import io.numaresources.serving.RestoreDetector;
 import java.io.IOException;
 import java.time.Duration;

@@ -1,9 +1,11 @@
 package io.numaresources.exporter;
+import java.nio.file.Files;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.nio.file.Path;
 import java.net.Proxy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.numaresources.serving.ApiClient;
 import io.numaresources.topology.ExporterProblem.Kind;
 import io.numaresources.topology.KubeletPolicy;
 import java.io.BufferedReader;

@@ -1,4 +1,6 @@
 package io.numaresources.exporter;
+import io.numaresources.api.NodeResourceTopology;
+import org.jspecify.annotations.Nullable;
 
 /** The exporter's calls to the API server. Those that fail throw {@link KubernetesClientException}. */
 interface NodeApi {

@@ -1,4 +1,12 @@
 package io.numaresources.exporter;
+import io.numaresources.serving.Feed;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.List;
+import io.fabric8.kubernetes.api.model.Node;
+import io.numaresources.api.NodeResourceTopology;
+import org.jspecify.annotations.Nullable;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.numaresources.topology.PodName;
 
 /** The informers that keep an {@link ApiView} current, and the client that writes the node's report. */
 final class NodeInformers implements NodeApi {

@@ -13,8 +13,6 @@ import io.numaresources.topology.Holding;
 import io.numaresources.topology.Holding.MemoryBlock;
 import io.numaresources.topology.PodName;
 import io.numaresources.topology.ZoneSet;
-import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -63,7 +61,7 @@ record PodResources(Map<PodName, Assigned> pods) {
         return holdings;
     }
 
-    static Allocatable of(AllocatableResponse response) {
+    static Allocatable allocatable(AllocatableResponse response) {
         return new Allocatable(
                 cpus(response.getCpuIdsList()), memory(response.getMemoryList()), devices(response.getDevicesList()));
     }

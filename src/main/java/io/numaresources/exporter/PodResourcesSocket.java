@@ -1,4 +1,6 @@
 package io.numaresources.exporter;
+import java.util.function.Function;
+import java.util.concurrent.TimeUnit;
 import java.net.UnixDomainSocketAddress;
 import io.numaresources.podresources.PodResourcesListerGrpc.PodResourcesListerBlockingStub;
 import io.numaresources.podresources.PodResourcesListerGrpc;
@@ -16,16 +18,11 @@ import io.grpc.ManagedChannel;
 
 import io.numaresources.topology.ExporterProblem.Kind;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.SocketTimeoutException;
-import java.nio.ByteBuffer;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** The client of the kubelet's pod-resources gRPC service, on its Unix socket. */
 final class PodResourcesSocket implements AutoCloseable {
@@ -70,7 +67,7 @@ final class PodResourcesSocket implements AutoCloseable {
     }
 
     PodResources.Allocatable allocatable() throws Unreadable, InterruptedException {
-        return PodResources.of(call(stub -> stub.getAllocatableResources(Request.getDefaultInstance())));
+        return PodResources.allocatable(call(stub -> stub.getAllocatableResources(Request.getDefaultInstance())));
     }
 
     PodResources list() throws Unreadable, InterruptedException {

@@ -1,15 +1,14 @@
 package io.numaresources.exporter;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.numaresources.api.NodeResourceTopology;
-import io.numaresources.serving.ApiClient;
 import io.numaresources.topology.ExporterProblem;
 import io.numaresources.topology.ForeignReport;
 import io.numaresources.topology.NrtReader;
 import io.numaresources.topology.Report;
-import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,7 +1,7 @@
 package io.numaresources.exporter;
 
-import io.numaresources.view.ExporterSettings;
-import io.numaresources.view.NodeResourceTopology;
+import io.numaresources.api.ExporterSettings;
+import io.numaresources.api.NodeResourceTopology;
 import io.numaresources.placement.PodFacts;
 import io.numaresources.reporting.Listing;
 import io.numaresources.reporting.PodExcludes;

@@ -1,4 +1,7 @@
 package io.numaresources.extender;
+import io.numaresources.placement.ClusterLedger;
+import io.numaresources.placement.NodeSnapshot;
+import io.numaresources.placement.Reservation;
 
 import io.fabric8.kubernetes.api.model.BindingBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -8,7 +11,6 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.numaresources.placement.Fit;
 import io.numaresources.placement.Placer;
 import io.numaresources.placement.PodFacts;
-import io.numaresources.serving.LiveLedger;
 import io.numaresources.topology.PodName;
 import java.net.HttpURLConnection;
 import java.time.Duration;
@@ -24,15 +26,12 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The bind verb: judges the pod again, reserves its room in the same step, and only then tells the API server. */
+/** The extender's bind verb: judges the pod again, reserves its room, and only then tells the API server. */
 final class Binder {
     private static final Logger LOG = LoggerFactory.getLogger(Binder.class);
 
     /** A failed bind costs the pod a back-off of a second or more, so it is worth waiting that long for a report. */
     private static final Duration PATIENCE = Duration.ofSeconds(1);
-
-    /** The JDK's client closes a connection that has been idle for 30 s. */
-    private static final Duration KEEP_ALIVE = Duration.ofSeconds(20);
 
     private enum Outcome {
         BOUND,
@@ -43,7 +42,7 @@ final class Binder {
     }
 
     private final KubernetesClient client;
-    private final LiveLedger live;
+    private final ClusterLedger cache;
     private final Placer placer;
     private final BooleanSupplier mayBind;
     private final Consumer<String> onDecided;
@@ -52,14 +51,14 @@ final class Binder {
 
     Binder(
             KubernetesClient client,
-            LiveLedger live,
+            ClusterLedger cache,
             Placer placer,
             BooleanSupplier mayBind,
             Consumer<String> onDecided,
             InstantSource clock,
             MeterRegistry metrics) {
         this.client = client;
-        this.live = live;
+        this.cache = cache;
         this.placer = placer;
         this.mayBind = mayBind;
         this.onDecided = onDecided;
@@ -75,69 +74,54 @@ final class Binder {
     }
 
     Wire.Bound bind(Wire.Bind request) throws InterruptedException {
-        var attempt = new Attempt(request);
+        var attempt = new Reserving(request);
         boolean leading = mayBind.getAsBoolean();
         if (leading) {
-            live.await(PATIENCE, attempt::decide);
+            cache.retryOnChange(PATIENCE, attempt::decide);
         }
-        live.update(() -> onDecided.accept(request.uid()));
-        Instant reserved = attempt.reserved;
+        onDecided.accept(request.uid());
+        Reservation reservation = attempt.reservation;
         // The lease may have run out during the wait.
-        if (!leading || (reserved != null && !mayBind.getAsBoolean())) {
-            if (reserved != null) {
-                live.update(() -> live.ledger().unreserve(request.uid(), reserved));
+        if (!leading || (reservation != null && !mayBind.getAsBoolean())) {
+            if (reservation != null) {
+                cache.release(reservation);
             }
             return answer(request, Outcome.NOT_LEADING, "this scheduler does not hold the lease, or is not in sync");
         }
-        return reserved != null ? send(request, reserved) : answer(request, Outcome.CONFLICT, attempt.obstacle);
+        return reservation != null ? send(request, reservation) : answer(request, Outcome.CONFLICT, attempt.obstacle);
     }
 
-    /** Without an open connection, each bind of a burst would make a handshake of its own. Runs until interrupted. */
-    void keepConnectionOpen() {
-        try {
-            while (true) {
-                Thread.sleep(KEEP_ALIVE);
-                try {
-                    client.raw("/version");
-                } catch (KubernetesClientException e) {
-                    LOG.debug("Cannot reach the API server", e);
-                }
-            }
-        } catch (InterruptedException _) {
-            Thread.currentThread().interrupt();
-        }
-    }
-
-    private final class Attempt {
+    private final class Reserving {
         private final Wire.Bind request;
-        private @Nullable Instant reserved;
+        private @Nullable Reservation reservation;
         private String obstacle = "the NUMA extender does not see the pod waiting";
 
-        Attempt(Wire.Bind request) {
+        Reserving(Wire.Bind request) {
             this.request = request;
         }
 
-        /** Seeing the pod also shows that the ledger has every pod that was bound before it was created. */
+        /** Returns false to be called again after the cache's next change. */
         boolean decide() {
-            PodFacts pod = live.ledger()
-                    .pod(new PodName(request.namespace(), request.name()))
+            // Seeing the pod also shows that the cache has every pod that was bound before it was created.
+            PodFacts pod = cache.pod(new PodName(request.namespace(), request.name()))
                     .filter(known -> known.uid().equals(request.uid()))
                     .orElse(null);
             if (pod == null || pod.stage() != PodFacts.Stage.PENDING || pod.terminating()) {
                 return pod != null;
             }
             Instant now = clock.instant();
-            if (placer.fitToBind(pod, request.node(), now) instanceof Fit.Waits waits) {
+            NodeSnapshot node = cache.snapshot(request.node());
+            if (placer.fitToBind(pod, node, now) instanceof Fit.Waits waits) {
                 obstacle = "node (" + request.node() + "): " + waits.detail().get();
                 return waits.kind() != Fit.Waits.Kind.PASSING;
             }
-            live.ledger().reserve(pod, request.node(), now);
-            reserved = now;
-            return true;
+            obstacle = "node (" + request.node() + "): it changed each time that the pod was judged";
+            reservation = cache.tryReserve(pod, node, now).orElse(null);
+            return reservation != null;
         }
     }
 
-    private Wire.Bound send(Wire.Bind request, Instant reserved) {
+    private Wire.Bound send(Wire.Bind request, Reservation reservation) {
         var binding = new BindingBuilder()
                 .withNewMetadata()
                 .withNamespace(request.namespace())
@@ -160,7 +144,7 @@ final class Binder {
             if (maySucceed(e)) {
                 return answer(request, Outcome.UNKNOWN, e.toString());
             }
-            live.update(() -> live.ledger().unreserve(request.uid(), reserved));
+            cache.release(reservation);
             return answer(request, Outcome.REFUSED, e.toString());
         }
     }

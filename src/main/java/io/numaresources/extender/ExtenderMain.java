@@ -1,4 +1,5 @@
 package io.numaresources.extender;
+import io.numaresources.placement.ClusterLedger;
 
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -9,7 +10,6 @@ import io.numaresources.api.Names;
 import io.numaresources.placement.PodFacts;
 import io.numaresources.serving.Endpoints;
 import io.numaresources.serving.Environment;
-import io.numaresources.serving.HeapKeeper;
 import io.numaresources.serving.LeanJson;
 import io.numaresources.serving.LiveLedger;
 import io.numaresources.serving.RestoreDetector;
@@ -22,14 +22,6 @@ import org.slf4j.LoggerFactory;
 
 /** Wires the extender and runs it until it is told to stop. */
 public final class ExtenderMain {
-    /** Enough for the JVM to compile what each request and each event goes through. */
-    private static final int REHEARSED_BURSTS = 20;
-
-    private static final Duration LULL = Duration.ofMillis(500);
-
-    /** A full collection would hold up a burst. */
-    private static final Duration CALM = Duration.ofSeconds(2);
-
     private static final Duration KUBELETS_TURN = Duration.ofSeconds(3);
 
     private ExtenderMain() {}
@@ -63,7 +55,7 @@ public final class ExtenderMain {
         // The shutdown hook might wait for whatever is stuck.
         var resignation =
                 new Resignation(scheduler::stop, () -> Runtime.getRuntime().halt(1));
-        var restores = RestoreDetector.everySecond(client, live::isCurrent, live::podsVersion);
+        var restores = RestoreDetector.every(Duration.ofSeconds(1), client, live::isCurrent, live::podsVersion);
         var watchdog = new Watchdog();
         BooleanSupplier synced = () -> restores.vouchesForWatches() && !resignation.hasBegun();
         Endpoints endpoints =
@@ -71,21 +63,20 @@ public final class ExtenderMain {
         MeterRegistry metrics = endpoints.registry();
         // A series that starts at 1 would hide the first refusal from increase().
         PodFacts.REFUSALS.forEach(reason -> refusals(metrics, reason));
-        live.watch(client, pod -> {
+        live.start(client, new LiveLedger.Listener() {
+@Override public void podRejected(PodFacts pod) {
             if (pod.has(PodFacts.Trait.BOUND_BY_US) && pod.scheduler().equals(settings.schedulerName())) {
-                reportRefusal(pod, metrics);
-            }
-        });
+                reportRefusal(pod, metrics); } } });
         restores.start(() -> resignation.because("etcd was restored, and the watches of both are silent"));
-        watchdog.start(() -> resignation.because("the ledger's lock or the waker is stuck"));
+        watchdog.start(() -> resignation.because("the cache's lock or the requeuer is stuck"));
         var self = new PodName(namespace, Environment.required(Names.POD_NAME_VARIABLE));
         var lease = new SchedulerLease(
                 client.leases().inNamespace(namespace).withName(settings.leaseName()), self.name(), clock);
-        Thread.ofVirtual().start(() -> resignOnceDeleted(live, self, resignation));
-        Verbs verbs = Verbs.over(live, settings, client, synced, lease::isHeld, metrics);
-        var server = new VerbServer(Environment.port(Names.EXTENDER_PORT), json.mapper(), metrics);
+        Thread.ofVirtual().start(() -> resignOnceDeleted(live.cache(), self, resignation));
+        Verbs verbs = Verbs.over(live, settings, client, synced, lease::isHeld, clock, metrics);
+        var server = new VerbServer(Names.EXTENDER_PORT, json.mapper(), metrics);
         verbs.serveOn(server);
-        HeapKeeper.start(() -> server.idleFor().compareTo(CALM) > 0);
+        
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             server.close();
             lease.close();
@@ -95,40 +86,23 @@ public final class ExtenderMain {
         }));
 
         while (!synced.getAsBoolean()) {
-            live.update(watchdog::progress);
+            watchdog.progress();
             Thread.sleep(Duration.ofMillis(20));
         }
         LoggerFactory.getLogger(ExtenderMain.class).info("In sync, for the scheduler {}", settings.schedulerName());
-        Thread.ofPlatform().name("rehearsal").daemon().start(() -> rehearse(json, settings, server));
-        Thread.ofVirtual().start(verbs.binder()::keepConnectionOpen);
-        new Waker(client, live, verbs.waiting(), settings, lease::isHeld, clock, metrics).run(watchdog::progress);
+        new Waker(client, live.cache(), verbs.waiting(), settings, lease::isHeld, clock, metrics).run(watchdog::progress);
     }
 
     /** A kubelet that runs would have stopped both containers by the time that this does. */
-    private static void resignOnceDeleted(LiveLedger live, PodName self, Resignation resignation) {
+    private static void resignOnceDeleted(ClusterLedger cache, PodName self, Resignation resignation) {
         try {
             do {
                 Thread.sleep(Duration.ofSeconds(1));
-            } while (!live.read(
-                    () -> live.ledger().pod(self).filter(PodFacts::terminating).isPresent()));
+            } while (!cache.pod(self).filter(PodFacts::terminating).isPresent());
             Thread.sleep(KUBELETS_TURN);
             resignation.because("the pod is Terminating, and its kubelet has not stopped it");
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
-        }
-    }
-
-    /** Gives way whenever kube-scheduler has real work. */
-    private static void rehearse(LeanJson json, ExtenderSettings settings, VerbServer real) {
-        try (var rehearsal = new Rehearsal(json, settings)) {
-            for (int i = 0; i < REHEARSED_BURSTS; i++) {
-                while (real.idleFor().compareTo(LULL) < 0) {
-                    Thread.sleep(LULL);
-                }
-                rehearsal.burst();
-            }
-        } catch (IOException | InterruptedException | RuntimeException e) {
-            LoggerFactory.getLogger(ExtenderMain.class).warn("Cannot warm up, so the first pods will be slower", e);
         }
     }
 

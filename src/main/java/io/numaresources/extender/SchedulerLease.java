@@ -1,10 +1,9 @@
 package io.numaresources.extender;
+import io.numaresources.api.Leases;
 
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
-import io.fabric8.kubernetes.api.model.coordination.v1.LeaseSpec;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.Resource;
-import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import io.numaresources.serving.Feed;
 import java.time.InstantSource;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +13,7 @@ final class SchedulerLease implements AutoCloseable {
     private final Resource<Lease> lease;
     private final String podName;
     private final InstantSource clock;
-    private final SharedIndexInformer<Lease> informer;
+    private final Feed<Lease> informer;
     private final LeaseTenure tenure = new LeaseTenure(System::nanoTime);
     private volatile @Nullable Lease latest;
 
@@ -45,23 +44,12 @@ final class SchedulerLease implements AutoCloseable {
     }
 
     private boolean allowsBinds(@Nullable Lease seen) {
-        return seen != null && isHeld(seen, podName, clock) && tenure.lasts(seen.getSpec(), clock.instant());
-    }
-
-    static boolean isHeld(@Nullable Lease lease, String podName, InstantSource clock) {
-        LeaseSpec spec = lease == null ? null : lease.getSpec();
         // The holder wrote the renewal time, so if that is us it is by our own clock.
-        return spec != null
-                && spec.getHolderIdentity() != null
-                && spec.getHolderIdentity().startsWith(podName + "_")
-                && spec.getRenewTime() != null
-                && spec.getLeaseDurationSeconds() != null
-                && clock.instant()
-                        .isBefore(spec.getRenewTime().toInstant().plusSeconds(spec.getLeaseDurationSeconds()));
+        return seen != null && Leases.isHeldBy(seen.getSpec(), podName) && tenure.lasts(seen.getSpec(), clock.instant());
     }
 
     @Override
     public void close() {
-        informer.stop();
+        informer.close();
     }
 }

@@ -48,7 +48,7 @@ final class VerbServer implements AutoCloseable {
     private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
     private final MeterRegistry metrics;
     private final HttpServer server;
-    private volatile long lastRequest = System.nanoTime();
+    
 
     VerbServer(int port, ObjectMapper json, MeterRegistry metrics) throws IOException {
         this.json = json;
@@ -66,7 +66,7 @@ final class VerbServer implements AutoCloseable {
         ObjectReader reader = json.readerFor(type).with(limited);
         server.createContext("/" + name, exchange -> {
             Timer.Sample sample = Timer.start(metrics);
-            lastRequest = System.nanoTime();
+            
             try (exchange) {
                 handle(exchange, reader, verb);
             } finally {
@@ -80,9 +80,7 @@ final class VerbServer implements AutoCloseable {
         server.start();
     }
 
-    Duration idleFor() {
-        return Duration.ofNanos(System.nanoTime() - lastRequest);
-    }
+    
 
     InetSocketAddress address() {
         return server.getAddress();

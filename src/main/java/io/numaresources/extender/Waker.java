@@ -1,4 +1,5 @@
 package io.numaresources.extender;
+import io.numaresources.placement.ClusterLedger;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -11,7 +12,6 @@ import io.numaresources.api.ExtenderSettings;
 import io.numaresources.api.Names;
 import io.numaresources.placement.PodFacts;
 import io.numaresources.placement.WaitingPods;
-import io.numaresources.serving.LiveLedger;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -34,7 +34,7 @@ final class Waker {
     private static final Duration PAUSE = Duration.ofMillis(10);
 
     private final KubernetesClient client;
-    private final LiveLedger live;
+    private final ClusterLedger cache;
     private final WaitingPods waiting;
     private final ExtenderSettings settings;
     private final BooleanSupplier leading;
@@ -44,14 +44,14 @@ final class Waker {
 
     Waker(
             KubernetesClient client,
-            LiveLedger live,
+            ClusterLedger cache,
             WaitingPods waiting,
             ExtenderSettings settings,
             BooleanSupplier leading,
             InstantSource clock,
             MeterRegistry metrics) {
         this.client = client;
-        this.live = live;
+        this.cache = cache;
         this.waiting = waiting;
         this.settings = settings;
         this.leading = leading;
@@ -65,7 +65,7 @@ final class Waker {
     void run(Runnable onProgress) throws InterruptedException {
         // If only this container restarted, kube-scheduler still holds pods that its predecessor turned away.
         if (leading.getAsBoolean()) {
-            unsent.addAll(live.read(() -> live.ledger().pods()).stream()
+            unsent.addAll(cache.pods().stream()
                     .filter(pod -> pod.stage() == PodFacts.Stage.PENDING
                             && pod.scheduler().equals(settings.schedulerName()))
                     .toList());
@@ -79,25 +79,22 @@ final class Waker {
                 unsent.clear();
                 nextTick = System.nanoTime() + TICK.toNanos();
             }
-            due.addAll(live.read(() -> waiting.sweep(clock.instant())));
+            due.addAll(waiting.sweep(clock.instant()));
             onProgress.run();
             for (PodFacts pod : due) {
                 wake(pod);
                 onProgress.run();
             }
             Thread.sleep(PAUSE);
-            live.await(TICK, waiting::needsSweep);
+            cache.retryOnChange(TICK, waiting::needsSweep);
         }
     }
 
     private void tick() {
-        Map<String, Integer> counts = live.read(() -> {
-            live.ledger().expire(clock.instant());
-            waiting.timePasses(clock.instant());
-            return waiting.countByReason();
-        });
-        waitingByReason.register(
-                counts.entrySet().stream()
+        cache.expire(clock.instant());
+waiting.timePasses(clock.instant());
+waitingByReason.register(
+                waiting.countByReason().entrySet().stream()
                         .map(count -> MultiGauge.Row.of(Tags.of("reason", count.getKey()), count.getValue()))
                         .toList(),
                 true);
@@ -130,7 +127,7 @@ final class Waker {
                     .patch(PatchContext.of(PatchType.STRATEGIC_MERGE), patch);
             LOG.debug("Woke {}", pod.name());
         } catch (KubernetesClientException e) {
-            if (live.read(() -> waiting.isPending(pod))) {
+            if (cache.isPending(pod)) {
                 LOG.warn("Cannot wake {}: {}", pod.name(), e.getMessage());
                 unsent.add(pod);
             }

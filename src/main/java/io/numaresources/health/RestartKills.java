@@ -29,7 +29,7 @@ public final class RestartKills {
         this.ledger = ledger;
     }
 
-    public void putEvent(Event event) {
+    public synchronized void putEvent(Event event) {
         ObjectReference about = event.getInvolvedObject();
         if (!EVENT_REASON.equals(event.getReason()) || about == null || about.getUid() == null) {
             return;
@@ -42,12 +42,12 @@ public final class RestartKills {
         }
     }
 
-    public void removeEvent(ObjectMeta event) {
+    public synchronized void removeEvent(ObjectMeta event) {
         undecidedByEvent.remove(key(event));
         killedByEvent.remove(key(event));
     }
 
-    Map<String, List<Victim>> byNode() {
+    synchronized Map<String, List<Victim>> byNode() {
         undecidedByEvent.entrySet().removeIf(entry -> decide(entry.getKey(), entry.getValue()));
         return killedByEvent.values().stream()
                 .distinct()

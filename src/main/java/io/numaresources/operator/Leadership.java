@@ -14,7 +14,7 @@ import org.slf4j.LoggerFactory;
 /** Lets one operator act at a time. */
 final class Leadership {
     /** The lease of OpenShift's numaresources-operator: sharing it keeps the two from acting at once during a move. */
-    private static final String LEASE = "0e2a6bd3.openshift-kni.io";
+    static final String LEASE = "0e2a6bd3.openshift-kni.io";
 
     private static final int TRIES_TO_FREE = 3;
     private static final Logger LOG = LoggerFactory.getLogger(Leadership.class);
@@ -22,7 +22,8 @@ final class Leadership {
     private final KubernetesClient client;
     private final String namespace;
     private final String identity;
-    private volatile boolean leaving;
+    private volatile boolean leading;
+private volatile boolean leaving;
 
     Leadership(KubernetesClient client, String namespace, String identity) {
         this.client = client;
@@ -37,11 +38,15 @@ final class Leadership {
                 .withLeaseDuration(Duration.ofSeconds(20))
                 .withRenewDeadline(Duration.ofSeconds(15))
                 .withRetryPeriod(Duration.ofSeconds(2))
-                .withLeaderCallbacks(new LeaderCallbacks(() -> {}, this::deposed, _ -> {}))
+                .withLeaderCallbacks(new LeaderCallbacks(() -> leading = true, this::deposed, _ -> {}))
                 .build();
     }
 
-    /** Stops the reconcilers and then frees the lease, so that a successor need not wait for it to expire. */
+    boolean isLeading() {
+return leading && !leaving;
+}
+
+/** Stops the reconcilers and then frees the lease, so that a successor need not wait for it to expire. */
     void leave(Runnable stopReconciling) {
         leaving = true;
         stopReconciling.run();

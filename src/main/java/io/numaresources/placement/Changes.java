@@ -1,25 +1,20 @@
 package io.numaresources.placement;
-
 import java.util.HashSet;
 import java.util.Set;
 
-/** The nodes whose verdicts may have changed since one reader of a ledger last asked. */
+/** The names of the nodes that have changed since one follower of the cache last took them. */
 public final class Changes {
-    private Set<String> nodes;
+    private Set<String> nodes = new HashSet<>();
 
-    Changes(Set<String> initial) {
-        nodes = new HashSet<>(initial);
-    }
-
-    void add(String node) {
+    synchronized void add(String node) {
         nodes.add(node);
     }
 
-    public boolean isEmpty() {
+    public synchronized boolean isEmpty() {
         return nodes.isEmpty();
     }
 
-    public Set<String> take() {
+    public synchronized Set<String> take() {
         Set<String> taken = nodes;
         nodes = new HashSet<>();
         return taken;

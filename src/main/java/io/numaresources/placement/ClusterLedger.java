@@ -1,70 +1,86 @@
 package io.numaresources.placement;
-
+import java.util.function.BooleanSupplier;
+import java.util.Collection;
+import java.util.stream.Collectors;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.numaresources.placement.PodFacts.Stage;
 import io.numaresources.topology.PodName;
 import io.numaresources.topology.Reading;
 import io.numaresources.topology.Report;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
+import java.util.concurrent.TimeUnit;
 import java.util.TreeMap;
 
+import io.numaresources.placement.NodeSnapshot.ClusterState;
+import io.numaresources.placement.PodFacts.Stage;
+
 /**
- * The latest facts about a cluster, indexed by node, from which each {@link NodeLedger} is derived on demand. Events
- * may come in any order between kinds. Not safe for several threads.
+ * The scheduler's cache: the latest facts about a cluster, by node. Any thread may use it. It hands out immutable {@link
+ * NodeSnapshot}s, so verdicts need no lock, and it holds its own lock only for work on one node. Events may come in any
+ * order between kinds, but each kind must come from one thread.
  */
 public final class ClusterLedger {
+    private final Object lock = new Object();
+    private final Map<String, NodeSlot> slots = new ConcurrentHashMap<>();
+    private final Map<PodName, PodFacts> pods = new ConcurrentHashMap<>();
 
-    private final String exporterNamespace;
-    private final Map<String, NodeSlot> slots = new HashMap<>();
-    private final Map<PodName, PodFacts> pods = new HashMap<>();
-    private final Reservations reservations = new Reservations();
-    private final Map<String, ExporterGroup> groups = new TreeMap<>();
-    private final SharedValues shared = new SharedValues();
-    private final List<Changes> followers = new ArrayList<>();
+    /** By the pod's uid. A pod has reservations on one node at most. */
+    private final Map<String, String> reservedNodes = new ConcurrentHashMap<>();
+
+    private final List<Changes> followers = new CopyOnWriteArrayList<>();
+    private volatile ClusterState cluster;
+    private volatile long version;
 
     /** As of the last {@link #expire}. */
-    private Instant time = Instant.MIN;
+    private volatile Instant time = Instant.MIN;
 
-    /** The last time that a pod came from a list. Other pods may have come and gone unseen before it. */
-    private Instant lastListed = Instant.MIN;
-
-    /** Only pods in this namespace can vouch for a node as its exporter. */
     public ClusterLedger(String exporterNamespace) {
-        this.exporterNamespace = exporterNamespace;
+        cluster = new ClusterState(exporterNamespace, new TreeMap<>(), Instant.MIN, new SharedValues());
     }
 
     /** A pod's facts, sharing what is equal with the pods seen before. */
     public PodFacts facts(Pod pod) {
-        return PodFacts.of(pod, shared::demand);
+        return PodFacts.of(pod, cluster.shared()::demand);
     }
 
-    public void putNode(NodeFacts node) {
-        NodeSlot slot = slots.get(node.name());
-        if (slot == null || !node.equals(slot.node)) {
-            touch(node.name()).node = node;
+    /** Returns whether that changed anything. */
+    public boolean putNode(NodeFacts node) {
+        synchronized (lock) {
+            NodeSlot slot = slots.get(node.name());
+            boolean changed = slot == null || !node.equals(slot.node);
+            if (changed) {
+                change(node.name(), found -> found.node = node);
+            }
+            return changed;
         }
     }
 
     public void removeNode(String name) {
-        touch(name).node = null;
+        change(name, slot -> slot.node = null);
     }
 
     public void putReading(String node, Reading reading) {
-        touch(node).reading =
-                reading instanceof Report report ? report.with(shared.machine(report.machine())) : reading;
+        Reading kept = reading instanceof Report report ? report.with(cluster.shared().machine(report.machine())) : reading;
+        change(node, slot -> slot.reading = kept);
     }
 
     public void putGroup(String daemonSet, Optional<ExporterGroup> group) {
-        if (!group.equals(Optional.ofNullable(groups.get(daemonSet)))) {
-            groups.compute(daemonSet, (_, _) -> group.orElse(null));
-            slots.keySet().forEach(this::touch);
+        var groups = new TreeMap<>(cluster.groups());
+        groups.compute(daemonSet, (_, _) -> group.orElse(null));
+        if (!groups.equals(cluster.groups())) {
+            synchronized (lock) {
+                cluster = new ClusterState(cluster.exporterNamespace(), groups, cluster.lastListed(), cluster.shared());
+            }
+            slots.keySet().forEach(node -> change(node, _ -> {}));
         }
     }
 
@@ -74,19 +90,13 @@ public final class ClusterLedger {
      * @param listed whether the watches are still catching up, so that the change may be an old one
      */
     public PodFacts observe(PodFacts seen, Instant now, boolean listed) {
-        PodFacts earlier =
-                pod(seen.name()).filter(known -> known.uid().equals(seen.uid())).orElse(null);
-        PodFacts pod = seen.after(earlier);
-        Instant observed;
-        if (earlier == null) {
-            observed = listed && pod.since().isBefore(now) ? pod.since() : now;
-        } else {
-            boolean news = (earlier.stage() == Stage.PENDING && pod.stage() != Stage.PENDING)
-                    || (earlier.refusal() == null && pod.refusal() != null);
-            observed = news ? now : earlier.observed();
+        if (listed) {
+            synchronized (lock) {
+                cluster = new ClusterState(cluster.exporterNamespace(), cluster.groups(), now, cluster.shared());
+            }
         }
-        lastListed = listed ? now : lastListed;
-        putPod(pod.observedAt(observed));
+        PodFacts pod = seen.observedAfter(pods.get(seen.name()), now, listed);
+        putPod(pod);
         return pod;
     }
 
@@ -95,84 +105,156 @@ public final class ClusterLedger {
         if (pod.equals(previous)) {
             return;
         }
-        if (previous != null) {
-            if (!previous.uid().equals(pod.uid()) || (!pod.isLive() && pod.refusal() == null)) {
-                noteEnd(previous);
+        boolean replaced = previous != null && !previous.uid().equals(pod.uid());
+        List<PodFacts> inFlight = replaced || (!pod.isLive() && pod.refusal() == null) ? inFlightWith(previous) : List.of();
+        synchronized (lock) {
+            pods.put(pod.name(), pod);
+            if (previous != null) {
+                takeOffItsNode(previous, inFlight);
+                if (replaced) {
+                    releaseAll(previous.uid());
+                }
             }
-            unindex(previous);
-        }
-        if (previous != null && !previous.uid().equals(pod.uid())) {
-            release(previous.uid());
-        }
-        if (pod.stage() != Stage.PENDING) {
-            release(pod.uid());
-        }
-        pods.put(pod.name(), pod);
-        if (!pod.node().isEmpty()) {
-            NodeSlot slot = touch(pod.node());
-            slot.pods.put(pod.name(), pod);
-            if (pod.refusal() != null) {
-                slot.refusals.add(pod);
+            if (pod.stage() != Stage.PENDING) {
+                releaseAll(pod.uid());
             }
+            if (!pod.node().isEmpty()) {
+                change(pod.node(), slot -> {
+                    slot.pods.put(pod.name(), pod);
+                    slot.rejections = pod.refusal() == null ? slot.rejections : slot.rejections.plus(pod);
+                });
+            }
+            advance();
         }
     }
 
     public void removePod(PodName name) {
-        PodFacts previous = pods.remove(name);
+        PodFacts previous = pods.get(name);
         if (previous != null) {
-            noteEnd(previous);
-            unindex(previous);
-            release(previous.uid());
+            List<PodFacts> inFlight = inFlightWith(previous);
+            synchronized (lock) {
+                pods.remove(name);
+                takeOffItsNode(previous, inFlight);
+                releaseAll(previous.uid());
+            }
         }
     }
 
-    /** Counts a pod on a node from before its bind is sent until the watch shows the outcome. */
-    public void reserve(PodFacts pod, String node, Instant now) {
-        reservations.add(pod.uid(), node, now);
-        touch(node).reserved.put(pod.uid(), pod.boundTo(node, now));
+    /** Reserves room for a pending pod, unless its node has changed since the snapshot on which it was judged. */
+    public Optional<Reservation> tryReserve(PodFacts pod, NodeSnapshot judged, Instant now) {
+        String node = judged.facts().orElseThrow().name();
+        var reservation = Reservation.forBind(pod, node, now);
+        synchronized (lock) {
+            if (!isLatest(judged) || !isPending(pod) || !node.equals(reservedNodes.getOrDefault(pod.uid(), node))) {
+                return Optional.empty();
+            }
+            reservedNodes.put(pod.uid(), node);
+            change(node, slot -> slot.reservations.add(reservation));
+            return Optional.of(reservation);
+        }
     }
 
-    /** For the bind reserved at that time, if it is known to have failed. The pod's other binds keep the room. */
-    public void unreserve(String uid, Instant reserved) {
-        if (reservations.failed(uid, reserved)) {
-            release(uid);
-        }
+    /** For a bind that is known to have failed. The pod's other reservations keep the room. */
+    public void release(Reservation reservation) {
+        String uid = reservation.owner().uid();
+        change(reservation.node(), slot -> {
+            if (slot.reservations.remove(reservation)
+                    && slot.reservations.stream().noneMatch(other -> other.owner().uid().equals(uid))) {
+                reservedNodes.remove(uid);
+            }
+        });
     }
 
     /** The node to which an earlier bind of the pod may still succeed. */
     Optional<String> reservedNode(PodFacts pod) {
-        return reservations.node(pod.uid());
+        return Optional.ofNullable(reservedNodes.get(pod.uid()));
     }
 
     /** Applies the passing of time; call it every second or so. */
     public void expire(Instant now) {
         time = now;
-        reservations.expire(now).forEach(this::release);
-        slots.values().removeIf(NodeSlot::isEmpty);
+        for (String node : Set.copyOf(reservedNodes.values())) {
+            snapshot(node).reservations().stream()
+                    .filter(reservation -> reservation.deadline().isBefore(now))
+                    .forEach(this::release);
+        }
         slots.forEach((node, slot) -> {
-            if (slot.derived != null && slot.derived.isOutdatedAt(now)) {
-                touch(node);
-            }
-            if (!slot.refusals.isEmpty()) {
-                slot.refusals.forgetOld(now);
-                announce(node);
+            NodeSnapshot snapshot = slot.snapshot;
+            if ((snapshot != null && snapshot.hasAgedAt(now)) || slot.rejections.ageAt(now)) {
+                change(node, found -> found.rejections = found.rejections.withoutOld(now));
             }
         });
     }
 
-    /** Tells of every node that the ledger has now, and of each change from then on. */
+    /** Tells of every node that the cache has now, and of each change from then on. */
     public Changes follow() {
-        var changes = new Changes(slots.keySet());
+        var changes = new Changes();
         followers.add(changes);
+        slots.keySet().forEach(changes::add);
         return changes;
     }
 
-    public Optional<PodFacts> pod(PodName name) {
-        return Optional.ofNullable(pods.get(name));
+    /** A number that grows with each change. */
+    public long version() {
+        return version;
     }
 
-    public Collection<PodFacts> pods() {
-        return List.copyOf(pods.values());
+    /** Makes the attempt, outside the lock, and again after each change, until it returns true or the time is up. */
+    public void retryOnChange(Duration limit, BooleanSupplier attempt) throws InterruptedException {
+        long deadline = System.nanoTime() + limit.toNanos();
+        for (long seen = version; !attempt.getAsBoolean() && deadline - System.nanoTime() > 0; seen = version) {
+            synchronized (lock) {
+                while (version == seen && deadline - System.nanoTime() > 0) {
+                    TimeUnit.NANOSECONDS.timedWait(lock, deadline - System.nanoTime());
+                }
+            }
+        }
+    }
+
+    /** Ends the waits of {@link #retryOnChange}, for a change outside the cache. */
+    void signal() {
+        synchronized (lock) {
+            advance();
+        }
+    }
+
+    boolean hasChangedSince(String node, long seen) {
+        NodeSlot slot = slots.get(node);
+        return slot == null || slot.changedAt > seen;
+    }
+
+    /** The node as it is now. It may be one that does not exist. */
+    public NodeSnapshot snapshot(String node) {
+        NodeSlot slot = slots.get(node);
+        NodeSnapshot known = slot == null ? null : slot.snapshot;
+        if (known != null && isLatest(known)) {
+            return known;
+        }
+        synchronized (lock) {
+            NodeSlot present = slots.getOrDefault(node, new NodeSlot());
+            NodeSnapshot latest = present.snapshot;
+            if (latest == null || !isLatest(latest)) {
+                latest = new NodeSnapshot(present, cluster, time);
+                present.snapshot = latest;
+            }
+            return latest;
+        }
+    }
+
+    boolean isLatest(NodeSnapshot snapshot) {
+        return snapshot.isLatestUnder(cluster);
+    }
+
+    /** Empty for a node that does not exist. */
+    public Optional<NodeLedger> node(String name) {
+        return snapshot(name).info();
+    }
+
+    public List<NodeFacts> nodes() {
+        return slots.keySet().stream()
+                .sorted()
+                .flatMap(name -> snapshot(name).facts().stream())
+                .toList();
     }
 
     /** The names of all nodes, and of reports whose node is gone. */
@@ -181,96 +263,75 @@ public final class ClusterLedger {
     }
 
     public Reading reading(String node) {
-        NodeSlot slot = slots.get(node);
-        return slot == null ? Reading.MISSING : slot.reading;
+        return snapshot(node).reading();
     }
 
-    /** The pods, of any scheduler, that the node's kubelet refused in the last hour; oldest first. */
+    /** The latest pods, of any scheduler, that the node's kubelet rejected in the last hour; oldest first. */
     public List<PodFacts> refusals(String node) {
         NodeSlot slot = slots.get(node);
-        return slot == null ? List.of() : slot.refusals.all();
+        return slot == null ? List.of() : slot.rejections.pods();
     }
 
-    /** Empty for a node that does not exist. */
-    public Optional<NodeLedger> node(String name) {
-        NodeSlot slot = slots.get(name);
-        if (slot == null || slot.node == null) {
-            return Optional.empty();
-        }
-        if (slot.derived == null) {
-            try {
-                slot.derived = derive(slot.node, slot);
-            } catch (RuntimeException e) {
-                // A report that parses may still describe an impossible machine, and must affect no other node.
-                slot.reading = new Reading.Malformed("it describes no possible machine (" + e + ")");
-                slot.derived = derive(slot.node, slot);
-            }
-        }
-        return Optional.of(slot.derived);
+    public Optional<PodFacts> pod(PodName name) {
+        return Optional.ofNullable(pods.get(name));
     }
 
-    /** The node, if its verdicts depend on a pod's demand alone, and not on the time or on which pod it is. */
-    Optional<NodeLedger> quiet(String name) {
-        NodeSlot slot = slots.get(name);
-        return slot != null && slot.refusals.isEmpty() && slot.reserved.isEmpty()
-                ? node(name).filter(NodeLedger::isQuiet)
-                : Optional.empty();
+    public boolean isPending(PodFacts pod) {
+        PodFacts latest = pods.get(pod.name());
+        return latest != null && latest.uid().equals(pod.uid()) && latest.stage() == Stage.PENDING;
     }
 
-    /** The verdict once the pods with these uids have ended. */
-    Fit fitAfterEvicting(PodFacts pod, String node, Set<String> victims, Instant now) {
-        NodeSlot slot = slots.get(node);
-        NodeLedger ledger = node(node).orElse(null);
-        if (slot == null || ledger == null) {
-            return Fit.Waits.of(new Closure(Closure.Kind.CatchingUp, "the node is not known yet"));
-        }
-        Optional<Fit.Waits> aftermath = reservedNode(pod)
-                .filter(other -> !other.equals(node))
-                .map(Fit.Waits::reservedOn)
-                .or(() -> slot.aftermath(pod, ledger, lastListed, now));
-        if (aftermath.isPresent()) {
-            return aftermath.get();
-        }
-        // A pod whose earlier bind may still succeed does not compete with itself.
-        if (!victims.isEmpty() || (!slot.reserved.isEmpty() && slot.reserved.containsKey(pod.uid()))) {
-            List<PodFacts> others = ledger.inputs().pods().stream()
-                    .filter(other -> !other.uid().equals(pod.uid()))
-                    .map(other -> victims.contains(other.uid()) ? other.finished() : other)
-                    .toList();
-            return new NodeLedger(ledger.inputs().with(others), shared, time).fit(pod, now);
-        }
-        return ledger.fit(pod, now);
+    public Collection<PodFacts> pods() {
+        return List.copyOf(pods.values());
     }
 
-    private NodeLedger derive(NodeFacts node, NodeSlot slot) {
-        return new NodeLedger(slot.inputs(node, groups.values(), exporterNamespace), shared, time);
-    }
-
-    private void noteEnd(PodFacts pod) {
-        NodeSlot slot = slots.get(pod.node());
-        if (slot != null && pod.isLive() && pod.demand().needsAlignment()) {
-            slot.noteEnd(pod, node(pod.node()).map(NodeLedger::uncovered).orElse(List.of()));
+    /** The pods in flight to its node, if this is one of them. */
+    private List<PodFacts> inFlightWith(@Nullable PodFacts pod) {
+        if (pod == null || pod.node().isEmpty() || !pod.isLive() || !pod.demand().needsAlignment()) {
+            return List.of();
         }
+        List<PodFacts> inFlight = node(pod.node()).map(NodeLedger::uncovered).orElse(List.of());
+        return inFlight.contains(pod) ? inFlight : List.of();
     }
 
-    private void unindex(PodFacts pod) {
+    /** A pod that ends while in flight may have decided the zones of the others, and of any reserved a moment ago. */
+    private void takeOffItsNode(PodFacts pod, List<PodFacts> inFlight) {
         if (!pod.node().isEmpty()) {
-            touch(pod.node()).pods.remove(pod.name());
+            change(pod.node(), slot -> {
+                slot.pods.remove(pod.name());
+                if (!inFlight.isEmpty()) {
+                    slot.displaced = Stream.concat(inFlight.stream(), slot.reservations.stream().map(Reservation::owner))
+                            .map(PodFacts::uid)
+                            .collect(Collectors.toSet());
+                }
+            });
         }
     }
 
-    private void release(String uid) {
-        reservations.remove(uid).ifPresent(node -> touch(node).reserved.remove(uid));
+    private void releaseAll(String uid) {
+        String node = reservedNodes.remove(uid);
+        if (node != null) {
+            change(node, slot -> slot.reservations.removeIf(held -> held.owner().uid().equals(uid)));
+        }
     }
 
-    private NodeSlot touch(String node) {
-        NodeSlot slot = slots.computeIfAbsent(node, _ -> new NodeSlot());
-        slot.derived = null;
-        announce(node);
-        return slot;
+    private void change(String node, Consumer<NodeSlot> edit) {
+        synchronized (lock) {
+            NodeSlot slot = slots.computeIfAbsent(node, _ -> new NodeSlot());
+            slot.snapshot = null;
+            edit.accept(slot);
+            slot.changedAt = version + 1;
+            if (slot.isEmpty()) {
+                slots.remove(node);
+            }
+            followers.forEach(changes -> changes.add(node));
+            advance();
+        }
     }
 
-    private void announce(String node) {
-        followers.forEach(changes -> changes.add(node));
+    @SuppressWarnings("NonAtomicVolatileUpdate") // It is called under the lock.
+    private void advance() {
+        version++;
+        lock.notifyAll();
     }
 }

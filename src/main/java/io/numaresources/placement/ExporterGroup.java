@@ -37,7 +37,6 @@ public record ExporterGroup(
 
     /** No taint takes a node out of its group, though one may keep the exporter off it. */
     public boolean covers(NodeFacts node) {
-        return node.labels().entrySet().containsAll(nodeSelector.entrySet())
-                && NodeMatching.meets(terms, node.name(), node.labels());
+        return NodeMatching.selects(nodeSelector, terms, node.name(), node.labels());
     }
 }

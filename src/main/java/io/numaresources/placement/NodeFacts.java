@@ -1,4 +1,9 @@
 package io.numaresources.placement;
+import java.util.ArrayList;
+import java.util.Optional;
+import io.fabric8.kubernetes.api.model.DaemonEndpoint;
+import io.fabric8.kubernetes.api.model.NodeDaemonEndpoints;
+import io.fabric8.kubernetes.api.model.NodeSpec;
 
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeStatus;
@@ -18,7 +23,11 @@ public record NodeFacts(
         Map<String, String> labels,
         List<Taint> taints,
         Map<String, Long> capacity,
-        Map<String, Long> allocatable) {
+        Map<String, Long> allocatable, int kubeletPort) {
+    public static final int DEFAULT_KUBELET_PORT = 10250;
+
+    private static final Taint CORDON = new Taint("NoSchedule", "node.kubernetes.io/unschedulable", null, null);
+
 
     public static NodeFacts of(Node node) {
         NodeStatus status = Objects.requireNonNullElseGet(node.getStatus(), NodeStatus::new);
@@ -29,8 +38,23 @@ public record NodeFacts(
                 Objects.requireNonNullElse(system.getBootID(), ""),
                 Objects.requireNonNullElse(system.getKubeletVersion(), ""),
                 Map.copyOf(node.getMetadata().getLabels()),
-                node.getSpec() == null ? List.of() : List.copyOf(node.getSpec().getTaints()),
+                taints(Objects.requireNonNullElseGet(node.getSpec(), NodeSpec::new)),
                 Quantities.amounts(status.getCapacity()),
-                Quantities.amounts(status.getAllocatable()));
+                Quantities.amounts(status.getAllocatable()),
+                Optional.ofNullable(status.getDaemonEndpoints())
+                        .map(NodeDaemonEndpoints::getKubeletEndpoint)
+                        .map(DaemonEndpoint::getPort)
+                        .filter(port -> port > 0 && port <= 0xffff)
+                        .orElse(DEFAULT_KUBELET_PORT));
+    }
+
+    /** A cordon counts as its taint, which a controller adds only a moment later. */
+    private static List<Taint> taints(NodeSpec spec) {
+        var taints = new ArrayList<>(spec.getTaints());
+        if (Boolean.TRUE.equals(spec.getUnschedulable())
+                && taints.stream().noneMatch(taint -> CORDON.getKey().equals(taint.getKey()))) {
+            taints.add(CORDON);
+        }
+        return List.copyOf(taints);
     }
 }

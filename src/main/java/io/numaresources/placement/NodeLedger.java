@@ -1,4 +1,5 @@
 package io.numaresources.placement;
+import java.util.Collections;
 
 import io.numaresources.admission.Admission;
 import io.numaresources.admission.NodeFit;
@@ -23,15 +24,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What one node can take: its latest report, plus the pods that the report does not cover. It is a function of its
- * inputs alone, so a restart needs no recovery. It remembers recent verdicts, and is not safe for several threads.
+ * inputs alone, so a restart needs no recovery. It is immutable but for a memo of recent verdicts, and any thread may use it.
  */
 public final class NodeLedger {
     /** How long a report may fail to cover a bound pod. */
     public static final Duration STALE_AFTER = Duration.ofSeconds(10);
 
-    private static final int REMEMBERED_VERDICTS = 4;
+    private static final int REMEMBERED_VERDICTS = 8;
 
-    /** Few nodes are busy at a time, their verdicts cost the most, and no {@link ScoreTable} remembers them. */
+    /** Few nodes are busy at a time, and their verdicts cost the most. */
     private static final int REMEMBERED_WHILE_BUSY = 64;
 
     private static final String FOREIGN = " (judged conservatively, from another exporter's report)";
@@ -42,11 +43,11 @@ public final class NodeLedger {
     private final @Nullable NodeState expected;
     private final Map<String, Long> requested = new HashMap<>();
     private final List<PodFacts> nominated;
-    private final IdentityHashMap<PodDemand, Fit> verdicts = new IdentityHashMap<>(REMEMBERED_VERDICTS);
+    private final Map<PodDemand, Fit> verdicts = Collections.synchronizedMap(new IdentityHashMap<>(2));
 
     private final ExtendedResources extendedResources;
     private final Instant validUntil;
-    private @Nullable ZoneRoom room;
+    private volatile @Nullable ZoneRoom room;
 
     /** The time decides only which pods are young enough to count as about to end. */
     NodeLedger(NodeInputs inputs, SharedValues shared, Instant now) {
@@ -102,7 +103,7 @@ public final class NodeLedger {
                         || AdmissionOrders.hasOneChoice(coverage.occupancy().empty(), demand));
     }
 
-    /** The same as counts. */
+    /** The expected state as counts by zone; null without a report. */
     @Nullable
     ZoneRoom room() {
         if (room == null && expected != null) {
@@ -163,11 +164,15 @@ public final class NodeLedger {
                                     && !other.uid().equals(pod.uid()))
                             .toList());
         }
-        if (verdicts.size() >= (isQuiet() ? REMEMBERED_VERDICTS : REMEMBERED_WHILE_BUSY)
-                && !verdicts.containsKey(pod.demand())) {
-            verdicts.clear();
+        Fit fit = verdicts.get(pod.demand());
+        if (fit == null) {
+            fit = judge(pod.demand(), List.of());
+            if (verdicts.size() >= (isQuiet() ? REMEMBERED_VERDICTS : REMEMBERED_WHILE_BUSY)) {
+                verdicts.clear();
+            }
+            verdicts.put(pod.demand(), fit);
         }
-        return verdicts.computeIfAbsent(pod.demand(), demand -> judge(demand, List.of()));
+        return fit;
     }
 
     private boolean holdsBack(Closure found, PodDemand demand) {

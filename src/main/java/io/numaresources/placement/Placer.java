@@ -1,4 +1,9 @@
 package io.numaresources.placement;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.OptionalInt;
 
 import io.numaresources.admission.Parcels;
 import io.numaresources.api.ExtenderSettings;
@@ -23,13 +28,14 @@ public final class Placer {
     private final ClusterLedger ledger;
     private final boolean requireRestartSafety;
     private final Scorer scorer;
-    private final ScoreTable table;
+    private final Changes changes;
+    private final Map<String, QuietNode> quietNodes = new ConcurrentHashMap<>();
 
     public Placer(ClusterLedger ledger, ExtenderSettings settings) {
         this.ledger = ledger;
         this.requireRestartSafety = settings.requireRestartSafety();
         this.scorer = new Scorer(settings.strategy(), settings.resourceWeights());
-        this.table = new ScoreTable(ledger, scorer);
+        this.changes = ledger.follow();
     }
 
     public Fit fit(PodFacts pod, String node, Instant now) {
@@ -37,18 +43,23 @@ public final class Placer {
     }
 
     /** The verdict for a bind. By now kube-scheduler must have made the claim for what it leaves to DRA. */
-    public Fit fitToBind(PodFacts pod, String node, Instant now) {
-        boolean lacksClaim = ledger.node(node)
+    public Fit fitToBind(PodFacts pod, NodeSnapshot node, Instant now) {
+        boolean lacksClaim = node.info()
                 .filter(found -> found.extendedResources().leavesToDra(pod.demand()))
                 .isPresent();
         return lacksClaim
-                ? Fit.Waits.inFlight(
+? Fit.Waits.inFlight(
                         "no device plugin offers the pod's extended resource, and its status shows no DRA claim for it")
-                : fit(pod, node, now);
-    }
+                : fit(pod, node, Set.of(), now); }
 
     public Fit fitAfterEvicting(PodFacts pod, String node, Set<String> victims, Instant now) {
-        Fit fit = ledger.fitAfterEvicting(pod, node, victims, now);
+        return fit(pod, ledger.snapshot(node), victims, now);
+    }
+
+    private Fit fit(PodFacts pod, NodeSnapshot node, Set<String> victims, Instant now) {
+        Optional<String> elsewhere = ledger.reservedNode(pod)
+                .filter(reserved -> node.facts().filter(facts -> !facts.name().equals(reserved)).isPresent());
+        Fit fit = elsewhere.isPresent() ? Fit.Waits.reservedOn(elsewhere.get()) : node.fitAfterEvicting(pod, victims, now);
         return requireRestartSafety && fit instanceof Fit.Fits fits && !fits.restartSafe() ? RESTART_RISK : fit;
     }
 
@@ -70,25 +81,40 @@ public final class Placer {
     }
 
     private Standing standing(PodFacts pod, List<String> nodes, Instant now) {
+        changes.take().forEach(quietNodes::remove);
         var parcels = new Parcels(pod.demand());
-        if (ledger.reservedNode(pod).isPresent()) {
-            // The table remembers scores by demand, and these are for this pod alone.
-            var standing = new Standing(nodes);
-            for (int i = 0; i < nodes.size(); i++) {
-                standing.scores[i] = score(pod, parcels, nodes.get(i), now);
-                standing.loads[i] = ledger.node(nodes.get(i)).map(scorer::load).orElse(null);
-            }
-            return standing;
+        boolean reserved = ledger.reservedNode(pod).isPresent();
+        var standing = new Standing(nodes);
+        for (int i = 0; i < nodes.size(); i++) {
+            String node = nodes.get(i);
+            QuietNode quiet = reserved ? null : quiet(node, now);
+            OptionalInt quick = quiet == null ? OptionalInt.empty() : quiet.glance(parcels, scorer);
+            standing.scores[i] = quick.isPresent() ? quick.getAsInt() : score(pod, parcels, node, now);
+            standing.loads[i] =
+                    quiet != null ? quiet.load : ledger.node(node).map(scorer::load).orElse(null);
         }
-        return table.standing(parcels, nodes, now, node -> score(pod, parcels, node, now));
+        return standing;
+    }
+
+    /** Null for a node that needs the full verdict for every pod. */
+    private @Nullable QuietNode quiet(String node, Instant now) {
+        QuietNode known = quietNodes.get(node);
+        if (known != null && ledger.isLatest(known.snapshot)) {
+            return known;
+        }
+        NodeSnapshot snapshot = ledger.snapshot(node);
+        return quietNodes.compute(
+                node,
+                (_, _) -> snapshot.ifQuiet()
+                        .map(info -> new QuietNode(snapshot, info, scorer, now))
+                        .orElse(null));
     }
 
     /** From the full verdict. */
     int score(PodFacts pod, Parcels parcels, String node, Instant now) {
-        return fit(pod, node, now) instanceof Fit.Fits fits
-                ? ledger.node(node)
-                        .map(found -> scorer.score(found, parcels, fits))
-                        .orElse(0)
+        NodeSnapshot snapshot = ledger.snapshot(node);
+        return fit(pod, snapshot, Set.of(), now) instanceof Fit.Fits fits
+                ? scorer.score(snapshot.info().orElseThrow(), parcels, fits)
                 : WAITS;
     }
 }

@@ -123,6 +123,17 @@ public record PodFacts(
                 refusal(status));
     }
 
+    /** These facts, dated by when we first saw the pod, its bind or its rejection. One from a list keeps its own date. */
+    PodFacts observedAfter(@Nullable PodFacts namesake, Instant now, boolean listed) {
+        if (namesake == null || !namesake.uid.equals(uid)) {
+            return observedAt(listed && since.isBefore(now) ? since : now);
+        }
+        PodFacts pod = after(namesake);
+        boolean news = (namesake.stage == Stage.PENDING && pod.stage != Stage.PENDING)
+                || (namesake.refusal == null && pod.refusal != null);
+        return pod.observedAt(news ? now : namesake.observed);
+    }
+
     /** The pod as it will be once a bind has succeeded. */
     PodFacts boundTo(String target, Instant now) {
         return new PodFacts(

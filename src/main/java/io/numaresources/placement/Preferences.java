@@ -14,8 +14,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
- * Tells whether kube-scheduler may prefer some nodes for a pod by affinity or spread, which outweigh our scores. It errs
- * toward yes. Not safe for several threads.
+ * Tells whether kube-scheduler may prefer some nodes for a pod by affinity or spread, which outweigh our scores. It errs toward yes.
  */
 public final class Preferences {
     private static final String ANY = "";
@@ -27,7 +26,7 @@ public final class Preferences {
     private final Map<Target, Integer> counts = new HashMap<>();
 
     /** A pod's terms also draw later pods to it, or push them away. */
-    public void put(PodName name, Pod pod) {
+    public synchronized void put(PodName name, Pod pod) {
         remove(name);
         Affinity affinity = pod.getSpec().getAffinity();
         if (affinity == null) {
@@ -42,7 +41,7 @@ public final class Preferences {
         }
     }
 
-    public void remove(PodName name) {
+    public synchronized void remove(PodName name) {
         List<Target> targets = targetsByPod.remove(name);
         if (targets != null) {
             targets.forEach(target -> counts.computeIfPresent(target, (_, count) -> count == 1 ? null : count - 1));
@@ -66,7 +65,7 @@ public final class Preferences {
                         .anyMatch(spread -> !"DoNotSchedule".equals(spread.getWhenUnsatisfiable()));
     }
 
-    private boolean isTargeted(Pod pod) {
+    private synchronized boolean isTargeted(Pod pod) {
         String namespace = Objects.requireNonNullElse(pod.getMetadata().getNamespace(), ANY);
         var labels = new ArrayList<>(List.of(ANY));
         pod.getMetadata().getLabels().forEach((key, value) -> labels.add(key + "=" + value));

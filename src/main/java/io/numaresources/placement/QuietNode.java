@@ -2,7 +2,6 @@ package io.numaresources.placement;
 
 import io.numaresources.admission.NodeFit;
 import io.numaresources.admission.Parcels;
-import io.numaresources.admission.Totals;
 import io.numaresources.admission.ZoneRoom;
 import io.numaresources.admission.ZoneRoom.Glance;
 import java.time.Instant;
@@ -15,28 +14,25 @@ import org.jspecify.annotations.Nullable;
  * at a glance.
  */
 final class QuietNode {
-    /** Its place in each of the {@link ScoreTable}'s columns. */
-    final int index;
-
-    final Load load;
+    final NodeSnapshot snapshot;
+final Load load;
 
     /** Null if the node is closed to some pods. */
     private final @Nullable ZoneRoom room;
 
     private final NodeLedger ledger;
     private final Map<String, Long> left;
-    private final Totals totalsLeft;
+    
     private final boolean restartKills;
     private final int largestRunning;
 
-    QuietNode(int index, NodeLedger ledger, Scorer scorer, Instant now) {
-        this.index = index;
+    QuietNode(NodeSnapshot snapshot, NodeLedger ledger, Scorer scorer, Instant now) { this.snapshot = snapshot;
         this.ledger = ledger;
         load = scorer.load(ledger);
         NodeInputs inputs = ledger.inputs();
         room = ledger.closure(now).isEmpty() ? ledger.room() : null;
         left = NodeFit.left(inputs.node().allocatable(), ledger.requested());
-        totalsLeft = Totals.of(left);
+        
         restartKills = ledger.expected()
                 .filter(state -> RestartSurvival.isAffected(inputs, state))
                 .isPresent();
@@ -51,7 +47,7 @@ final class QuietNode {
         if (room == null || !ledger.countsSuffice(pod.demand())) {
             return OptionalInt.empty();
         }
-        if (!totalsLeft.surelyCover(pod) && !NodeFit.fits(left, pod.demand())) {
+        if ( !NodeFit.fits(left, pod.demand())) {
             return OptionalInt.of(Placer.WAITS);
         }
         if (!pod.demand().needsAlignment() && pod.demand().podLevel() == null) {
@@ -64,7 +60,7 @@ final class QuietNode {
         if (admitted.zones().isEmpty()) {
             return OptionalInt.of(Scorer.NO_POLICY);
         }
-        return restartKills && !room.leavesRoomToRestart(pod, largestRunning)
+        return restartKills && !RestartSurvival.allSurvive(largestRunning, pod.demand(), room.fewestFreeCpusAfter(pod))
                 ? OptionalInt.empty()
                 : OptionalInt.of(scorer.score(room, pod, admitted.zones(), true, true));
     }

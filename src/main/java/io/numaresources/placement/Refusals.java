@@ -1,52 +1,66 @@
 package io.numaresources.placement;
-
-import io.numaresources.admission.PodDemand;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import io.numaresources.admission.PodDemand;
 
 /**
- * One kubelet's refusals. They are kept past the deletion of their pods, as some controllers delete a failed pod at
- * once. Each refusal of a like pod that we bound doubles the time for which the node is offered no other.
+ * The latest pods that one kubelet rejected, oldest first. They are kept past their deletion, as some controllers delete
+ * a failed pod at once. Each rejection of a like pod that we bound doubles the time for which the node gets no other.
  */
-final class Refusals {
+record Refusals(List<PodFacts> pods) {
+    static final Refusals NONE = new Refusals(List.of());
     static final Duration FIRST_BACK_OFF = Duration.ofSeconds(30);
     static final Duration LONGEST_BACK_OFF = Duration.ofMinutes(16);
     static final Duration REMEMBERED = Duration.ofHours(1);
 
-    private final Map<String, PodFacts> byUid = new HashMap<>();
+    /** Of the pods that we bound, and again of the others, so that another scheduler's failures displace none of ours. */
+    static final int MOST_KEPT = 64;
 
-    void add(PodFacts refused) {
-        byUid.put(refused.uid(), refused);
+    private static final Comparator<PodFacts> AS_OBSERVED =
+            Comparator.comparing(PodFacts::observed).thenComparing(PodFacts::name);
+
+    Refusals plus(PodFacts rejected) {
+        var all = new ArrayList<>(pods);
+        all.removeIf(pod -> pod.uid().equals(rejected.uid()));
+        all.add(rejected);
+        all.sort(AS_OBSERVED);
+        List<PodFacts> ofItsKind =
+                all.stream().filter(pod -> isOurs(pod) == isOurs(rejected)).toList();
+        if (ofItsKind.size() > MOST_KEPT) {
+            all.remove(ofItsKind.getFirst());
+        }
+        return new Refusals(List.copyOf(all));
     }
 
-    void forgetOld(Instant now) {
-        byUid.values().removeIf(refused -> refused.observed().plus(REMEMBERED).isBefore(now));
+    /** Whether the passing of time can change anything: one is due to be forgotten, or a back-off may be ending. */
+    boolean ageAt(Instant now) {
+        return pods.stream()
+                .anyMatch(pod -> isOld(pod, now)
+                        || (isOurs(pod) && pod.observed().plus(LONGEST_BACK_OFF).plusSeconds(2).isAfter(now)));
     }
 
-    boolean isEmpty() {
-        return byUid.isEmpty();
+    Refusals withoutOld(Instant now) {
+        return new Refusals(pods.stream().filter(pod -> !isOld(pod, now)).toList());
     }
 
-    List<PodFacts> all() {
-        return byUid.values().stream().sorted(PodFacts.OLDEST_FIRST).toList();
+    boolean includeOurs() {
+        return pods.stream().anyMatch(Refusals::isOurs);
     }
 
     /** Only pods that a watch followed count: on one from a list, its owner may have added our annotation. */
     Optional<Fit.Waits> backOff(PodFacts pod, Instant lastListed, Instant now) {
-        if (byUid.isEmpty()) {
+        if (pods.isEmpty()) {
             return Optional.empty();
         }
-        List<PodFacts> alike = byUid.values().stream()
-                .filter(refused -> refused.has(PodFacts.Trait.BOUND_BY_US)
-                        && refused.observed().isAfter(lastListed)
-                        && refused.scheduler().equals(pod.scheduler())
-                        && alike(refused.demand(), pod.demand()))
-                .sorted(Comparator.comparing(PodFacts::observed).thenComparing(PodFacts::name))
+        List<PodFacts> alike = pods.stream()
+                .filter(rejected -> isOurs(rejected)
+                        && rejected.observed().isAfter(lastListed)
+                        && rejected.scheduler().equals(pod.scheduler())
+                        && alike(rejected.demand(), pod.demand()))
                 .toList();
         if (alike.isEmpty()) {
             return Optional.empty();
@@ -64,6 +78,14 @@ final class Refusals {
                 () -> "its kubelet refused " + last.name() + " with " + last.refusal() + ", so it gets no such pod for "
                         + length.toSeconds() + " s",
                 1));
+    }
+
+    private static boolean isOurs(PodFacts pod) {
+        return pod.has(PodFacts.Trait.BOUND_BY_US);
+    }
+
+    private static boolean isOld(PodFacts pod, Instant now) {
+        return pod.observed().plus(REMEMBERED).isBefore(now);
     }
 
     private static boolean alike(PodDemand one, PodDemand other) {

@@ -29,8 +29,15 @@ final class RestartSurvival {
         if (holding.cpus().isEmpty() || !isAffected(inputs, before)) {
             return true;
         }
-        return Math.max(added.on(before.machine()).mostCpusOfAContainer(), largestRunning(inputs, before.machine()))
-                <= RestartRisk.largestSurvivor(before.plus(holding));
+        return allSurvive(
+                largestRunning(inputs, before.machine()),
+                added.on(before.machine()),
+                RestartRisk.largestSurvivor(before.plus(holding)));
+    }
+
+    /** A restarted kubelet checks each container against the CPUs that are free on the whole node. */
+    static boolean allSurvive(int largestRunning, PodDemand added, long freeCpus) {
+        return Math.max(largestRunning, added.mostCpusOfAContainer()) <= freeCpus;
     }
 
     static int largestRunning(NodeInputs inputs, Machine machine) {

@@ -1,4 +1,5 @@
 package io.numaresources.placement;
+import io.numaresources.api.ExtenderSettings;
 
 import io.numaresources.admission.Parcels;
 import io.numaresources.admission.PodDemand;
@@ -30,7 +31,7 @@ final class Scorer {
     private final long[] weights;
 
     Scorer(Strategy strategy, Map<String, Long> weights) {
-        Map<String, Long> named = new TreeMap<>(weights.isEmpty() ? Map.of("cpu", 1L, "memory", 1L) : weights);
+        Map<String, Long> named = new TreeMap<>(ExtenderSettings.weightsOrDefault(weights));
         this.strategy = strategy;
         this.resources = named.keySet().stream().map(String::intern).toArray(String[]::new);
         this.weights = Arrays.stream(resources)

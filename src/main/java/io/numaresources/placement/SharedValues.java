@@ -62,10 +62,12 @@ final class SharedValues {
     }
 
     private static <K, V> V shared(Map<K, V> values, K key, Function<K, V> make) {
-        V value = values.computeIfAbsent(key, make);
-        if (values.size() > MOST_OF_A_KIND) {
-            values.remove(values.keySet().iterator().next());
+        synchronized (values) {
+            V value = values.computeIfAbsent(key, make);
+            if (values.size() > MOST_OF_A_KIND) {
+                values.remove(values.keySet().iterator().next());
+            }
+            return value;
         }
-        return value;
     }
 }

@@ -1,23 +1,27 @@
 package io.numaresources.placement;
-
-import io.numaresources.topology.PodName;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.concurrent.ConcurrentHashMap;
+import java.time.Duration;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.time.Instant;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import io.numaresources.topology.PodName;
+import java.util.SequencedSet;
 import java.util.Set;
 
 /**
- * The pods that every node turned away. No report makes kube-scheduler retry them, so this tells which to wake. Not
- * safe for several threads.
+ * The pods that our filter turned away from every node. No report makes kube-scheduler retry them, so this tells which to
+ * requeue. Any thread may add and remove pods while one thread sweeps.
  */
 public final class WaitingPods {
-    /** One freed slot must not wake a thousand pods. The rest are looked at again in the next sweep. */
-    private static final int WAKES_PER_NODE = 8;
+    /** One freed slot must not requeue a thousand pods. The rest are looked at again in the next sweep. */
+    private static final int REQUEUES_PER_NODE = 8;
+
+    /** A sweep takes up no further node after this many verdicts, so that its pods are requeued without delay. */
+    static final int VERDICTS_PER_SWEEP = 5_000;
 
     private static final Duration WATCH_LAG = Duration.ofSeconds(10);
 
@@ -29,33 +33,41 @@ public final class WaitingPods {
      */
     private record Waiting(PodFacts pod, Set<String> nodes, String closest, String reason, Instant since) {}
 
-    private final ClusterLedger ledger;
+    private static final Comparator<Waiting> BY_PRIORITY = Comparator.comparing(
+            Waiting::pod, Comparator.comparingInt(PodFacts::priority).reversed().thenComparing(PodFacts.OLDEST_FIRST));
+
+    private final ClusterLedger cache;
     private final Placer placer;
     private final Changes changes;
-    private final Map<PodName, Waiting> waiting = new HashMap<>();
-    private Set<String> lastOffered = Set.of();
-    private Set<String> unfinished = new HashSet<>();
+    private final Map<PodName, Waiting> waiting = new ConcurrentHashMap<>();
+    private final SequencedSet<String> unswept = new LinkedHashSet<>();
+    private volatile Set<String> lastOffered = Set.of();
 
-    public WaitingPods(ClusterLedger ledger, Placer placer) {
-        this.ledger = ledger;
+    public WaitingPods(ClusterLedger cache, Placer placer) {
+        this.cache = cache;
         this.placer = placer;
-        this.changes = ledger.follow();
+        this.changes = cache.follow();
     }
 
-    public void add(PodFacts pod, Map<String, Fit.Waits> rejected, Instant now) {
+    /**
+     * Adds a pod.
+     *
+     * @param judgedAt the cache's version before the first of these verdicts
+     */
+    public void add(PodFacts pod, Map<String, Fit.Waits> rejected, long judgedAt, Instant now) {
         // Pods of one workload are offered the same nodes, and share the set.
-        if (!lastOffered.equals(rejected.keySet())) {
-            lastOffered = Set.copyOf(rejected.keySet());
-        }
+        Set<String> last = lastOffered;
+        Set<String> offered = last.equals(rejected.keySet()) ? last : Set.copyOf(rejected.keySet());
+        lastOffered = offered;
         Rejections.closest(rejected)
                 .ifPresent(closest -> waiting.put(
                         pod.name(),
-                        new Waiting(
-                                pod,
-                                lastOffered,
-                                closest.getKey(),
-                                closest.getValue().reason(),
-                                now)));
+                        new Waiting(pod, offered, closest.getKey(), closest.getValue().reason(), now)));
+        // A sweep may have dealt with these changes before the pod was here.
+        if (cache.version() != judgedAt) {
+            offered.stream().filter(node -> cache.hasChangedSince(node, judgedAt)).forEach(changes::add);
+cache.signal();
+        }
     }
 
     public void remove(PodName pod) {
@@ -68,54 +80,45 @@ public final class WaitingPods {
         return counts;
     }
 
-    public boolean isPending(PodFacts pod) {
-        return ledger.pod(pod.name())
-                .filter(now -> now.uid().equals(pod.uid()) && now.stage() == PodFacts.Stage.PENDING)
-                .isPresent();
-    }
-
     public boolean needsSweep() {
-        return !waiting.isEmpty() && (!unfinished.isEmpty() || !changes.isEmpty());
+        return !waiting.isEmpty() && (!unswept.isEmpty() || !changes.isEmpty());
     }
 
     /** Drops pods that are gone, and looks again at the closest nodes, as a report turns stale with no event. */
     public void timePasses(Instant now) {
         // Our watch may not have shown a new pod yet.
         waiting.values()
-                .removeIf(one ->
-                        !isPending(one.pod()) && one.since().plus(WATCH_LAG).isBefore(now));
-        waiting.values().forEach(one -> unfinished.add(one.closest()));
+                .removeIf(one -> !cache.isPending(one.pod()) && one.since().plus(WATCH_LAG).isBefore(now));
+        waiting.values().forEach(one -> unswept.add(one.closest()));
     }
 
     /** Takes the pods that now fit on a changed node, or whose message gives a reason that no longer holds. */
     public List<PodFacts> sweep(Instant now) {
-        Set<String> changed = unfinished;
-        changed.addAll(changes.take());
-        unfinished = new HashSet<>();
-        if (changed.isEmpty() || waiting.isEmpty()) {
+        unswept.addAll(changes.take());
+        if (unswept.isEmpty()) {
             return List.of();
         }
-        var wakes = new ArrayList<PodFacts>();
-        var woken = new HashMap<String, Integer>();
-        List<Waiting> byPriority = waiting.values().stream()
-                .sorted(Comparator.comparing(
-                        Waiting::pod,
-                        Comparator.comparingInt(PodFacts::priority).reversed().thenComparing(PodFacts.OLDEST_FIRST)))
-                .toList();
-        for (Waiting one : byPriority) {
-            for (String node : changed) {
-                if (!one.nodes().contains(node) || unfinished.contains(node) || !isNews(one, node, now)) {
-                    continue;
-                }
-                wakes.add(one.pod());
-                waiting.remove(one.pod().name());
-                if (woken.merge(node, 1, Integer::sum) == WAKES_PER_NODE) {
-                    unfinished.add(node);
-                }
-                break;
+        List<Waiting> left = new ArrayList<>(waiting.values());
+        left.sort(BY_PRIORITY);
+        var requeued = new ArrayList<PodFacts>();
+        int verdicts = 0;
+        for (int nodes = unswept.size(); nodes > 0 && verdicts < VERDICTS_PER_SWEEP; nodes--) {
+            String node = unswept.removeFirst();
+            verdicts += left.size();
+            List<Waiting> news = left.stream()
+                    .filter(one -> one.nodes().contains(node) && isNews(one, node, now))
+                    .limit(REQUEUES_PER_NODE)
+                    .toList();
+            for (Waiting one : news) {
+                left.remove(one);
+                waiting.remove(one.pod().name(), one);
+                requeued.add(one.pod());
+            }
+            if (news.size() == REQUEUES_PER_NODE) {
+                unswept.add(node);
             }
         }
-        return wakes;
+        return requeued;
     }
 
     private boolean isNews(Waiting one, String node, Instant now) {

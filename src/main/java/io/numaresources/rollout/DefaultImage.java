@@ -1,4 +1,5 @@
 package io.numaresources.rollout;
+import io.numaresources.api.KubernetesVersion;
 
 import io.numaresources.api.Platform;
 import io.numaresources.api.SchedulerRevision;
@@ -64,6 +65,6 @@ final class DefaultImage {
     }
 
     private static int minorOf(ImageReference image) {
-        return Platform.minorOf(image.tag());
+        return KubernetesVersion.minorOf(image.tag());
     }
 }

@@ -1,4 +1,5 @@
 package io.numaresources.rollout;
+import io.numaresources.api.Leases;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -65,7 +66,7 @@ public final class Leadership {
     static boolean isHandingOver(Observed observed) {
         boolean released = observed.lease(SchedulerNames.LEASE)
                 .filter(lease -> lease.getSpec() != null && lease.getSpec().getRenewTime() != null)
-                .filter(lease -> holder(lease.getSpec()).isEmpty() && !hasLasted(observed, state(lease), HANDOVER))
+                .filter(lease -> Leases.holder(lease.getSpec()).isEmpty() && !hasLasted(observed, state(lease), HANDOVER))
                 .isPresent();
         return released
                 || holder(observed)
@@ -129,12 +130,10 @@ public final class Leadership {
     }
 
     private static boolean isNamedIn(LeaseSpec spec, Pod pod) {
-        return holder(spec).startsWith(pod.getMetadata().getName() + "_");
+        return Leases.isHeldBy(spec, pod.getMetadata().getName());
     }
 
-    private static String holder(LeaseSpec spec) {
-        return requireNonNullElse(spec.getHolderIdentity(), "");
-    }
+    
 
     private static Instant renewed(LeaseSpec spec) {
         return spec.getRenewTime() == null ? Instant.EPOCH : spec.getRenewTime().toInstant();

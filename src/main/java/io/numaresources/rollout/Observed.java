@@ -1,7 +1,7 @@
 package io.numaresources.rollout;
+import io.numaresources.placement.NodeFacts;
 
 import io.fabric8.kubernetes.api.model.ConfigMap;
-import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
@@ -39,7 +39,7 @@ public record Observed(
         List<ConfigMap> configMaps,
         List<Lease> leases,
         Onsets onsets,
-        List<Node> nodes,
+        List<NodeFacts> nodes,
         @Nullable ObjectName rival,
         Evidence evidence) {
 

@@ -17,4 +17,8 @@ public record Plan(
         List<HasMetadata> obsolete,
         SchedulerStatus status,
         List<Step> steps,
-        Duration again) {}
+        Duration again) {
+    public boolean isRollingOut() {
+        return status.rollout() != null && !Stage.Failed.name().equals(status.rollout().stage());
+    }
+}

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 public final class Planner {
     private static final Duration BUSY = Duration.ofSeconds(2);
 
-    /** No event tells of a lease that has stopped being renewed, or of a server's new version. */
+    /** No event tells of a lease that has stopped being renewed, so the caches are looked at again within its term. */
     private static final Duration IDLE = Duration.ofSeconds(10);
 
     private Planner() {}

@@ -1,9 +1,8 @@
 package io.numaresources.rollout;
+import io.numaresources.placement.NodeFacts;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.fabric8.kubernetes.api.model.Node;
-import io.fabric8.kubernetes.api.model.NodeSpec;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.numaresources.api.NodeMatching;
 import io.numaresources.api.SchedulerSpec;
@@ -36,22 +35,15 @@ final class Replicas {
                 .collect(Collectors.toSet());
         long nodes = observed.nodes().stream()
                 .filter(node ->
-                        canRunOn(node, pod, hosts.contains(node.getMetadata().getName())))
+                        canRunOn(node, pod, hosts.contains(node.name())))
                 .limit(AUTOMATIC_MAXIMUM)
                 .count();
         return Math.max(1, (int) nodes);
     }
 
     /** A node that is cordoned or in trouble counts while a pod is there, so that this alone stops no scheduler. */
-    private static boolean canRunOn(Node node, PodSpec pod, boolean hostsOne) {
-        NodeSpec spec = requireNonNullElse(node.getSpec(), new NodeSpec());
-        return node.getMetadata()
-                        .getLabels()
-                        .entrySet()
-                        .containsAll(pod.getNodeSelector().entrySet())
-                && (hostsOne || !Boolean.TRUE.equals(spec.getUnschedulable()))
-                && spec.getTaints().stream()
-                        .allMatch(taint -> (hostsOne && NodeMatching.isPassing(taint))
+    private static boolean canRunOn(NodeFacts node, PodSpec pod, boolean hostsOne) {
+return NodeMatching.selects(pod, node.name(), node.labels()) && node.taints().stream().allMatch(taint -> (hostsOne && NodeMatching.isPassing(taint))
                                 || NodeMatching.allows(taint, pod.getTolerations()));
     }
 }

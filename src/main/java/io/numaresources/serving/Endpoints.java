@@ -1,4 +1,5 @@
 package io.numaresources.serving;
+import java.nio.file.Path;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,4 +1,5 @@
 package io.numaresources.serving;
+import java.util.concurrent.Executors;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.core.StreamReadConstraints;

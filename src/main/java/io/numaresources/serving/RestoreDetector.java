@@ -1,8 +1,6 @@
 package io.numaresources.serving;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.function.BinaryOperator;
@@ -17,7 +15,10 @@ import org.slf4j.LoggerFactory;
  */
 public final class RestoreDetector {
     private static final Logger LOG = LoggerFactory.getLogger(RestoreDetector.class);
-    private static final Duration TICK = Duration.ofSeconds(1);
+    
+    /** Shorter than a client's pause before it opens a broken watch again, so that the operator sees every break. */
+    private static final Duration TICK = Duration.ofMillis(500);
+
     private static final int MOST_TICKS_AFTER_FAILURE = 15;
 
     /** A list of one name reads one key, and still carries the store's present version. */

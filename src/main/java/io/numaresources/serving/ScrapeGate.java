@@ -1,4 +1,12 @@
 package io.numaresources.serving;
+import java.util.concurrent.ConcurrentHashMap;
+import java.time.Duration;
+import java.util.function.Function;
+import java.net.InetAddress;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The authorizer of requests for metrics. It limits the token reviews that each address can cause, so that a caller with

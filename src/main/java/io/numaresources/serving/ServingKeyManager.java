@@ -1,4 +1,18 @@
 package io.numaresources.serving;
+import java.security.GeneralSecurityException;
+import java.io.IOException;
+import javax.net.ssl.KeyManager;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import java.security.Principal;
+import java.security.PrivateKey;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLEngine;
+import java.net.Socket;
+import javax.net.ssl.TrustManager;
+import javax.net.ssl.X509ExtendedKeyManager;
 
 import java.security.cert.X509Certificate;
 

@@ -1,4 +1,6 @@
 package io.numaresources.serving;
+import java.time.Duration;
+import java.time.Instant;
 
 /** A rate limiter that allows a burst and then one more for each interval. */
 public final class TokenBucket {

@@ -1,11 +1,12 @@
 package io.numaresources.e2e;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import java.net.URI;
+import io.fabric8.kubernetes.api.model.VolumeBuilder;
+import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 
 import io.fabric8.kubernetes.api.model.Pod;
 import io.numaresources.api.Names;
-import io.numaresources.standin.RoleProcess;
-import io.numaresources.standin.StandInNode;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +15,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Prints what each role uses on a small cluster and how soon it is ready, and what an exporter uses on a large node. */
 class FootprintBench {
@@ -29,15 +29,13 @@ class FootprintBench {
             "operator", "app=numaresources-operator",
             "extender", "app=secondary-scheduler");
 
-    private static final int LARGE_CPUS = 192;
-    private static final int LARGE_PODS = 250;
-    private static final int REPLACED_EACH_SECOND = 10;
+    private static final int LARGE_PODS = 100;
 
-    @RegisterExtension
+@RegisterExtension
     final Workloads pods = new Workloads();
 
     @Test
-    void measure(@TempDir Path scratch) throws IOException, InterruptedException {
+    void measure() throws InterruptedException {
         Stack.install(LAB);
         work();
         printUse();
@@ -47,7 +45,7 @@ class FootprintBench {
                     role.role(), restart(role).toMillis() / 1e3);
             Stack.install(LAB);
         }
-        printLargeNode(scratch);
+        printLargeNode();
     }
 
     private void work() {
@@ -97,7 +95,7 @@ class FootprintBench {
                         .orElse(null),
                 _ -> true);
         String probes = Footprint.podAddress(started) + ":" + Names.HEALTH_PORT;
-        while (!RoleProcess.isReady(probes)) {
+        while (!isReady(probes)) {
             if (Footprint.age(started).compareTo(Lab.PATIENCE) > 0) {
                 throw new AssertionError("the new " + role.role() + " does not become ready");
             }
@@ -106,53 +104,41 @@ class FootprintBench {
         return Footprint.age(started);
     }
 
-    /** The image's exporter against stand-ins: 250 real pods would leave a small machine no time for anything else. */
-    private static void printLargeNode(Path scratch) throws IOException, InterruptedException {
-        try (var node = new StandInNode(scratch, LARGE_CPUS)) {
-            IntStream.range(0, LARGE_PODS).forEach(serial -> start(node, serial));
-            try (var exporter = new RoleProcess("exporter", node, List.of())) {
-                LAB.await("the large node's exporter", exporter::isReady);
-                exporter.scrape();
-                System.out.printf(
-                        "%nAn exporter on a stand-in node of %d CPUs and %d pods, %d replaced each second%n",
-                        LARGE_CPUS, LARGE_PODS, REPLACED_EACH_SECOND);
-                int serial = LARGE_PODS;
-                for (int second = 0; second <= 60; second++) {
-                    if (second % 10 == 0) {
-                        System.out.printf(
-                                "  after %2d s: %d MiB resident%n",
-                                second, Footprint.mebibytes(exporter.handle(), "VmRSS"));
-                    }
-                    for (int i = 0; i < REPLACED_EACH_SECOND; i++, serial++) {
-                        node.remove("p" + (serial - LARGE_PODS));
-                        start(node, serial);
-                        Thread.sleep(Duration.ofSeconds(1).dividedBy(REPLACED_EACH_SECOND));
-                    }
-                }
-                probe(exporter, Duration.ofSeconds(3));
-                Duration before = Footprint.cpuTime(exporter.handle());
-                probe(exporter, IDLE);
-                System.out.printf(
-                        "  then idle: %.2f%% of a core, with %d pods in its report; its peak was %d MiB%n",
-                        percentOfIdle(Footprint.cpuTime(exporter.handle()).minus(before)),
-                        node.reportedPods().size(),
-                        Footprint.mebibytes(exporter.handle(), "VmHWM"));
+    private static boolean isReady(String probes) {
+        try (var _ = URI.create("http://" + probes + "/readyz").toURL().openStream()) {
+            return true;
+        } catch (IOException _) {
+            return false;
+        }
+    }
+
+    /** The pods are admitted and then wait for a volume: running them would leave a small machine no time. */
+    private void printLargeNode() {
+        Footprint exporters = Footprint.ROLES.getFirst();
+        Set<ProcessHandle> others = exporters.processes().collect(Collectors.toSet());
+        LAB.addNode("large", "--cores=48", "--memory-gib=256");
+        try (var metrics = new Metrics(LAB)) {
+            Stack.install(LAB);
+            for (int round = 0; round < 3; round++) {
+                pods.clear();
+                List<String> names = IntStream.range(0, LARGE_PODS).mapToObj(i -> "p" + i).toList();
+                names.forEach(name -> pods.create(name, "1", Workloads.on("large").andThen(FootprintBench::neverStarting)));
+                names.forEach(pods::awaitAdmitted);
             }
+            Stack.pods(LAB, Stack.NAMESPACE, PODS.get("exporter")).forEach(metrics::scrape);
+            ProcessHandle exporter = exporters.processes().filter(process -> !others.contains(process)).findAny().orElseThrow();
+            System.out.printf(
+                    "%nAn exporter on a node of 192 CPUs, after three rounds of %d pods: %d MiB resident, %d at its peak%n",
+                    LARGE_PODS, Footprint.mebibytes(exporter, "VmRSS"), Footprint.mebibytes(exporter, "VmHWM"));
+            pods.clear();
+        } finally {
+            LAB.removeNode("large");
         }
     }
 
-    /** Every CPU but the reserved core has a pod of its own, and the other pods share. */
-    private static void start(StandInNode node, int serial) {
-        int cpu = 2 + serial % LARGE_PODS;
-        node.start("p" + serial, cpu < LARGE_CPUS ? new int[] {cpu} : new int[0]);
-    }
-
-    /** Once a second, as a kubelet does. */
-    private static void probe(RoleProcess exporter, Duration time) throws InterruptedException {
-        for (long second = 0; second < time.toSeconds(); second++) {
-            exporter.isReady();
-            Thread.sleep(Duration.ofSeconds(1));
-        }
+    private static void neverStarting(PodSpec spec) {
+        spec.setVolumes(List.of(new VolumeBuilder().withName("absent").withNewConfigMap().withName("absent").endConfigMap().build()));
+        spec.getContainers().getFirst().setVolumeMounts(List.of(new VolumeMountBuilder().withName("absent").withMountPath("/absent").build()));
     }
 
     private static double percentOfIdle(Duration used) {

@@ -41,8 +41,8 @@ final class FreshLedger {
 
     private static void await(Lab lab, String what, Predicate<ClusterLedger> test) {
         try (var live = new LiveLedger(Stack.NAMESPACE)) {
-            live.watch(lab.client(), _ -> {});
-            lab.await(what, () -> live.isCurrent() && live.read(() -> test.test(live.ledger())));
+            live.start(lab.client(), new LiveLedger.Listener() {});
+            lab.await(what, () -> live.isCurrent() && test.test(live.cache()));
         }
     }
 

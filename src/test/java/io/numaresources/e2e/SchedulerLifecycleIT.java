@@ -157,6 +157,50 @@ class SchedulerLifecycleIT {
     }
 
     @Test
+    void anIdleOperatorAsksForNothingButItsLease() {
+        String schemas = flowSchema("operator-lease", 8_000, "resources: [leases], verbs: [get, patch, update]", "/none")
+                + flowSchema("operator-other", 8_001, "resources: ['*'], verbs: [get, list, create, update, patch, delete]", "*");
+        LAB.apply(schemas);
+        try {
+            LAB.await("the server to count the lease's renewals", () -> requests("operator-lease") > 0);
+            Stack.awaitCalm(LAB);
+            // A label on a node makes both reconcilers run, and the scheduler's also runs every ten seconds.
+            LAB.await("seven renewals and some passes with no other request", Duration.ofMinutes(1), () -> {
+                long others = requests("operator-other");
+                long renewals = requests("operator-lease");
+                LAB.kubectl("label", "--overwrite", "node/node-0", "poke=" + renewals);
+                LAB.await("renewals", () -> requests("operator-lease") >= renewals + 14);
+                return requests("operator-other") == others;
+            });
+        } finally {
+            LAB.delete(schemas);
+            LAB.kubectl("label", "node/node-0", "poke-");
+        }
+    }
+
+    /** The API server counts the requests that match each FlowSchema. Watches are left out, as they must be renewed. */
+    private static String flowSchema(String name, int precedence, String rule, String urls) {
+        return """
+                ---
+                apiVersion: flowcontrol.apiserver.k8s.io/v1
+                kind: FlowSchema
+                metadata: {name: %s}
+                spec:
+                  matchingPrecedence: %d
+                  priorityLevelConfiguration: {name: workload-low}
+                  rules:
+                    - subjects: [{kind: ServiceAccount, serviceAccount: {namespace: %s, name: %s}}]
+                      resourceRules: [{apiGroups: ['*'], namespaces: ['*'], clusterScope: true, %s}]
+                      nonResourceRules: [{nonResourceURLs: ['%s'], verbs: ['*']}]
+                """.formatted(name, precedence, Stack.NAMESPACE, Stack.OPERATOR, rule, urls);
+    }
+
+    private static long requests(String flowSchema) {
+        return ApiRequests.total(ApiRequests.lines(
+                LAB, "apiserver_flowcontrol_dispatched_requests_total\\{flow_schema=\"%s\".*".formatted(flowSchema)));
+    }
+
+    @Test
     void deletionLeavesOnlyWorkloadsAndAnInheritedSchedulerIsReplacedWithoutOverlap() {
         try (PodTraffic traffic = new PodTraffic(LAB)) {
             Pod workload = traffic.add();
@@ -228,18 +272,16 @@ class SchedulerLifecycleIT {
                 "");
     }
 
-    /** A pass is known to have ended once the next has begun. */
+    /** The second pass to end began after this call. */
     private static void provokeWholePass() {
-        for (int pass = 0; pass < 2; pass++) {
-            long before = passes();
-            LAB.kubectl(
-                    "annotate", "--overwrite", "pods", NAMESPACE, "-l", "app=secondary-scheduler", "poke=" + before);
-            LAB.await("a pass", () -> passes() > before);
+        Pod operator = Stack.awaitOperator(LAB, Stack.NAMESPACE);
+        try (var metrics = new Metrics(LAB)) {
+            for (int pass = 0; pass < 2; pass++) {
+                long before = metrics.passes(operator, "scheduler");
+                LAB.kubectl(
+                        "annotate", "--overwrite", "pods", NAMESPACE, "-l", "app=secondary-scheduler", "poke=" + before);
+                LAB.await("a pass", () -> metrics.passes(operator, "scheduler") > before);
+            }
         }
-    }
-
-    /** Only the scheduler's reconciler reads this kind by name, once in every pass. */
-    private static long passes() {
-        return ApiRequests.total(ApiRequests.series(LAB, "GET", "poddisruptionbudgets", ""));
     }
 }

@@ -1,11 +1,11 @@
 package io.numaresources.e2e;
+import io.numaresources.api.KubernetesVersion;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.PodResourceClaim;
 import io.fabric8.kubernetes.api.model.PodSchedulingGate;
 import io.fabric8.kubernetes.api.model.ResourceClaim;
-import io.numaresources.api.Platform;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -17,7 +17,7 @@ class SchedulerPermissionsIT {
     private static final Lab LAB = Lab.get();
     private static final SchedulerUser USER = new SchedulerUser(LAB);
     private static final String VERSION = Lab.variable("KUBERNETES_VERSION");
-    private static final int MINOR = Platform.minorOf(VERSION);
+    private static final int MINOR = KubernetesVersion.minorOf(VERSION);
     private static final String NODE = "dra";
     private static final String DEVICE_CLASS = """
             apiVersion: resource.k8s.io/v1

@@ -2,7 +2,6 @@ package io.numaresources.e2e;
 
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
-import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import io.numaresources.api.NodeResourceTopology;
 import io.numaresources.placement.PodFacts;
 import io.numaresources.placement.PodShapes;
@@ -33,7 +32,7 @@ final class SimulatedCluster implements AutoCloseable {
     private final Set<String> bound = ConcurrentHashMap.newKeySet();
     private final AtomicInteger answered = new AtomicInteger();
     private final AtomicInteger refused = new AtomicInteger();
-    private final SharedIndexInformer<Pod> watch;
+    private final Feed<Pod> watch;
     private volatile long lastBind;
     private int created;
 
@@ -100,6 +99,6 @@ final class SimulatedCluster implements AutoCloseable {
 
     @Override
     public void close() {
-        watch.stop();
+        watch.close();
     }
 }

@@ -12,7 +12,6 @@ import io.fabric8.kubernetes.api.model.batch.v1.JobBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
-import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import io.numaresources.api.NodeResourceTopology;
 import io.numaresources.placement.PodFacts;
 import io.numaresources.placement.PodShapes;
@@ -46,7 +45,7 @@ final class Workloads implements BeforeEachCallback, AfterEachCallback {
     private final Set<String> direct = ConcurrentHashMap.newKeySet();
     private int expectedRefusals;
     private String namespace;
-    private SharedIndexInformer<Pod> informer;
+    private Feed<Pod> informer;
 
     @Override
     public void beforeEach(ExtensionContext context) {
@@ -87,7 +86,7 @@ final class Workloads implements BeforeEachCallback, AfterEachCallback {
         client.batch().v1().jobs().inNamespace(namespace).delete();
         client.apps().replicaSets().inNamespace(namespace).delete();
         clear();
-        informer.stop();
+        informer.close();
         client.namespaces().withName(namespace).delete();
         assertNoneRefused();
     }

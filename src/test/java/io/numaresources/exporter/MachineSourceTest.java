@@ -3,7 +3,6 @@ package io.numaresources.exporter;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.numaresources.placement.Machines;
-import io.numaresources.standin.StandInNode;
 import io.numaresources.topology.CpuSet;
 import io.numaresources.topology.Devices;
 import io.numaresources.topology.ExporterProblem;
@@ -37,7 +36,7 @@ class MachineSourceTest {
     @BeforeEach
     void start(@TempDir Path root) throws IOException {
         sysfs = root;
-        StandInNode.writeSysfs(sysfs, 8);
+        SysfsFiles.write(sysfs, 8);
         source = new MachineSource(
                 new Sysfs(sysfs),
                 (_, starting) -> {
@@ -45,7 +44,7 @@ class MachineSourceTest {
                     if (configured == null) {
                         throw new Unreadable(ExporterProblem.Kind.ConfigurationUnreadable, "refused");
                     }
-                    return KubeletPolicy.fromConfig(StandInNode.yaml("topologyManagerPolicy: " + configured));
+                    return SysfsFiles.policy("topologyManagerPolicy: " + configured);
                 },
                 Duration.ofSeconds(10));
     }

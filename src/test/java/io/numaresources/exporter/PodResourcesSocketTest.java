@@ -1,47 +1,46 @@
 package io.numaresources.exporter;
-
-import static io.numaresources.standin.StandInKubelet.device;
-import static io.numaresources.standin.StandInKubelet.field;
-import static io.numaresources.standin.StandInKubelet.memory;
-import static io.numaresources.standin.StandInKubelet.number;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import com.google.protobuf.ByteString;
-import io.numaresources.standin.StandInKubelet;
-import io.numaresources.topology.CpuSet;
-import io.numaresources.topology.Devices;
-import io.numaresources.topology.Holding;
-import io.numaresources.topology.Holding.MemoryBlock;
-import io.numaresources.topology.PodName;
-import io.numaresources.topology.ZoneSet;
-import java.io.IOException;
-import java.net.SocketTimeoutException;
-import java.net.StandardProtocolFamily;
-import java.net.UnixDomainSocketAddress;
-import java.nio.channels.ServerSocketChannel;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
+import java.util.Collections;
+import io.numaresources.topology.CpuSet;
+import io.numaresources.topology.Devices;
+import java.time.Duration;
+import io.numaresources.topology.Holding;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import io.numaresources.topology.PodName;
+import java.nio.channels.ServerSocketChannel;
+import java.net.StandardProtocolFamily;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import java.net.UnixDomainSocketAddress;
+import io.numaresources.topology.ZoneSet;
 
-/** Our gRPC client against grpc-java's server. */
+import static org.assertj.core.api.Assertions.assertThat;
+import io.numaresources.podresources.AllocatableResponse;
+import io.numaresources.podresources.ContainerEntry;
+import static io.numaresources.exporter.FakePodResources.device;
+import static io.numaresources.exporter.FakePodResources.memory;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import io.grpc.Status;
+import io.numaresources.topology.Holding.MemoryBlock;
+
+/** The client of the pod-resources service. Real kubelets check its field numbers, in {@code ExporterIT}. */
 class PodResourcesSocketTest {
     private static final String GPU = "example.com/gpu";
+    private static final PodName POD = new PodName("default", "pod");
 
     @TempDir
     Path root;
 
-    private StandInKubelet kubelet;
+    private FakePodResources kubelet;
     private PodResourcesSocket socket;
 
     @BeforeEach
     void start() throws IOException {
-        kubelet = new StandInKubelet(root.resolve("kubelet.sock"));
+        kubelet = new FakePodResources(root.resolve("kubelet.sock"));
         socket = new PodResourcesSocket(root.resolve("kubelet.sock"), Duration.ofMinutes(1));
     }
 
@@ -52,28 +51,31 @@ class PodResourcesSocketTest {
     }
 
     @Test
-    void cpusMemoryAndDevicesAreReadAndUnknownFieldsPassedOver() throws Exception {
-        kubelet.offer(List.of(device(1, GPU, "both", 0), device(1, GPU, "both", 1), device(1, GPU, "none", -1)));
-        ByteString packedCpus = field(3, ByteString.copyFrom(new byte[] {4, (byte) 0x80, 1}));
-        kubelet.list(
-                "team",
-                "pod",
-                List.of(
-                        packedCpus,
-                        number(3, 7),
-                        memory(4, 1L << 40, 1),
-                        number(99, 1),
-                        device(2, GPU, "both", 0),
-                        device(2, GPU, "none", -1),
-                        device(2, GPU, "unhealthy", 0)));
+    void cpusMemoryAndHealthyDevicesAreRead() throws Exception {
+        kubelet.allocatable = AllocatableResponse.newBuilder()
+                .addAllDevices(List.of(device(GPU, "both", 0), device(GPU, "both", 1), device(GPU, "none", -1)))
+                .build();
+        kubelet.put("pod", ContainerEntry.newBuilder()
+                .addAllCpuIds(List.of(4L, 128L, 7L))
+                .addMemory(memory(1L << 40, 1))
+                .addAllDevices(List.of(device(GPU, "both", 0), device(GPU, "none", -1), device(GPU, "unhealthy", 0))));
 
         assertThat(socket.list().holdings(socket.allocatable()))
                 .isEqualTo(Map.of(
-                        new PodName("team", "pod"),
+                        POD,
                         new Holding(
                                 CpuSet.of(4, 7, 128),
                                 List.of(new MemoryBlock("memory", 1L << 40, ZoneSet.of(1))),
                                 List.of(new Devices(GPU, ZoneSet.NONE, 1), new Devices(GPU, ZoneSet.of(0, 1), 1)))));
+    }
+
+    @Test
+    void whatIsPinnedForAWholePodIncludesItsContainers() throws Exception {
+        kubelet.put("pod", ContainerEntry.newBuilder().addCpuIds(4).addMemory(memory(1, 0)));
+        kubelet.pods.compute("pod", (_, pod) -> pod.toBuilder().addCpuIds(4).addCpuIds(5).addMemory(memory(3, 0)).build());
+
+        assertThat(socket.list().holdings(socket.allocatable()).get(POD))
+                .isEqualTo(new Holding(CpuSet.of(4, 5), List.of(new MemoryBlock("memory", 3, ZoneSet.of(0))), List.of()));
     }
 
     @Test
@@ -82,40 +84,38 @@ class PodResourcesSocketTest {
     }
 
     @Test
-    void answersOfManyFramesGoOnArrivingPastTheFirstWindow() throws Exception {
-        kubelet.list("team", "large", List.of(field(99, ByteString.copyFrom(new byte[UnaryGrpc.MOST_BYTES / 3]))));
+    void anAnswerIsReadUpToTheLimit() throws Exception {
+        kubelet.put("pod", ContainerEntry.newBuilder().addDevices(device(GPU, "x".repeat(PodResourcesSocket.MOST_BYTES / 3), 0)));
+        assertThat(socket.list().pods()).hasSize(1);
 
-        for (int call = 0; call < 5; call++) {
-            assertThat(socket.list().pods()).hasSize(1);
-        }
-        assertThat(kubelet.listings()).isEqualTo(5);
-    }
-
-    @Test
-    void anAnswerPastTheLimitIsRefused() {
-        kubelet.list("team", "huge", List.of(field(99, ByteString.copyFrom(new byte[UnaryGrpc.MOST_BYTES]))));
-
-        assertThatThrownBy(socket::list).isInstanceOf(Unreadable.class);
+        kubelet.put("pod", ContainerEntry.newBuilder().addDevices(device(GPU, "x".repeat(PodResourcesSocket.MOST_BYTES), 0)));
+        assertThatThrownBy(socket::list).isInstanceOf(Unreadable.class).hasMessageContaining("exceeds maximum size");
     }
 
     @Test
     void aThrottledCallIsMadeAgainButNotWithoutEnd() throws Exception {
-        kubelet.list("team", "pod", List.of());
-
-        kubelet.throttle(3);
+        kubelet.put("pod", ContainerEntry.newBuilder());
+        kubelet.failures.addAll(Collections.nCopies(3, Status.RESOURCE_EXHAUSTED));
         assertThat(socket.list().pods()).hasSize(1);
 
-        kubelet.throttle(1_000);
-        assertThatThrownBy(socket::list).hasMessageContaining("does not answer");
+        kubelet.failures.addAll(Collections.nCopies(1_000, Status.RESOURCE_EXHAUSTED));
+        assertThatThrownBy(socket::list).hasMessageContaining("answers RESOURCE_EXHAUSTED");
+    }
+
+    @Test
+    void anotherErrorIsQuotedAndNotTakenForSilence() {
+        kubelet.failures.add(Status.UNKNOWN.withDescription("it is disabled"));
+
+        assertThatThrownBy(socket::list).hasMessageContaining("answers UNKNOWN: it is disabled");
+        assertThat(kubelet.listings).hasValue(1);
     }
 
     @Test
     void aRestartedKubeletAnswersTheVeryNextCall() throws Exception {
         socket.list();
         kubelet.close();
-        kubelet.list("team", "pod", List.of());
+        kubelet.put("pod", ContainerEntry.newBuilder());
         kubelet.start();
-
         assertThat(socket.list().pods()).hasSize(1);
 
         kubelet.close();
@@ -128,9 +128,8 @@ class PodResourcesSocketTest {
     void aSilentServerEndsTheCallAtItsDeadline() throws IOException {
         Path silent = root.resolve("silent.sock");
         try (var _ = ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(UnixDomainSocketAddress.of(silent));
-                var connection = new UnaryGrpc(silent)) {
-            assertThatThrownBy(() -> connection.call("/any", Duration.ofMillis(50)))
-                    .isInstanceOf(SocketTimeoutException.class);
+                var client = new PodResourcesSocket(silent, Duration.ofMillis(50))) {
+            assertThatThrownBy(client::list).hasMessageContaining("does not answer");
         }
     }
 }

@@ -1,13 +1,18 @@
 package io.numaresources.exporter;
+import io.numaresources.api.ExporterSettings;
+import io.numaresources.topology.KubeletPolicy;
+import java.util.Map;
+import io.numaresources.health.ModelNode;
+import io.fabric8.kubernetes.api.model.NodeBuilder;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.numaresources.topology.PodName;
+import java.util.stream.LongStream;
+import io.numaresources.podresources.AllocatableResponse;
+import io.numaresources.podresources.ContainerEntry;
 
-import static io.numaresources.standin.StandInKubelet.number;
-import static io.numaresources.standin.StandInNode.NAME;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import io.numaresources.serving.ApiClient;
-import io.numaresources.standin.StandInNode;
 import io.numaresources.topology.CpuSet;
 import io.numaresources.topology.ExporterProblem;
 import io.numaresources.topology.Report;
@@ -23,31 +28,40 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The whole exporter on a stand-in node, with a clock that moves only when a test moves it. */
+/** The exporter's loop between a fake kubelet and a fake API, with a clock that moves only when a test moves it. */
 class ReportLoopTest {
+    private static final ExporterSettings SETTINGS = new ExporterSettings(
+            "all", ExporterSettings.Fingerprinting.EnabledExclusiveResources, 10_000, false, List.of(), false, false);
+
     private final SimpleMeterRegistry metrics = new SimpleMeterRegistry();
+    private final FakeNodeApi api = new FakeNodeApi();
     private volatile Instant now = Instant.now();
-    private StandInNode node;
+    private FakePodResources kubelet;
     private ReportLoop loop;
     private Thread thread;
 
     @BeforeEach
     void start(@TempDir Path root) throws IOException {
-        node = new StandInNode(root, 16);
-        node.start("first", 2, 3);
-        node.start("second", 8, 9);
-        ApiClient client = node.api().client();
-        var view = new ApiView(client, NAME);
-        var socket = new PodResourcesSocket(node.socket(), Duration.ofMinutes(1));
-        var settings = new KubeletPort(client);
-        var machines = new MachineSource(
-                new Sysfs(node.sysfs()), (self, _) -> settings.read(self.configz()), Duration.ofSeconds(10));
-        loop = new ReportLoop(
-                NAME, StandInNode.SETTINGS, view, socket, machines, new CpuCounter(settings::allocatedCpus), () -> now);
+        kubelet = new FakePodResources(root.resolve("kubelet.sock"));
+        kubelet.allocatable = AllocatableResponse.newBuilder()
+                .addAllCpuIds(LongStream.range(2, 16).boxed().toList())
+                .addMemory(FakePodResources.memory(SysfsFiles.ZONE_MEMORY, 0))
+                .addMemory(FakePodResources.memory(SysfsFiles.ZONE_MEMORY, 1))
+                .build();
+        boot("first");
+        run("first", 2, 3);
+        run("second", 8, 9);
+        var socket = new PodResourcesSocket(root.resolve("kubelet.sock"), Duration.ofMinutes(1));
+        KubeletPolicy policy = SysfsFiles.policy("""
+                topologyManagerPolicy: single-numa-node
+                cpuManagerPolicy: static
+                memoryManagerPolicy: Static
+                """);
+        var machines = new MachineSource(SysfsFiles.write(root, 16), (_, _) -> policy, Duration.ofSeconds(10));
+        loop = new ReportLoop("node", SETTINGS, api.view, api, socket, machines, new CpuCounter(_ -> Map.of()), () -> now);
         thread = Thread.ofPlatform().start(() -> {
-            try (view;
-                    socket) {
-                loop.run(new Publisher(client, view, StandInNode.SETTINGS.group(), metrics));
+            try (socket) {
+                loop.run(new Publisher(api, api.view, SETTINGS.group(), metrics));
             } catch (InterruptedException _) {
                 Thread.currentThread().interrupt();
             }
@@ -59,25 +73,26 @@ class ReportLoopTest {
     void stop() throws InterruptedException {
         thread.interrupt();
         thread.join();
-        node.close();
+        kubelet.close();
     }
 
     @Test
     void podsComeAndGoInTheReport() {
-        node.start("third", 4, 5);
-        await(() -> node.reportedPods().contains("third"));
+        run("third", 4, 5);
+        await(() -> reportedPods().contains("third"));
         assertThat(report().pods().getLast().listed().cpus()).isEqualTo(CpuSet.of(4, 5));
         assertThat(report().pods()).allMatch(pod -> pod.uid() != null);
 
-        node.remove("first");
-        await(() -> node.reportedPods().equals(List.of("second", "third")));
+        kubelet.pods.remove("first");
+api.view.removePod(new PodName("default", "first"));
+        await(() -> reportedPods().equals(List.of("second", "third")));
     }
 
     @Test
     void neitherAnotherOrderNorAPodThatHoldsNothingIsWritten() {
         double before = writes();
 
-        node.start("shared");
+        run("shared");
         awaitListings(5);
 
         assertThat(writes()).isEqualTo(before);
@@ -85,65 +100,64 @@ class ReportLoopTest {
 
     @Test
     void aPodThatTheApiDoesNotShowIsHeldBackOnlyForAMoment() {
-        node.kubelet().list("default", "static", List.of(number(3, 6)));
+        kubelet.put("static", ContainerEntry.newBuilder().addCpuIds(6));
         awaitListings(3);
-        assertThat(node.reportedPods()).doesNotContain("static");
+        assertThat(reportedPods()).doesNotContain("static");
 
         now = now.plusSeconds(1);
 
-        await(() -> node.reportedPods().contains("static"));
+        await(() -> reportedPods().contains("static"));
     }
 
     @Test
     void aWatchThatHasGoneDeafIsStartedOver() {
-        node.api().store().unheard(() -> node.start("third", 4, 5));
+        admit("third", 4, 5);
+api.onRelist = () -> api.view.putPod(pod("third", 2, "Running"));
         awaitListings(3);
 
         now = now.plusSeconds(6);
 
-        await(() -> node.reportedPods().contains("third")
+        await(() -> reportedPods().contains("third")
                 && report().pods().stream().allMatch(pod -> pod.uid() != null));
     }
 
     @Test
     void aChangeOfTheNodeAloneIsPublished() {
-        ObjectNode rebooted = node.api().store().get("nodes", "", NAME).orElseThrow();
-        rebooted.withObject("/status/nodeInfo").put("bootID", "second");
-        node.api().store().put("nodes", rebooted);
+        boot("second");
 
-        await(() -> report().bootId().equals("second"));
+await(() -> report().bootId().equals("second"));
     }
 
     @Test
     void aStoppedKubeletIsReportedWithItsPodsKept() throws IOException {
-        node.kubelet().close();
+        kubelet.close();
         await(() -> !report().problems().isEmpty());
         assertThat(report().problems())
                 .extracting(ExporterProblem::kind)
                 .containsExactly(ExporterProblem.Kind.KubeletUnreachable);
-        assertThat(node.reportedPods()).containsExactly("first", "second");
+        assertThat(reportedPods()).containsExactly("first", "second");
 
-        node.kubelet().start();
+        kubelet.start();
         await(() -> report().problems().isEmpty());
     }
 
     @Test
     void aStartingKubeletThatListsNothingYetDropsNoStaticPod() {
-        node.kubelet().list("default", "static", List.of(number(3, 6)));
+        kubelet.put("static", ContainerEntry.newBuilder().addCpuIds(6));
         awaitListings(2);
         now = now.plusSeconds(1);
-        await(() -> node.reportedPods().contains("static"));
+        await(() -> reportedPods().contains("static"));
 
-        node.kubelet().unlistAll();
+        kubelet.clear();
 
         await(() -> !report().problems().isEmpty());
-        assertThat(node.reportedPods()).contains("static");
+        assertThat(reportedPods()).contains("static");
     }
 
     @Test
     void itIsUnreadyWhileItCannotPublish() {
-        node.api().forbid(_ -> true);
-        node.start("third", 4, 5);
+        api.forbidden = _ -> true;
+        run("third", 4, 5);
         await(() -> metrics.counter("numa.exporter.writes", "outcome", "failed").count() > 0);
 
         now = now.plusSeconds(10);
@@ -151,14 +165,44 @@ class ReportLoopTest {
         assertThat(loop.isReady()).isFalse();
         assertThat(loop.isLive()).isTrue();
 
-        node.api().forbid(_ -> false);
+        api.forbidden = _ -> false;
         now = now.plusSeconds(1);
         await(loop::isReady);
-        assertThat(node.reportedPods()).contains("third");
+        assertThat(reportedPods()).contains("third");
+    }
+
+    private void boot(String id) {
+        api.view.putNode(new NodeBuilder()
+                .withNewMetadata().withName("node").withUid("node-uid").endMetadata()
+                .withNewStatus()
+                .addNewAddress("127.0.0.1", "InternalIP")
+                .withNewNodeInfo().withBootID(id).withKubeletVersion("v1.34.3").endNodeInfo()
+                .endStatus()
+                .build());
+    }
+
+    /** Binds, admits and starts a pod with those CPUs of one zone. With none it is Burstable. */
+    private void run(String name, long... cpus) {
+        api.view.putPod(pod(name, cpus.length, "Pending"));
+        admit(name, cpus);
+        api.view.putPod(pod(name, cpus.length, "Running"));
+    }
+
+    private void admit(String name, long... cpus) {
+        var container = ContainerEntry.newBuilder().addAllCpuIds(LongStream.of(cpus).boxed().toList());
+        kubelet.put(name, cpus.length == 0 ? container : container.addMemory(FakePodResources.memory(1L << 30, (int) cpus[0] / 8)));
+    }
+
+    private static Pod pod(String name, int cpus, String phase) {
+        return ModelNode.pod(name, cpus == 0 ? "10m burstable" : Integer.toString(cpus), "node", phase);
+    }
+
+    private List<String> reportedPods() {
+        return report().pods().stream().map(pod -> pod.name().name()).toList();
     }
 
     private Report report() {
-        return node.report().orElseThrow();
+        return api.report().orElseThrow();
     }
 
     private double writes() {
@@ -166,8 +210,8 @@ class ReportLoopTest {
     }
 
     private void awaitListings(int more) {
-        int enough = node.kubelet().listings() + more;
-        await(() -> node.kubelet().listings() >= enough);
+        int enough = kubelet.listings.get() + more;
+        await(() -> kubelet.listings.get() >= enough);
     }
 
     private static void await(Callable<Boolean> condition) {

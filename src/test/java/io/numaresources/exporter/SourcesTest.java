@@ -9,10 +9,8 @@ import io.numaresources.admission.Verdict;
 import io.numaresources.api.ExporterSettings.Fingerprinting;
 import io.numaresources.api.NodeResourceTopology;
 import io.numaresources.placement.TestPods;
-import io.numaresources.standin.StandInNode;
 import io.numaresources.topology.CpuSet;
 import io.numaresources.topology.ForeignReport;
-import io.numaresources.topology.KubeletPolicy;
 import io.numaresources.topology.KubeletPolicy.Alignment;
 import io.numaresources.topology.Machine;
 import io.numaresources.topology.NrtReader;
@@ -86,7 +84,7 @@ class SourcesTest {
         write("cpu/cpu4/topology/physical_package_id", "9");
         write("cpu/cpu4/topology/core_id", "0");
         write("node/node252/cpulist", itsCpus);
-        var policy = KubeletPolicy.fromConfig(StandInNode.yaml("cpuManagerPolicy: static"));
+        var policy = SysfsFiles.policy("cpuManagerPolicy: static");
         var report = new Report(
                 new Machine(policy, sysfs.zones(), CpuSet.parse("1-3"), List.of()),
                 "boot",

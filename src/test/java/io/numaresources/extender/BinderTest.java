@@ -1,4 +1,5 @@
 package io.numaresources.extender;
+import io.numaresources.placement.ClusterLedger;
 
 import static io.numaresources.placement.TestPods.START;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,8 +9,6 @@ import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.verifyNoInteractions;
 import static org.mockito.Mockito.when;
 
-import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
-import io.fabric8.kubernetes.api.model.coordination.v1.LeaseBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -18,9 +17,7 @@ import io.numaresources.placement.Placer;
 import io.numaresources.placement.PodFacts;
 import io.numaresources.placement.TestNode;
 import io.numaresources.placement.TestPods;
-import io.numaresources.serving.LiveLedger;
 import java.time.InstantSource;
-import java.time.ZoneOffset;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -30,12 +27,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Failures at the edge of a bind. The node has room for one more pod of ten CPUs. */
 class BinderTest {
     private final KubernetesClient client = mock(KubernetesClient.class);
-    private final LiveLedger live = new LiveLedger(TestPods.NAMESPACE);
+    private final ClusterLedger cache = new ClusterLedger(TestPods.NAMESPACE);
     private boolean leading = true;
     private final Binder binder = new Binder(
             client,
-            live,
-            new Placer(live.ledger(), TestNode.SETTINGS),
+            cache,
+            new Placer(cache, TestNode.SETTINGS),
             () -> leading,
             _ -> {},
             InstantSource.fixed(START),
@@ -43,7 +40,7 @@ class BinderTest {
 
     @BeforeEach
     void fillOneZone() {
-        new TestNode(live.ledger(), "n", Machines.DEFAULT).run("resident", "10");
+        new TestNode(cache, "n", Machines.DEFAULT).run("resident", "10");
     }
 
     @ParameterizedTest
@@ -69,9 +66,9 @@ class BinderTest {
 
     @Test
     void aPodWhoseBindMayStillSucceedReservesNoOtherNode() throws Exception {
-        new TestNode(live.ledger(), "empty", Machines.DEFAULT);
+        new TestNode(cache, "empty", Machines.DEFAULT);
         when(client.raw(any(), any(), any())).thenThrow(new KubernetesClientException("failed", 500, null));
-        var placer = new Placer(live.ledger(), TestNode.SETTINGS);
+        var placer = new Placer(cache, TestNode.SETTINGS);
         PodFacts pod = TestPods.pending("first", "10");
         List<String> both = List.of("n", "empty");
         assertThat(placer.candidates(pod, both, false, START)).isEqualTo(both);
@@ -82,7 +79,7 @@ class BinderTest {
         assertThat(binder.bind(new Wire.Bind(TestPods.NAMESPACE, "first", "first", "empty"))
                         .error())
                 .contains("an earlier bind to n");
-        live.ledger().expire(START.plusSeconds(91));
+        cache.expire(START.plusSeconds(91));
         assertThat(placer.candidates(pod, both, false, START.plusSeconds(91))).isEqualTo(both);
     }
 
@@ -103,23 +100,8 @@ class BinderTest {
         verifyNoInteractions(client);
     }
 
-    @ParameterizedTest
-    @CsvSource({"pod_1234, 14, true", "pod_1234, 16, false", "pod-2_1234, 0, false"})
-    void aLeaseIsHeldByItsHolderUntilItRunsOut(String holder, int secondsLater, boolean held) {
-        Lease lease = new LeaseBuilder()
-                .withNewSpec()
-                .withHolderIdentity(holder)
-                .withRenewTime(START.atZone(ZoneOffset.UTC))
-                .withLeaseDurationSeconds(15)
-                .endSpec()
-                .build();
-
-        assertThat(SchedulerLease.isHeld(lease, "pod", InstantSource.fixed(START.plusSeconds(secondsLater))))
-                .isEqualTo(held);
-    }
-
     private String bind(String pod) throws InterruptedException {
-        live.ledger().putPod(TestPods.pending(pod, "10"));
+        cache.putPod(TestPods.pending(pod, "10"));
         return binder.bind(new Wire.Bind(TestPods.NAMESPACE, pod, pod, "n")).error();
     }
 }

@@ -3,12 +3,10 @@ package io.numaresources.extender;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import io.numaresources.placement.Placer;
 import io.numaresources.placement.PodShapes;
 import io.numaresources.placement.Servers;
 import io.numaresources.placement.TestNode;
 import io.numaresources.placement.TestPods;
-import io.numaresources.placement.WaitingPods;
 import io.numaresources.serving.LeanJson;
 import io.numaresources.serving.LiveLedger;
 import java.io.IOException;
@@ -48,8 +46,7 @@ import org.openjdk.jmh.annotations.Warmup;
             "-XX:TieredStopAtLevel=1",
             "-XX:MinHeapFreeRatio=20",
             "-XX:MaxHeapFreeRatio=40",
-            "-Xms24m",
-            "-Xmx384m",
+            "-Xms32m",
             "-Dsun.net.httpserver.nodelay=true"
         })
 @Warmup(iterations = 1, time = 3)
@@ -80,17 +77,16 @@ public class FilterBenchmark {
     public void fill() throws IOException {
         for (int number = 0; number < NODES; number++) {
             String name = "worker-%04d.example.com".formatted(number);
-            var node = new TestNode(live.ledger(), name, Servers.next(random));
+            var node = new TestNode(live.cache(), name, Servers.next(random));
             for (int i = 0; i < 4; i++) {
                 node.run(i + "." + name, Servers.resident(random));
             }
             names.add(name);
         }
-        var placer = new Placer(live.ledger(), TestNode.SETTINGS);
-        var judge = new Judge(
-                live, placer, new WaitingPods(live.ledger(), placer), () -> true, InstantSource.fixed(TestPods.START));
+        Verbs verbs = Verbs.over(
+                live, TestNode.SETTINGS, null, () -> true, () -> true, InstantSource.fixed(TestPods.START), new SimpleMeterRegistry());
         server = new VerbServer(0, json, new SimpleMeterRegistry())
-                .serve("filter", Wire.Candidates.class, judge::filter);
+                .serve("filter", Wire.Candidates.class, verbs.filter()::filter);
         server.start();
         url = URI.create("http://127.0.0.1:%d/filter".formatted(server.address().getPort()))
                 .toURL();
@@ -104,7 +100,7 @@ public class FilterBenchmark {
     @Setup(Level.Invocation)
     public void nextPod() throws IOException {
         String changed = names.get(random.nextInt(NODES));
-        live.update(() -> live.ledger().putReading(changed, live.ledger().reading(changed)));
+        live.cache().putReading(changed, live.cache().reading(changed));
         String shape = switch (pods) {
             case OF_100_KINDS, WITH_PREFERENCES -> Servers.arrival(sent++ % 100);
             case ALL_DIFFERENT -> Servers.arrival(sent++);

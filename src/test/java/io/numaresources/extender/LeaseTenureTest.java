@@ -1,4 +1,7 @@
 package io.numaresources.extender;
+import org.junit.jupiter.params.provider.CsvSource;
+import io.numaresources.api.Leases;
+import org.junit.jupiter.params.ParameterizedTest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -38,5 +41,11 @@ class LeaseTenureTest {
                 .withRenewTime(time.atZone(ZoneOffset.UTC))
                 .withLeaseDurationSeconds(15)
                 .build();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"pod_1234, true", "pod-2_1234, false", ", false"})
+    void aLeaseIsHeldOnlyByThePodThatItNames(String holder, boolean held) {
+        assertThat(Leases.isHeldBy(new LeaseSpecBuilder().withHolderIdentity(holder).build(), "pod")).isEqualTo(held);
     }
 }

@@ -1,4 +1,7 @@
 package io.numaresources.extender;
+import io.numaresources.placement.ClusterLedger;
+import io.numaresources.placement.NodeFacts;
+import static org.mockito.Mockito.when;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -9,7 +12,6 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.numaresources.placement.Placer;
 import io.numaresources.placement.TestNode;
 import io.numaresources.placement.WaitingPods;
-import io.numaresources.serving.LiveLedger;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.concurrent.CountDownLatch;
@@ -20,19 +22,17 @@ class WatchdogTest {
     private static final Duration PATIENCE = Duration.ofMinutes(1);
 
     private final Watchdog watchdog = new Watchdog();
-    private final LiveLedger live = new LiveLedger("numaresources");
+    private final ClusterLedger cache = new ClusterLedger("numaresources");
 
     @Test
-    void aLedgerLockThatIsNotReleasedEndsReadinessAndThenLiveness() throws InterruptedException {
+    void aCacheLockThatIsNotReleasedEndsReadinessAndThenLiveness() throws InterruptedException {
         Thread waker = Thread.ofPlatform().daemon().unstarted(this::wake);
-        live.update(() -> {
+        whileTheCacheIsLocked(() -> {
             waker.start();
             await().atMost(PATIENCE).until(() -> waker.getState() == Thread.State.BLOCKED);
-
             tick(Watchdog.TICKS_UNTIL_UNREADY);
             assertThat(watchdog.isReady()).isFalse();
             assertThat(watchdog.isLive()).isTrue();
-
             tick(Watchdog.TICKS_UNTIL_DEAD - Watchdog.TICKS_UNTIL_UNREADY);
             assertThat(watchdog.isLive()).isFalse();
         });
@@ -56,16 +56,26 @@ class WatchdogTest {
         await().atMost(PATIENCE).until(() -> exited.getCount() == 0);
     }
 
+    /** The cache asks for a node's name under its lock. */
+    private void whileTheCacheIsLocked(Runnable action) {
+        NodeFacts node = mock(NodeFacts.class);
+        when(node.name()).thenAnswer(_ -> {
+            action.run();
+            return "node";
+        }).thenReturn("node");
+        cache.putNode(node);
+    }
+
     private void tick(int times) {
         IntStream.range(0, times).forEach(_ -> watchdog.tick());
     }
 
     private void wake() {
-        var waiting = new WaitingPods(live.ledger(), new Placer(live.ledger(), TestNode.SETTINGS));
+        var waiting = new WaitingPods(cache, new Placer(cache, TestNode.SETTINGS));
         try {
             new Waker(
                             mock(KubernetesClient.class),
-                            live,
+cache,
                             waiting,
                             TestNode.SETTINGS,
                             () -> false,

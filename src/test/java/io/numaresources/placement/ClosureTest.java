@@ -282,6 +282,6 @@ class ClosureTest {
                 was.labels(),
                 List.of(taint),
                 was.capacity(),
-                was.allocatable()));
+                was.allocatable(), NodeFacts.DEFAULT_KUBELET_PORT));
     }
 }

@@ -28,7 +28,7 @@ class NodeLedgerTest {
         for (String name : new String[] {"a", "b"}) {
             assertThat(node.fits("10")).isTrue();
             node.ledger.putPod(pending(name, "10"));
-            node.ledger.reserve(pending(name, "10"), node.name, START);
+            node.ledger.tryReserve(pending(name, "10"), node.ledger.snapshot(node.name), START).orElseThrow();
         }
 
         assertThat(node.why("10")).isEqualTo("needs 10 CPUs in one zone; zones have 6 and 6 free");
@@ -223,7 +223,7 @@ class NodeLedgerTest {
         node.run("resident", "10");
         PodFacts unsure = pending("unsure", "10");
         node.ledger.putPod(unsure);
-        node.ledger.reserve(unsure, node.name, START);
+        node.ledger.tryReserve(unsure, node.ledger.snapshot(node.name), START).orElseThrow();
         assertThat(node.fits("8")).isFalse();
         assertThat(placer.fit(unsure, node.name, START)).isInstanceOf(Fit.Fits.class);
 
@@ -231,20 +231,22 @@ class NodeLedgerTest {
                 .as("the report is not to blame")
                 .isInstanceOf(Fit.Fits.class);
 
-        node.ledger.expire(START.plus(Reservations.LIFE).plusSeconds(1));
+        node.ledger.expire(START.plusSeconds(91));
 
         assertThat(node.fits("8")).isTrue();
     }
 
     @Test
     void evictionIsApprovedOnlyIfItFreesTheRightZone() {
-        node.run("low", "12");
-        node.run("high", "12");
+        node.run("stays", "8");
+        node.run("in-zone-0", "6");
+        node.run("stays-too", "4");
+        node.run("in-zone-1", "6");
+        PodFacts pod = pending("p", "10");
 
-        assertThat(placer.fitAfterEvicting(pending("p", "8"), node.name, Set.of("low"), START))
-                .isInstanceOf(Fit.Fits.class);
-        assertThat(placer.fitAfterEvicting(pending("p", "20"), node.name, Set.of("low"), START))
-                .isInstanceOf(Fit.Waits.class);
+        // Either eviction frees six CPUs, and leaves fourteen on the node.
+        assertThat(placer.fitAfterEvicting(pod, node.name, Set.of("in-zone-1"), START)).isInstanceOf(Fit.Fits.class);
+        assertThat(placer.fitAfterEvicting(pod, node.name, Set.of("in-zone-0"), START)).isInstanceOf(Fit.Waits.class);
     }
 
     @Test

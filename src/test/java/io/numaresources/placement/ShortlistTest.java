@@ -122,7 +122,7 @@ class ShortlistTest {
                 node.labels(),
                 taints,
                 capacity,
-                allocatable));
+                allocatable, NodeFacts.DEFAULT_KUBELET_PORT));
     }
 
     private List<String> shortlist(Strategy strategy, String shape) {

@@ -60,7 +60,7 @@ public final class TestNode {
                 .mapToLong(zone -> zone.memoryCapacity().get("memory"))
                 .sum();
         Map<String, Long> amounts = Map.of("cpu", cpus * 1_000, "memory", memory, "pods", 110L, Machines.GPU, 8L);
-        return new NodeFacts(name, name, bootId, "v1.34.3", Map.of(), List.of(), amounts, amounts);
+        return new NodeFacts(name, name, bootId, "v1.34.3", Map.of(), List.of(), amounts, amounts, NodeFacts.DEFAULT_KUBELET_PORT);
     }
 
     static PodFacts exporter(String node) {
@@ -108,7 +108,7 @@ public final class TestNode {
     }
 
     /** Goes through the stored form, as every report does. */
-    Reading report() {
+    public Reading report() {
         Machine machine = kubelet.machine();
         tracker.accept(machine, new Listing(Map.copyOf(api), kubelet.list(), Map.copyOf(api)));
         var report = new Report(

@@ -51,6 +51,22 @@ class WaitingPodsTest {
     }
 
     @Test
+    void roomThatAppearsWhileAPodIsBeingTurnedAwayIsNotMissed() {
+        PodFacts first = node.run("first", "10");
+        node.run("second", "10");
+        PodFacts pod = TestPods.pending("pod", "8");
+        long version = node.ledger.version();
+        var verdict = (Fit.Waits) node.fit("8");
+
+        node.delete(first);
+        node.report();
+        assertThat(waiting.sweep(START)).isEmpty();
+        waiting.add(pod, Map.of(node.name, verdict), version, START);
+
+        assertThat(waiting.sweep(START)).containsExactly(pod);
+    }
+
+    @Test
     void aCrowdIsWokenAFewAtATime() {
         node.ledger.putReading(node.name, Reading.MISSING);
         for (int i = 0; i < 12; i++) {
@@ -84,7 +100,7 @@ class WaitingPodsTest {
     private PodFacts turnAway(String name, String shape) {
         PodFacts pod = TestPods.pending(name, shape);
         node.ledger.putPod(pod);
-        waiting.add(pod, Map.of(node.name, (Fit.Waits) node.fit(shape)), START);
+        waiting.add(pod, Map.of(node.name, (Fit.Waits) node.fit(shape)), node.ledger.version(), START);
         return pod;
     }
 }

@@ -1,4 +1,5 @@
 package io.numaresources.rollout;
+import io.numaresources.placement.NodeFacts;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.Condition;
@@ -113,7 +114,7 @@ final class World {
                 all(ConfigMap.class),
                 all(Lease.class),
                 onsets,
-                nodes,
+nodes.stream().map(NodeFacts::of).toList(),
                 rival,
                 kubelet));
     }

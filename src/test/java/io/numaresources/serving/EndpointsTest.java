@@ -1,4 +1,20 @@
 package io.numaresources.serving;
+import java.nio.file.Files;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import java.security.PrivateKey;
+import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
+import javax.net.ssl.SSLContext;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.provider.ValueSource;
+import io.fabric8.kubernetes.client.internal.SSLUtils;
+import javax.net.ssl.SSLSocket;
+import java.security.cert.Certificate;
+import java.nio.file.attribute.FileTime;
+import org.bouncycastle.asn1.sec.ECPrivateKey;
+import org.bouncycastle.util.io.pem.PemObject;
+import org.bouncycastle.openssl.jcajce.JcaPEMWriter;
+import org.bouncycastle.openssl.jcajce.JcaPKCS8Generator;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,12 +31,15 @@ class EndpointsTest {
     private final AtomicBoolean ready = new AtomicBoolean();
     private Endpoints endpoints;
 
+@TempDir
+Path secret;
+
     @BeforeEach
     void start() throws IOException {
         var anyPort = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
         var gate = new ScrapeGate(
                 token -> token.equals("good") ? Access.ALLOWED : Access.FORBIDDEN, InstantSource.system());
-        endpoints = new Endpoints(anyPort, anyPort, gate, () -> true, ready::get);
+        endpoints = new Endpoints(anyPort, anyPort, secret, gate, () -> true, ready::get);
         endpoints.registry().counter("numa.things").increment();
     }
 
@@ -45,6 +64,50 @@ class EndpointsTest {
         assertThat(Scraper.get(url, "other").code()).isEqualTo(403);
         assertThat(Scraper.get(url, null).code()).isEqualTo(401);
         assertThat(plain("/metrics")).isEqualTo(404);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aCertificateIsServedOnceItIsMountedAndAgainWhenItIsRenewed(boolean pkcs8) throws Exception {
+        for (int issue = 1; issue <= 2; issue++) {
+            ServingCertificate issued = ServingCertificate.selfSigned();
+            assertThat(served()).isNotEqualTo(issued.chain().getFirst());
+
+            write("tls.key", pkcs8 ? new JcaPKCS8Generator(issued.key(), null) : sec1(issued.key()));
+            Files.setLastModifiedTime(write("tls.crt", issued.chain().getFirst()), FileTime.fromMillis(issue * 1_000L));
+
+            assertThat(served()).isEqualTo(issued.chain().getFirst());
+        }
+    }
+
+    @Test
+    void aBrokenCertificateLeavesTheMetricsReachable() throws Exception {
+        Files.writeString(secret.resolve("tls.crt"), "no certificate");
+
+        assertThat(served()).isNotNull();
+    }
+
+    /** The key in the form of SEC 1, which cert-manager writes by default. */
+    private static PemObject sec1(PrivateKey key) throws IOException {
+        PrivateKeyInfo info = PrivateKeyInfo.getInstance(key.getEncoded());
+        var withCurve = new ECPrivateKey(
+                256, ECPrivateKey.getInstance(info.parsePrivateKey()).getKey(), info.getPrivateKeyAlgorithm().getParameters());
+        return new PemObject("EC PRIVATE KEY", withCurve.getEncoded());
+    }
+
+    private Path write(String file, Object content) throws IOException {
+        try (var pem = new JcaPEMWriter(Files.newBufferedWriter(secret.resolve(file)))) {
+            pem.writeObject(content);
+        }
+        return secret.resolve(file);
+    }
+
+    private Certificate served() throws Exception {
+        SSLContext trusting = SSLUtils.sslContext(null, SSLUtils.trustManagers(null, null, true, null, null));
+        try (var socket = (SSLSocket)
+                trusting.getSocketFactory().createSocket(InetAddress.getLoopbackAddress(), endpoints.metricsPort())) {
+            return socket.getSession().getPeerCertificates()[0];
+        }
     }
 
     private int plain(String path) {

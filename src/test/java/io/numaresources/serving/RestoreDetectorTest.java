@@ -1,13 +1,10 @@
 package io.numaresources.serving;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.numaresources.standin.StandInApi;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -74,25 +71,28 @@ class RestoreDetectorTest {
         assertThat(requests).isEqualTo(requestsIn120Ticks);
     }
 
-    @ParameterizedTest
-    @CsvSource({"1, false", "2, true"})
-    void theServersVersionComesFromAnEmptyList(String seen, boolean restored, @TempDir Path root) throws IOException {
-        try (var api = new StandInApi(root)) {
-            var detector = RestoreDetector.everyMinute(api.client(), () -> true, () -> seen);
+    @Test
+    void anIdleOperatorAsksOnlyAfterABreakOfItsWatch() {
+        RestoreDetector detector = detector(Integer.MAX_VALUE);
+        IntStream.range(0, 1_000).forEach(_ -> detector.tick());
+        assertThat(requests).isOne();
 
-            assertThat(detector.tick()).isEqualTo(restored);
-            assertThat(detector.vouchesForWatches()).isEqualTo(!restored);
-        }
+        watching = false;
+        detector.tick();
+        watching = true;
+        version = "900";
+
+        assertThat(detector.tick()).isTrue();
     }
 
     private RestoreDetector detector(int ticksBetweenChecks) {
         return new RestoreDetector(this::answer, () -> watching, () -> watched, ticksBetweenChecks);
     }
 
-    private String answer() throws IOException {
+    private String answer() {
         requests++;
         if (!serverUp) {
-            throw new IOException("connection refused");
+            throw new KubernetesClientException("connection refused");
         }
         return version;
     }

@@ -1,4 +1,6 @@
 package io.numaresources.serving;
+import java.net.InetAddress;
+import java.util.stream.IntStream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,6 +10,9 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ScrapeGateTest {
+    private static final InetAddress FLOODER = InetAddress.ofLiteral("192.0.2.1");
+    private static final InetAddress SCRAPER = InetAddress.ofLiteral("192.0.2.2");
+
     private final List<String> reviewed = new ArrayList<>();
     private Instant now = Instant.EPOCH;
     private final ScrapeGate gate = new ScrapeGate(
@@ -22,34 +27,51 @@ class ScrapeGateTest {
         for (String header :
                 new String[] {null, "", "Basic abc", "Bearer  ", "Bearer " + "x".repeat(ScrapeGate.MAX_TOKEN_LENGTH + 1)
                 }) {
-            assertThat(gate.check(header)).isEqualTo(Access.UNAUTHENTICATED);
+            assertThat(gate.check(FLOODER, header)).isEqualTo(Access.UNAUTHENTICATED);
         }
         assertThat(reviewed).isEmpty();
     }
 
     @Test
     void anAllowedTokenIsReviewedAgainOnlyWhenItsTrustEnds() {
-        gate.check("Bearer good");
-        gate.check("bearer good");
+        gate.check(FLOODER, "Bearer good");
+        gate.check(FLOODER, "bearer good");
         assertThat(reviewed).hasSize(1);
 
         now = now.plus(ScrapeGate.TRUST).plusSeconds(1);
 
-        assertThat(gate.check("Bearer good")).isEqualTo(Access.ALLOWED);
+        assertThat(gate.check(FLOODER, "Bearer good")).isEqualTo(Access.ALLOWED);
         assertThat(reviewed).hasSize(2);
     }
 
     @Test
     void aFloodOfBadTokensIsThrottledAndDoesNotLockOutAKnownScraper() {
-        gate.check("Bearer good");
+        gate.check(FLOODER, "Bearer good");
         for (int i = 0; i < 100; i++) {
-            gate.check("Bearer bad" + i);
+            gate.check(FLOODER, "Bearer bad" + i);
         }
 
         assertThat(reviewed).hasSize(ScrapeGate.REVIEWS_PER_SECOND);
-        assertThat(gate.check("Bearer another")).isEqualTo(Access.THROTTLED);
-        assertThat(gate.check("Bearer good")).isEqualTo(Access.ALLOWED);
+        assertThat(gate.check(FLOODER, "Bearer another")).isEqualTo(Access.THROTTLED);
+        assertThat(gate.check(FLOODER, "Bearer good")).isEqualTo(Access.ALLOWED);
         now = now.plusSeconds(1);
-        assertThat(gate.check("Bearer another")).isEqualTo(Access.UNAUTHENTICATED);
+        assertThat(gate.check(FLOODER, "Bearer another")).isEqualTo(Access.UNAUTHENTICATED);
+    }
+
+    @Test
+    void aFloodLocksOutNeitherANewScraperNorOneWhoseTrustHasEnded() {
+        flood();
+        assertThat(gate.check(SCRAPER, "Bearer good")).isEqualTo(Access.ALLOWED);
+
+        now = now.plus(ScrapeGate.TRUST).plusSeconds(1);
+        flood();
+
+        assertThat(gate.check(FLOODER, "Bearer good")).isEqualTo(Access.ALLOWED);
+        assertThat(reviewed).filteredOn("good"::equals).hasSize(2);
+    }
+
+    private void flood() {
+        IntStream.range(0, 100).forEach(i -> gate.check(FLOODER, "Bearer bad" + i));
+        assertThat(gate.check(FLOODER, "Bearer bad")).isEqualTo(Access.THROTTLED);
     }
 }

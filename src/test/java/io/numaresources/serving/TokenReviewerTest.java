@@ -1,15 +1,18 @@
 package io.numaresources.serving;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.fabric8.kubernetes.api.model.authorization.v1.SubjectAccessReview;
+import io.fabric8.kubernetes.api.model.authentication.TokenReview;
 
-import static io.numaresources.standin.StandInNode.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class TokenReviewerTest {
+    private static final KubernetesSerialization JSON = new KubernetesSerialization();
     private static final String KNOWN =
             "status: {authenticated: true, user: {username: ann, uid: u1, groups: [g], extra: {scopes: [s]}}}";
 
@@ -30,18 +33,23 @@ class TokenReviewerTest {
         assertThat(review(KNOWN, "{}")).isEqualTo(Access.FORBIDDEN);
         assertThat(review("status: {error: expired}", "status: {allowed: true}"))
                 .isEqualTo(Access.UNAUTHENTICATED);
-        assertThat(new TokenReviewer((_, _) -> {
-                            throw new IOException("away");
-                        })
-                        .apply("secret"))
+        assertThat(new TokenReviewer(_ -> { throw new KubernetesClientException("away"); }, review -> review).apply("secret"))
                 .isEqualTo(Access.UNREVIEWED);
     }
 
     private Access review(String identity, String rights) {
-        return new TokenReviewer((path, body) -> {
-                    asked.add(body.get("spec"));
-                    return yaml(path.endsWith("/tokenreviews") ? identity : rights);
-                })
+        return new TokenReviewer(
+                        review -> answer(review.getSpec(), identity, TokenReview.class),
+                        review -> answer(review.getSpec(), rights, SubjectAccessReview.class))
                 .apply("secret");
+    }
+
+    private <T> T answer(Object question, String answer, Class<T> type) {
+        asked.add(JSON.convertValue(question, JsonNode.class));
+        return JSON.convertValue(yaml(answer), type);
+    }
+
+    private static JsonNode yaml(String text) {
+        return JSON.unmarshal("---\n" + text, JsonNode.class);
     }
 }

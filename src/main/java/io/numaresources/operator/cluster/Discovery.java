@@ -1,4 +1,12 @@
 package io.numaresources.operator.cluster;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.time.Duration;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.HashMap;
+import io.numaresources.api.KubernetesVersion;
+import org.jspecify.annotations.Nullable;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -10,32 +18,72 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 
-/** Finds the platform through aggregated discovery, which needs no call for each group and none to a broken one. */
-final class Discovery {
+/**
+ * What the API server is and serves. It is read through aggregated discovery, which needs no call for each group and none
+ * to a broken one, and it is read again only when there is a reason to.
+ */
+public final class Discovery {
     // Kubernetes 1.29 has only the beta.
     private static final String ACCEPT = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList,"
             + "application/json;g=apidiscovery.k8s.io;v=v2beta1;as=APIGroupDiscoveryList";
     private static final int HTTPS = 443;
     private static final Pattern ADDRESS = Pattern.compile("[0-9.]+|\\[.*]");
 
-    private record Document(String etag, Set<String> apis) {}
+    /** A server's list of APIs trails the change that we hear of, so it is read again after each of these. */
+    private static final List<Duration> SETTLING = List.of(Duration.ZERO, Duration.ofSeconds(1), Duration.ofSeconds(5));
 
     private final KubernetesClient client;
-    private final Map<String, Document> documents = new ConcurrentHashMap<>();
+    private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
+    private final Map<String, List<Object>> lastEdits = new HashMap<>();
+    private Set<String> lastApis = Set.of();
+    private @Nullable Platform platform;
 
-    Discovery(KubernetesClient client) {
+    public Discovery(KubernetesClient client) {
         this.client = client;
     }
 
-    Platform platform() {
+    public void onChange(Runnable listener) {
+        listeners.add(listener);
+    }
+
+    /** Call on a sign that the server's version or its APIs have changed. */
+    public void mayHaveChanged() {
+        SETTLING.forEach(delay -> CompletableFuture.delayedExecutor(delay.toMillis(), TimeUnit.MILLISECONDS)
+                .execute(() -> {
+                    forget();
+                    listeners.forEach(Runnable::run);
+                }));
+    }
+
+    /** Asks the server again if the user has edited this resource since the last call. */
+    public synchronized Platform platformFor(HasMetadata resource) {
+        ObjectMeta metadata = resource.getMetadata();
+        List<Object> edit = List.of(metadata.getUid(), metadata.getGeneration(), metadata.getAnnotations());
+        if (!edit.equals(lastEdits.put(resource.getKind(), edit))) {
+            forget();
+        }
+        return platform();
+    }
+
+    public synchronized Platform platform() {
+        if (platform == null) {
+            platform = read();
+        }
+        return platform;
+    }
+
+    private synchronized void forget() {
+        platform = null;
+    }
+
+    private Platform read() {
         Set<String> apis = new HashSet<>(apisUnder("api"));
         apis.addAll(apisUnder("apis"));
+lastApis = apis;
         // The client's own type for this answer drops the emulated version.
         JsonNode version = client.getKubernetesSerialization().unmarshal(client.raw("/version"), JsonNode.class);
         return new Platform(
@@ -48,39 +96,31 @@ final class Discovery {
 
     /** The emulated minor if the answer to /version has one, and otherwise the binary's. */
     static int minorIn(JsonNode version) {
-        int emulated = Platform.minorOf(version.path("emulationMajor").asText() + "."
+        int emulated = KubernetesVersion.minorOf(version.path("emulationMajor").asText() + "."
                 + version.path("emulationMinor").asText());
         return emulated > 0
                 ? emulated
-                : Platform.minorOf(version.path("gitVersion").asText());
+                : KubernetesVersion.minorOf(version.path("gitVersion").asText());
     }
 
     private Set<String> apisUnder(String root) {
-        Document known = documents.get(root);
+        
         var request = client.getHttpClient()
                 .newHttpRequestBuilder()
                 .uri(URLUtils.join(client.getMasterUrl().toString(), root))
                 .timeout(client.getConfiguration().getRequestTimeout(), TimeUnit.MILLISECONDS)
                 .header("Accept", ACCEPT);
-        if (known != null) {
-            request.header("If-None-Match", known.etag());
-        }
+        
         HttpResponse<String> response =
                 client.getHttpClient().sendAsync(request.build(), String.class).join();
-        if (known != null && response.code() == 304) {
-            return known.apis();
-        }
+        
         if (!response.isSuccessful()) {
             throw new KubernetesClientException("GET /%s answered %d".formatted(root, response.code()));
         }
-        Set<String> apis = apisIn(
-                client.getKubernetesSerialization().unmarshal(response.body(), JsonNode.class),
-                known == null ? Set.of() : known.apis());
-        documents.put(root, new Document(Objects.requireNonNullElse(response.header("ETag"), "\"\""), apis));
-        return apis;
-    }
+        return apisIn(client.getKubernetesSerialization().unmarshal(response.body(), JsonNode.class), lastApis);
+}
 
-    static Set<String> apisIn(JsonNode document, Set<String> before) {
+static Set<String> apisIn(JsonNode document, Set<String> before) {
         Set<String> apis = new HashSet<>();
         for (JsonNode group : document.path("items")) {
             String name = group.path("metadata").path("name").asText();

@@ -12,14 +12,14 @@ import java.util.Objects;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Records Events. Each call makes one, so call on a change, not on every pass. */
+/** The recorder of Events. Each call makes one, so call on a change, not on every pass. */
 public final class Events {
     private static final Logger LOG = LoggerFactory.getLogger(Events.class);
 
     private final KubernetesClient client;
     private final Clock clock;
 
-    Events(KubernetesClient client, Clock clock) {
+    public Events(KubernetesClient client, Clock clock) {
         this.client = client;
         this.clock = clock;
     }
@@ -49,7 +49,7 @@ public final class Events {
                 .withName(subject.getName())
                 .withUid(subject.getUid())
                 .endInvolvedObject()
-                .withNewSource(Applier.MANAGER, null)
+                .withNewSource(OwnedObjects.OPERATOR, null)
                 .withType(type)
                 .withReason(reason)
                 .withMessage(message)

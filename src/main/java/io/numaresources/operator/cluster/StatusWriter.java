@@ -1,122 +1,118 @@
 package io.numaresources.operator.cluster;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.fabric8.kubernetes.api.model.Condition;
-import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
-import io.fabric8.kubernetes.api.model.GenericKubernetesResourceBuilder;
-import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
-import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
-import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
-import io.numaresources.health.Conditions;
 import java.time.Clock;
+import io.fabric8.kubernetes.api.model.Condition;
+import io.numaresources.health.Conditions;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.HashMap;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import java.util.Set;
+import io.numaresources.health.TopologyConditions;
+import java.util.function.UnaryOperator;
 
-/** Writes one field manager's share of a cluster-scoped resource's status, and only if that share has changed. */
-public final class StatusWriter {
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+
+/**
+ * The writer of one controller's share of a resource's status. The share about the nodes has a controller of its own.
+ * Each applies its share under its own field manager, and only when the share has changed.
+ */
+public final class StatusWriter<P extends HasMetadata> {
     private static final String CONDITIONS = "conditions";
-    private static final String STATUS = "status";
+    private static final Set<String> ABOUT_NODES =
+            Set.of("topology", TopologyConditions.TOPOLOGY_READY, TopologyConditions.RESTART_SAFE);
 
-    private final KubernetesClient client;
+    /** Which fields and conditions a writer has. */
+    public enum Share {
+        NODES,
+        THE_REST;
+
+        private boolean has(String fieldOrCondition) {
+            return ABOUT_NODES.contains(fieldOrCondition) == (this == NODES);
+        }
+    }
+
+    /** The fields of a share, and its conditions by type. */
+    private record Content(Map<String, JsonNode> fields, Map<String, Condition> conditions) {}
+
     private final KubernetesSerialization json;
     private final Clock clock;
-    private final String manager;
+    private final Share share;
+    private final Runnable onWrite;
 
-    StatusWriter(KubernetesClient client, Clock clock, String manager) {
-        this.client = client;
-        this.json = client.getKubernetesSerialization();
+    /** What was last applied, and what came of it. They differ if an earlier operator left fields that are not ours. */
+    private volatile List<Content> lastWrite = List.of();
+
+    /** {@code onWrite} is as for {@link OwnedObjects}. */
+    public StatusWriter(KubernetesSerialization json, Clock clock, Share share, Runnable onWrite) {
+        this.json = json;
         this.clock = clock;
-        this.manager = manager;
+        this.share = share;
+        this.onWrite = onWrite;
+    }
+
+    public boolean wouldChange(P resource, Object status) {
+        Content current = stored(resource);
+        Content next = dated(resource, status);
+        return !next.equals(current) && !lastWrite.equals(List.of(next, current));
     }
 
     /**
-     * Dates the conditions, stamps them with the resource's generation, and applies the status. What this manager
-     * wrote earlier and leaves out now is removed.
+     * Dates the conditions, stamps them with the resource's generation, and applies the status. What this writer applied
+     * earlier and leaves out now is removed.
      *
      * @return the conditions whose status or reason changed
      */
-    public List<Condition> write(HasMetadata resource, Object status) {
-        ObjectMeta metadata = resource.getMetadata();
-        // Read afresh: the cache may predate our last write, and transition times would then move.
-        var handle = client.genericKubernetesResources(ResourceDefinitionContext.fromResourceType(resource.getClass()))
-                .withName(metadata.getName());
-        GenericKubernetesResource live = handle.get();
-        if (live == null || !live.getMetadata().getUid().equals(metadata.getUid())) {
+    public List<Condition> write(Context<P> context, Object status) {
+        P resource = context.getPrimaryResource();
+        if (!wouldChange(resource, status)) {
             return List.of();
         }
-        JsonNode current = tree(live).path(STATUS);
-        List<Condition> previous = conditionsOf(current);
-        ObjectNode next = (ObjectNode) tree(status);
-        List<Condition> conditions =
-                Conditions.carryOver(previous, conditionsOf(next), metadata.getGeneration(), clock.instant());
-        next.remove(CONDITIONS);
-
-        boolean same = previous.containsAll(conditions)
-                && next.properties().stream().allMatch(field -> field.getValue().equals(current.get(field.getKey())))
-                && !dropsAnything(owned(live), next, conditions);
-        if (same) {
-            return List.of();
-        }
-        if (!conditions.isEmpty()) {
-            next.set(CONDITIONS, tree(conditions));
-        }
-        GenericKubernetesResource patch = new GenericKubernetesResourceBuilder()
-                .withApiVersion(resource.getApiVersion())
-                .withKind(resource.getKind())
-                .withNewMetadata()
-                .withName(metadata.getName())
-                .withUid(metadata.getUid())
-                .endMetadata()
-                .addToAdditionalProperties(STATUS, next)
-                .build();
-        handle.subresource(STATUS)
-                .patch(
-                        new PatchContext.Builder()
-                                .withPatchType(PatchType.SERVER_SIDE_APPLY)
-                                .withFieldManager(manager)
-                                .withForce(true)
-                                .build(),
-                        json.asJson(patch));
-        return Conditions.transitions(previous, conditions);
+        Content next = dated(resource, status);
+        var fields = new HashMap<String, Object>(next.fields());
+        fields.put(CONDITIONS, next.conditions().values());
+        Map<String, Object> identity =
+                Map.of("name", resource.getMetadata().getName(), "uid", resource.getMetadata().getUid());
+        P patch = json.convertValue(
+                Map.of("metadata", identity, "status", fields),
+                context.getControllerConfiguration().getResourceClass());
+        lastWrite = List.of(next, stored(context.resourceOperations().serverSideApplyPrimaryStatus(patch)));
+        onWrite.run();
+        return Conditions.transitions(conditions(stored(resource)), conditions(next));
     }
 
-    private JsonNode owned(HasMetadata live) {
-        return live.getMetadata().getManagedFields().stream()
-                .filter(entry -> manager.equals(entry.getManager()) && STATUS.equals(entry.getSubresource()))
-                .findFirst()
-                .flatMap(entry -> Optional.ofNullable(entry.getFieldsV1()))
-                .map(fields -> tree(fields).path("f:" + STATUS))
-                .orElse(JsonNodeFactory.instance.missingNode());
+    private Content stored(P resource) {
+        return content(tree(resource).path("status"), UnaryOperator.identity());
     }
 
-    /** Managed fields name a field {@code f:name}, and a condition {@code k:{"type":"Name"}}. */
-    private static boolean dropsAnything(JsonNode owned, ObjectNode fields, List<Condition> conditions) {
-        boolean field = owned.properties().stream()
-                .filter(entry -> entry.getKey().startsWith("f:"))
-                .map(entry -> entry.getKey().substring(2))
-                .anyMatch(name -> !name.equals(CONDITIONS) && !fields.has(name));
-        List<String> kept = conditions.stream()
-                .map(condition -> "k:{\"type\":\"" + condition.getType() + "\"}")
-                .toList();
-        return field
-                || owned.path("f:" + CONDITIONS).properties().stream()
-                        .anyMatch(entry -> entry.getKey().startsWith("k:") && !kept.contains(entry.getKey()));
+    private Content dated(P resource, Object status) {
+        return content(
+                tree(status),
+                undated -> Conditions.carryOver(
+                        conditions(stored(resource)), undated, resource.getMetadata().getGeneration(), clock.instant()));
     }
 
-    private List<Condition> conditionsOf(JsonNode status) {
-        return status.hasNonNull(CONDITIONS)
-                ? List.of(json.convertValue(status.get(CONDITIONS), Condition[].class))
-                : List.of();
+    private Content content(JsonNode status, UnaryOperator<List<Condition>> dating) {
+        var fields = new HashMap<String, JsonNode>();
+        status.forEachEntry(fields::put);
+        fields.keySet().removeIf(field -> field.equals(CONDITIONS) || !share.has(field));
+        var conditions = new LinkedHashMap<String, Condition>();
+        dating.apply(status.path(CONDITIONS)
+                        .valueStream()
+                        .map(condition -> json.convertValue(condition, Condition.class))
+                        .filter(condition -> share.has(condition.getType()))
+                        .toList())
+                .forEach(condition -> conditions.put(condition.getType(), condition));
+        return new Content(fields, conditions);
     }
 
-    /** By way of text, so that a Long and an Integer of the same value become equal nodes. */
+    private static List<Condition> conditions(Content content) {
+        return List.copyOf(content.conditions().values());
+    }
+
     private JsonNode tree(Object value) {
-        return json.unmarshal(json.asJson(value), JsonNode.class);
+        return json.convertValue(value, JsonNode.class);
     }
 }

@@ -1,4 +1,6 @@
 package io.numaresources.operator.cluster;
+import org.jspecify.annotations.Nullable;
+import java.util.concurrent.TimeUnit;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
@@ -27,6 +29,21 @@ public final class TopologyDefinition {
         return platform.serves(
                 HasMetadata.getApiVersion(NodeResourceTopology.class),
                 HasMetadata.getPlural(NodeResourceTopology.class));
+    }
+
+    /** Creates it if it is absent, and then waits until it is established, so that the first status does not call it missing. */
+    public static void createAndAwait(KubernetesClient client) {
+        if (createIfAbsent(client)) {
+            client.apiextensions().v1().customResourceDefinitions().withName(NAME)
+                    .waitUntilCondition(TopologyDefinition::isEstablished, 1, TimeUnit.MINUTES);
+        }
+    }
+
+    private static boolean isEstablished(@Nullable CustomResourceDefinition definition) {
+        return definition != null
+                && definition.getStatus() != null
+                && definition.getStatus().getConditions().stream()
+                        .anyMatch(is -> "Established".equals(is.getType()) && "True".equals(is.getStatus()));
     }
 
     /** Returns whether it was absent. */

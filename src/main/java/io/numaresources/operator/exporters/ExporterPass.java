@@ -1,4 +1,8 @@
 package io.numaresources.operator.exporters;
+import java.time.Instant;
+import io.numaresources.operator.cluster.OwnedObjects;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
 
 import static java.net.HttpURLConnection.HTTP_BAD_REQUEST;
 import static java.net.HttpURLConnection.HTTP_CONFLICT;
@@ -20,7 +24,6 @@ import io.numaresources.health.ExporterProblem;
 import io.numaresources.health.ExporterProblem.Reason;
 import io.numaresources.health.ExporterProgress;
 import io.numaresources.health.Onsets;
-import io.numaresources.operator.cluster.Cluster;
 import io.numaresources.operator.cluster.TopologyDefinition;
 import io.numaresources.render.exporter.ExporterAccess;
 import io.numaresources.render.exporter.ExporterDaemonSet;
@@ -41,7 +44,8 @@ final class ExporterPass {
     private static final String LEAVE_TOPOLOGY_CRD = "config.numa-operator.openshift.io/nrt-api-definition";
     private static final int HTTP_INVALID = 422;
 
-    private final Cluster cluster;
+    private final OwnedObjects<NUMAResourcesOperator> objects;
+private final Context<NUMAResourcesOperator> context;
     private final KubernetesClient client;
     private final NUMAResourcesOperator owner;
     private final Site site;
@@ -49,20 +53,15 @@ final class ExporterPass {
     private final Map<String, DaemonSet> daemonSets = new TreeMap<>();
     private final List<ExporterProblem> problems = new ArrayList<>();
 
-    ExporterPass(Cluster cluster, NUMAResourcesOperator owner, Site site, GroupPlan plan) {
-        this.cluster = cluster;
-        this.client = cluster.client();
-        this.owner = owner;
+    ExporterPass(OwnedObjects<NUMAResourcesOperator> objects, Context<NUMAResourcesOperator> context, Site site, GroupPlan plan) {
+        this.objects = objects;
+        this.context = context;
+        this.client = context.getClient();
+        this.owner = context.getPrimaryResource();
         this.site = site;
         this.plan = plan;
-        attempt(
-                "list DaemonSets",
-                () -> exportersAmong(client.apps()
-                                .daemonSets()
-                                .inNamespace(site.namespace())
-                                .list()
-                                .getItems())
-                        .forEach(found -> daemonSets.put(found.getMetadata().getName(), found)));
+        exportersAmong(context.getSecondaryResourcesAsStream(DaemonSet.class).toList())
+                .forEach(found -> daemonSets.put(found.getMetadata().getName(), found));
     }
 
     List<DaemonSet> daemonSets() {
@@ -91,18 +90,19 @@ final class ExporterPass {
         Stream.of(ExporterAccess.render(site), NetworkPolicies.render(site), Monitoring.render(site))
                 .flatMap(List::stream)
                 .forEach(object -> attempt(
-                        "apply " + describe(object), () -> cluster.applier().apply(owner, object)));
+                        "apply " + describe(object), () -> objects.apply(context, object)));
         attempt("update the DaemonSets", () -> applyDaemonSets(spec));
         if (daemonSets.values().stream().map(ExporterProgress::of).allMatch(ExporterProgress::settled)) {
             // OpenShift's exporter needs these for as long as one of its pods runs. Ours does not.
-            attempt("remove the earlier exporter's rights", () -> {
-                cluster.applier().prune(owner, RoleBinding.class, Set.of());
-                cluster.applier().prune(owner, Role.class, Set.of());
-            });
-        }
+            attempt("remove the earlier exporter's permissions", () -> Stream.concat(
+                            context.getSecondaryResourcesAsStream(RoleBinding.class),
+                            context.getSecondaryResourcesAsStream(Role.class))
+                    .filter(object -> object.hasOwnerReferenceFor(owner))
+                    .forEach(object -> objects.delete(context, object)));
+}
     }
 
-    void diagnose(List<Pod> pods, Onsets onsets) {
+    void diagnose(List<Pod> pods, Onsets onsets, Instant now) {
         if (!TopologyDefinition.served(site.platform())) {
             problems.add(new ExporterProblem(
                     Reason.TopologyApiUnusable,
@@ -118,13 +118,11 @@ final class ExporterPass {
                         .filter(pod -> daemonSets.values().stream().anyMatch(pod::hasOwnerReferenceFor))
                         .toList(),
                 onsets,
-                cluster.clock().instant()));
+                now));
     }
 
     private void applyDaemonSets(NUMAResourcesOperatorSpec spec) {
-        String podSecurity = client.namespaces()
-                .withName(site.namespace())
-                .require()
+        String podSecurity = context.getSecondaryResource(Namespace.class).orElseThrow()
                 .getMetadata()
                 .getLabels()
                 .getOrDefault("pod-security.kubernetes.io/enforce", "unset");
@@ -145,14 +143,14 @@ final class ExporterPass {
         }
         // An old DaemonSet goes once its successor is known to be valid, and before that starts.
         for (DaemonSet old : daemonSets().stream().filter(accepted::supersedes).toList()) {
-            cluster.applier().delete(old);
+            objects.delete(context, old);
             daemonSets.remove(old.getMetadata().getName());
         }
         missing.forEach(this::applyDaemonSet);
     }
 
     private void applyDaemonSet(DaemonSet rendered) {
-        daemonSets.put(rendered.getMetadata().getName(), cluster.applier().apply(owner, rendered));
+        daemonSets.put(rendered.getMetadata().getName(), objects.apply(context, rendered));
     }
 
     /** We may not delete them, and starting ours would give nodes two exporters. */

@@ -1,4 +1,13 @@
 package io.numaresources.operator.exporters;
+import java.time.Clock;
+import io.numaresources.placement.ClusterLedger;
+import io.numaresources.operator.cluster.Discovery;
+import io.numaresources.operator.cluster.Events;
+import io.numaresources.operator.cluster.Installation;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.numaresources.operator.cluster.OwnedObjects;
+import io.numaresources.operator.cluster.StatusWriter;
+import io.numaresources.operator.cluster.Trigger;
 
 import static io.numaresources.api.NUMAResourcesOperator.NAME;
 import static java.util.Objects.requireNonNullElse;
@@ -23,7 +32,6 @@ import io.numaresources.health.ExporterPods;
 import io.numaresources.health.ExporterProblem;
 import io.numaresources.health.ExporterProgress;
 import io.numaresources.health.Onsets;
-import io.numaresources.operator.cluster.Cluster;
 import io.numaresources.render.exporter.ExporterStatus;
 import io.numaresources.render.exporter.GroupPlan;
 import io.numaresources.render.exporter.Site;
@@ -35,32 +43,59 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
 /** Keeps one exporter on each node that NUMAResourcesOperator chooses. All it makes is owned, so it has no finalizer. */
-@ControllerConfiguration(name = "exporters")
+@ControllerConfiguration(name = "exporters", fieldManager = "numaresources-exporters")
 @RateLimited(maxReconciliations = 3, within = 1, unit = TimeUnit.SECONDS)
 public final class ExporterReconciler implements Reconciler<NUMAResourcesOperator> {
-    private static final String MANAGER = "numaresources-exporters";
+    
 
     /** Pods pass their deadline, and refusals end, with no event to say so. */
     private static final Duration RECHECK = Duration.ofSeconds(5);
 
     private static final int QUIET_RETRIES = 3;
 
-    private final Cluster cluster;
+    private final Installation installation;
+    private final Discovery discovery;
+    private final ClusterLedger cache;
+    private final Events events;
+    private final Clock clock;
     private final boolean otherImagesAllowed;
+    private final Trigger<NUMAResourcesOperator> trigger = new Trigger<>(NAME);
+    private final OwnedObjects<NUMAResourcesOperator> objects;
+    private final StatusWriter<NUMAResourcesOperator> status;
     private final ExporterWatches watches;
     private final Set<String> misnamed = ConcurrentHashMap.newKeySet();
     private volatile Onsets onsets = Onsets.NONE;
 
-    public ExporterReconciler(Cluster cluster, boolean otherImagesAllowed) {
-        this.cluster = cluster;
+    public ExporterReconciler(
+            KubernetesClient client,
+            Installation installation,
+            Discovery discovery,
+            ClusterLedger cache,
+            Events events,
+            Clock clock,
+            boolean otherImagesAllowed) {
+        this.installation = installation;
+        this.discovery = discovery;
+        this.cache = cache;
+        this.events = events;
+        this.clock = clock;
         this.otherImagesAllowed = otherImagesAllowed;
-        this.watches = new ExporterWatches(cluster);
+        objects = new OwnedObjects<>(installation.namespace(), NAME, trigger::fire);
+        status = new StatusWriter<>(client.getKubernetesSerialization(), clock, StatusWriter.Share.THE_REST, trigger::fire);
+        watches = new ExporterWatches(objects, installation.namespace());
+    }
+
+    /** Asks for a pass, after a change that none of its own informers sees. */
+    public void trigger() {
+        trigger.fire();
     }
 
     @Override
     public List<EventSource<?, NUMAResourcesOperator>> prepareEventSources(
             EventSourceContext<NUMAResourcesOperator> context) {
-        return watches.sources(context);
+        var sources = new ArrayList<>(watches.permanent(context));
+        sources.add(trigger);
+        return sources;
     }
 
     @Override
@@ -71,25 +106,25 @@ public final class ExporterReconciler implements Reconciler<NUMAResourcesOperato
             return UpdateControl.noUpdate();
         }
         NUMAResourcesOperatorSpec spec = requireNonNullElse(resource.getSpec(), NUMAResourcesOperatorSpec.EMPTY);
-        Platform platform = cluster.platform();
+        Platform platform = discovery.platformFor(resource);
+watches.followOptionalApis(context, platform);
         var site = new Site(
-                cluster.namespace(),
-                cluster.image(),
+                installation.namespace(),
+                installation.image(),
                 otherImagesAllowed,
                 platform,
-                watches.nodes(context),
-                watches.pools(context, platform));
+                cache.nodes(), ExporterWatches.pools(context));
         GroupPlan plan = GroupPlan.of(spec, site);
         boolean paused =
                 "enabled".equals(resource.getMetadata().getAnnotations().get(Names.PAUSE_ANNOTATION));
 
-        var pass = new ExporterPass(cluster, resource, site, plan);
+        var pass = new ExporterPass(objects, context, site, plan);
         if (!paused) {
             pass.apply(spec);
         }
-        List<Pod> pods = watches.pods(context);
-        onsets = ExporterPods.onsets(onsets, pods, cluster.clock().instant());
-        pass.diagnose(pods, onsets);
+        List<Pod> pods = context.getSecondaryResourcesAsStream(Pod.class).toList();
+        onsets = ExporterPods.onsets(onsets, pods, clock.instant());
+        pass.diagnose(pods, onsets, clock.instant());
 
         List<ExporterProgress> progress =
                 pass.daemonSets().stream().map(ExporterProgress::of).toList();
@@ -97,8 +132,7 @@ public final class ExporterReconciler implements Reconciler<NUMAResourcesOperato
         problems.addAll(pass.problems());
         var conditions =
                 new ExporterConditions(progress, problems, plan.notes(), ExporterStatus.pausedPools(plan), paused);
-        cluster.status(MANAGER)
-                .write(resource, ExporterStatus.of(plan, pass.daemonSets(), conditions.conditions(), site))
+        status.write(context, ExporterStatus.of(plan, pass.daemonSets(), conditions.conditions(), site))
                 .forEach(changed -> announce(resource, changed));
 
         boolean calm = pass.problems().isEmpty() && progress.stream().allMatch(ExporterProgress::settled);
@@ -115,8 +149,7 @@ public final class ExporterReconciler implements Reconciler<NUMAResourcesOperato
                 .filter(retry -> retry.getAttemptCount() >= QUIET_RETRIES)
                 .isPresent()) {
             String cause = requireNonNullElse(e.getCause(), e).toString();
-            cluster.status(MANAGER)
-                    .write(resource, ExporterStatus.failed(resource.getStatus(), cause))
+            status.write(context, ExporterStatus.failed(resource.getStatus(), cause))
                     .forEach(changed -> announce(resource, changed));
         }
         return ErrorStatusUpdateControl.defaultErrorProcessing();
@@ -127,16 +160,16 @@ public final class ExporterReconciler implements Reconciler<NUMAResourcesOperato
             return;
         }
         if (condition.getType().equals(Conditions.DEGRADED)) {
-            cluster.events().warning(resource, condition.getReason(), condition.getMessage());
+            events.warning(resource, condition.getReason(), condition.getMessage());
         } else if (!condition.getType().equals(Conditions.UPGRADEABLE)) {
-            cluster.events().normal(resource, condition.getReason(), condition.getMessage());
+            events.normal(resource, condition.getReason(), condition.getMessage());
         }
     }
 
     /** Only an older CRD lets such an object in, and ours then refuses every write to its status. */
     private void reportWrongName(NUMAResourcesOperator resource) {
         if (misnamed.add(resource.getMetadata().getUid())) {
-            cluster.events()
+            events
                     .warning(
                             resource,
                             "IncorrectNUMAResourcesOperatorResourceName",

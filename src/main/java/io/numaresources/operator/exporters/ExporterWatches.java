@@ -1,123 +1,114 @@
 package io.numaresources.operator.exporters;
-
-import static io.numaresources.api.NUMAResourcesOperator.NAME;
-
-import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
-import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.Namespace;
-import io.fabric8.kubernetes.api.model.Node;
-import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.PodBuilder;
-import io.fabric8.kubernetes.api.model.Service;
-import io.fabric8.kubernetes.api.model.ServiceAccount;
-import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingAdmissionPolicy;
-import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingAdmissionPolicyBinding;
-import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
-import io.fabric8.kubernetes.api.model.apps.DaemonSet;
-import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.fabric8.kubernetes.api.model.rbac.ClusterRole;
 import io.fabric8.kubernetes.api.model.rbac.ClusterRoleBinding;
-import io.javaoperatorsdk.operator.api.config.informer.FieldSelector;
-import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
-import io.javaoperatorsdk.operator.api.reconciler.Context;
-import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
-import io.javaoperatorsdk.operator.processing.GroupVersionKind;
-import io.javaoperatorsdk.operator.processing.event.ResourceID;
-import io.javaoperatorsdk.operator.processing.event.source.EventSource;
-import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
-import io.javaoperatorsdk.operator.processing.event.source.informer.TransformingItemStore;
+import java.util.Comparator;
+import io.fabric8.kubernetes.api.model.apps.DaemonSet;
+import io.numaresources.render.exporter.ExporterAccess;
+import java.util.HashSet;
+import java.util.List;
 import io.numaresources.api.MachineConfigPool;
 import io.numaresources.api.NUMAResourcesOperator;
 import io.numaresources.api.Names;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
+import io.numaresources.operator.cluster.OwnedObjects;
 import io.numaresources.api.Platform;
-import io.numaresources.operator.cluster.Cluster;
-import io.numaresources.operator.cluster.TopologyDefinition;
-import io.numaresources.operator.cluster.Watches;
-import io.numaresources.render.exporter.ExporterAccess;
-import java.util.ArrayList;
-import java.util.List;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.ServiceAccount;
 import java.util.Set;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import io.fabric8.kubernetes.api.model.rbac.Role;
 
-/** What wakes the exporters' reconciler, and the caches that it reads. */
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import io.javaoperatorsdk.operator.processing.GroupVersionKind;
+import io.javaoperatorsdk.operator.processing.event.source.informer.TransformingItemStore;
+import static io.numaresources.operator.cluster.OwnedObjects.MANAGED;
+import static io.numaresources.operator.cluster.OwnedObjects.labelled;
+import static io.numaresources.operator.cluster.OwnedObjects.named;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingAdmissionPolicy;
+import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingAdmissionPolicyBinding;
+
+/** The informers of the exporters' reconciler. Those on optional APIs run for as long as their API is served. */
 final class ExporterWatches {
-    private static final String EXPORTERS = Names.EXPORTER_LABEL + "=" + Names.EXPORTER_LABEL_VALUE;
-    private static final String POOLS = "pools";
+    private static final GroupVersionKind POOLS = new GroupVersionKind(MachineConfigPool.API_VERSION, "MachineConfigPool");
+    private static final GroupVersionKind MONITORS = new GroupVersionKind("monitoring.coreos.com/v1", "ServiceMonitor");
+    private static final GroupVersionKind CONSTRAINTS =
+            new GroupVersionKind("security.openshift.io/v1", "SecurityContextConstraints");
 
-    private final Cluster cluster;
-    private boolean watchingPools;
+    private final OwnedObjects<NUMAResourcesOperator> objects;
+    private final String namespace;
+    private final Set<String> running = new HashSet<>();
 
-    ExporterWatches(Cluster cluster) {
-        this.cluster = cluster;
+    ExporterWatches(OwnedObjects<NUMAResourcesOperator> objects, String namespace) {
+        this.objects = objects;
+        this.namespace = namespace;
     }
 
-    List<EventSource<?, NUMAResourcesOperator>> sources(EventSourceContext<NUMAResourcesOperator> context) {
-        List<EventSource<?, NUMAResourcesOperator>> sources = new ArrayList<>();
-        sources.add(Watches.nodes(context, cluster, NAME));
-        sources.add(new InformerEventSource<>(
-                Watches.configuration(context, cluster, NAME, Pod.class)
-                        .withLabelSelector(EXPORTERS)
-                        .withItemStore(new TransformingItemStore<>(ExporterWatches::pruned))
-                        .build(),
-                context));
-        sources.add(Watches.owned(context, cluster, NAME, DaemonSet.class));
-        sources.add(Watches.owned(context, cluster, NAME, ServiceAccount.class));
-        sources.add(Watches.owned(context, cluster, NAME, Service.class));
-        sources.add(Watches.owned(context, cluster, NAME, NetworkPolicy.class));
-        sources.add(named(context, ClusterRole.class, ExporterAccess.ACCOUNT));
-        sources.add(named(context, ClusterRoleBinding.class, ExporterAccess.ACCOUNT));
-        sources.add(named(context, Namespace.class, cluster.namespace()));
-        sources.add(named(context, CustomResourceDefinition.class, TopologyDefinition.NAME));
-        if (ExporterAccess.hasPolicies(cluster.platform())) {
-            sources.add(named(context, ValidatingAdmissionPolicy.class, ExporterAccess.POLICY));
-            sources.add(named(context, ValidatingAdmissionPolicyBinding.class, ExporterAccess.POLICY));
-        }
-        return sources;
+    List<EventSource<?, NUMAResourcesOperator>> permanent(EventSourceContext<NUMAResourcesOperator> context) {
+        return List.of(
+                objects.watch(context, Pod.class, pods -> pods.withLabelSelector(
+                                Names.EXPORTER_LABEL + "=" + Names.EXPORTER_LABEL_VALUE)
+                        .withItemStore(new TransformingItemStore<>(ExporterWatches::statusOnly))),
+                // An earlier operator's objects of these three kinds lack our label.
+                objects.watch(context, DaemonSet.class, UnaryOperator.identity()),
+                objects.watch(context, Role.class, UnaryOperator.identity()),
+                objects.watch(context, RoleBinding.class, UnaryOperator.identity()),
+                objects.watch(context, ServiceAccount.class, labelled(MANAGED)),
+                objects.watch(context, Service.class, labelled(MANAGED)),
+                objects.watch(context, NetworkPolicy.class, labelled(MANAGED)),
+                objects.watch(context, ClusterRole.class, named(ExporterAccess.ACCOUNT)),
+                objects.watch(context, ClusterRoleBinding.class, named(ExporterAccess.ACCOUNT)),
+                objects.watch(context, Namespace.class, named(namespace)));
     }
 
-    List<Node> nodes(Context<NUMAResourcesOperator> context) {
-        return context.getSecondaryResourcesAsStream(Node.class).toList();
+    void followOptionalApis(Context<NUMAResourcesOperator> pass, Platform platform) {
+        var context = pass.eventSourceRetriever().eventSourceContextForDynamicRegistration();
+        boolean policies = ExporterAccess.hasPolicies(platform);
+        follow(pass, "ValidatingAdmissionPolicy", policies,
+                () -> objects.watch(context, ValidatingAdmissionPolicy.class, named(ExporterAccess.POLICY)));
+        follow(pass, "ValidatingAdmissionPolicyBinding", policies,
+                () -> objects.watch(context, ValidatingAdmissionPolicyBinding.class, named(ExporterAccess.POLICY)));
+        follow(pass, POOLS.getKind(), platform.serves(POOLS.apiVersion(), MachineConfigPool.PLURAL),
+                () -> objects.watch(context, POOLS, false, UnaryOperator.identity()));
+        follow(pass, MONITORS.getKind(), platform.serves(MONITORS.apiVersion(), "servicemonitors"),
+                () -> objects.watch(context, MONITORS, true, labelled(MANAGED)));
+        follow(pass, CONSTRAINTS.getKind(), platform.serves(CONSTRAINTS.apiVersion(), "securitycontextconstraints"),
+                () -> objects.watch(context, CONSTRAINTS, false, named(ExporterAccess.CONSTRAINTS)));
     }
 
-    List<Pod> pods(Context<NUMAResourcesOperator> context) {
-        return context.getSecondaryResourcesAsStream(Pod.class).toList();
-    }
-
-    /** Watches the pools for as long as their API is served. */
-    synchronized List<MachineConfigPool> pools(Context<NUMAResourcesOperator> context, Platform platform) {
-        var sources = context.eventSourceRetriever();
-        if (!platform.serves(MachineConfigPool.API_VERSION, MachineConfigPool.PLURAL)) {
-            if (watchingPools) {
-                sources.dynamicallyDeRegisterEventSource(POOLS);
-                watchingPools = false;
+    private synchronized void follow(
+            Context<NUMAResourcesOperator> pass,
+            String kind,
+            boolean served,
+            Supplier<EventSource<?, NUMAResourcesOperator>> informer) {
+        if (served != running.contains(kind)) {
+            // One that failed to start is still registered.
+            pass.eventSourceRetriever().dynamicallyDeRegisterEventSource(kind);
+            running.remove(kind);
+            if (served) {
+                pass.eventSourceRetriever().dynamicallyRegisterEventSource(informer.get());
+                running.add(kind);
             }
-            return List.of();
         }
-        var configuration = InformerEventSourceConfiguration.from(
-                        new GroupVersionKind(MachineConfigPool.API_VERSION, "MachineConfigPool"),
-                        NUMAResourcesOperator.class)
-                .withName(POOLS)
-                .withWatchAllNamespaces()
-                .withSecondaryToPrimaryMapper(_ -> Set.of(new ResourceID(NAME)))
-                .build();
-        watchingPools = true;
-        var pools = (InformerEventSource<GenericKubernetesResource, NUMAResourcesOperator>)
-                sources.dynamicallyRegisterEventSource(
-                        new InformerEventSource<>(configuration, sources.eventSourceContextForDynamicRegistration()));
-        return pools.list()
-                .map(pool -> cluster.client().getKubernetesSerialization().convertValue(pool, MachineConfigPool.class))
+    }
+
+    static List<MachineConfigPool> pools(Context<NUMAResourcesOperator> pass) {
+        return pass.getSecondaryResourcesAsStream(GenericKubernetesResource.class)
+                .filter(object -> POOLS.getKind().equals(object.getKind()))
+                .sorted(Comparator.comparing(pool -> pool.getMetadata().getName()))
+                .map(pool -> pass.getClient().getKubernetesSerialization().convertValue(pool, MachineConfigPool.class))
                 .toList();
     }
 
-    private <R extends HasMetadata> EventSource<R, NUMAResourcesOperator> named(
-            EventSourceContext<NUMAResourcesOperator> context, Class<R> kind, String name) {
-        return new InformerEventSource<>(
-                Watches.configuration(context, cluster, NAME, kind)
-                        .withFieldSelector(new FieldSelector(new FieldSelector.Field("metadata.name", name)))
-                        .build(),
-                context);
-    }
-
-    private static Pod pruned(Pod pod) {
+    /** There is an exporter pod for each node, so the cache keeps only what tells why one is not ready. */
+    private static Pod statusOnly(Pod pod) {
         return new PodBuilder()
                 .withNewMetadataLike(pod.getMetadata())
                 .withManagedFields()

@@ -1,8 +1,14 @@
 package io.numaresources.operator.scheduler;
+import java.time.Clock;
+import io.numaresources.placement.ClusterLedger;
+import java.util.Comparator;
+import io.numaresources.operator.cluster.Discovery;
+import io.numaresources.rollout.Evidence;
+import io.numaresources.operator.cluster.Installation;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
 
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
@@ -11,7 +17,6 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.api.ObjectName;
 import io.numaresources.health.Onsets;
-import io.numaresources.operator.cluster.Cluster;
 import io.numaresources.render.scheduler.SchedulerNames;
 import io.numaresources.render.scheduler.Site;
 import io.numaresources.rollout.Leadership;
@@ -20,34 +25,60 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what a pass decides on. */
+/** The reader of what a pass of the scheduler's reconciler decides on. */
 final class SchedulerObserver {
-    private final Cluster cluster;
-    private final KubernetesClient client;
-
+    private final Installation installation;
+    private final Discovery discovery;
+    private final ClusterLedger cache;
+    private final UnboundPods unboundPods;
+    private final Clock clock;
     private volatile Onsets onsets = Onsets.NONE;
 
-    SchedulerObserver(Cluster cluster) {
-        this.cluster = cluster;
-        this.client = cluster.client();
+    /** A way to list the scheduler's objects of one kind. */
+    private interface Lister {
+        <T extends HasMetadata> List<T> list(Class<T> kind);
     }
 
-    /**
-     * These few small objects come from the server. Separate caches could show a lease newer than its pod, or a
-     * rollout's step without the objects of the step before.
-     */
-    Observed observe(NUMAResourcesScheduler resource, List<Node> nodes, List<Pod> unboundPods) {
-        String namespace = cluster.namespace();
-        Site site = new Site(namespace, cluster.image(), cluster.platform());
-        Deployment deployment = client.apps()
-                .deployments()
-                .inNamespace(namespace)
-                .withName(SchedulerNames.SCHEDULER)
-                .get();
-        List<Job> jobs = labelled(Job.class);
-        List<Lease> leases = client.leases().inNamespace(namespace).list().getItems();
-        List<Pod> pods = labelled(Pod.class);
-        Instant now = cluster.clock().instant();
+    SchedulerObserver(Installation installation, Discovery discovery, ClusterLedger cache, UnboundPods unboundPods, Clock clock) {
+        this.installation = installation;
+        this.discovery = discovery;
+        this.cache = cache;
+        this.unboundPods = unboundPods;
+        this.clock = clock;
+    }
+
+    Observed fromCaches(Context<NUMAResourcesScheduler> context, Evidence evidence) {
+        return observe(context, evidence, new Lister() {
+            @Override
+            public <T extends HasMetadata> List<T> list(Class<T> kind) {
+                return context.getSecondaryResourcesAsStream(kind)
+                        .sorted(Comparator.comparing(object -> object.getMetadata().getName()))
+                        .toList();
+            }
+        });
+    }
+
+    Observed fromServer(Context<NUMAResourcesScheduler> context, Evidence evidence) {
+        return observe(context, evidence, new Lister() {
+            @Override
+            public <T extends HasMetadata> List<T> list(Class<T> kind) {
+                var all = context.getClient().resources(kind).inNamespace(installation.namespace());
+                var ours = kind == Deployment.class
+                        ? all.withField("metadata.name", SchedulerNames.SCHEDULER)
+                        : kind == Lease.class ? all : all.withLabelSelector(SchedulerNames.ALL_PODS);
+                return ours.list().getItems();
+            }
+        });
+    }
+
+    private Observed observe(Context<NUMAResourcesScheduler> context, Evidence evidence, Lister objects) {
+        NUMAResourcesScheduler resource = context.getPrimaryResource();
+        var site = new Site(installation.namespace(), installation.image(), discovery.platformFor(resource));
+        Deployment deployment = objects.list(Deployment.class).stream().findFirst().orElse(null);
+        List<Job> jobs = objects.list(Job.class);
+        List<Lease> leases = objects.list(Lease.class);
+        List<Pod> pods = objects.list(Pod.class);
+        Instant now = clock.instant();
         onsets = Leadership.onsets(onsets, leases, pods, now);
         return new Observed(
                 resource,
@@ -55,25 +86,17 @@ final class SchedulerObserver {
                 now,
                 deployment,
                 pods,
-                unboundPods,
+                unboundPods.withErrors(),
                 jobs,
-                labelled(ConfigMap.class),
+                objects.list(ConfigMap.class),
                 leases,
                 onsets,
-                nodes,
-                deployment == null ? rival(resource) : null,
-                new ClusterEvidence(client));
+                cache.nodes(),
+                deployment == null ? rival(context.getClient(), resource) : null,
+                evidence);
     }
 
-    private <T extends HasMetadata> List<T> labelled(Class<T> kind) {
-        return client.resources(kind)
-                .inNamespace(cluster.namespace())
-                .withLabelSelector(SchedulerNames.ALL_PODS)
-                .list()
-                .getItems();
-    }
-
-    private @Nullable ObjectName rival(NUMAResourcesScheduler resource) {
+    private @Nullable ObjectName rival(KubernetesClient client, NUMAResourcesScheduler resource) {
         return client
                 .apps()
                 .deployments()
@@ -82,7 +105,7 @@ final class SchedulerObserver {
                 .list()
                 .getItems()
                 .stream()
-                .filter(other -> !other.getMetadata().getNamespace().equals(cluster.namespace()))
+                .filter(other -> !other.getMetadata().getNamespace().equals(installation.namespace()))
                 // Only an owner tells it from a namesake, which anyone could make to hold us up.
                 .filter(other ->
                         other.hasOwnerReferenceFor(resource) && other.getSpec().getReplicas() > 0)

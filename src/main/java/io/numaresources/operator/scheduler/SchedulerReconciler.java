@@ -1,4 +1,16 @@
 package io.numaresources.operator.scheduler;
+import java.time.Clock;
+import io.numaresources.placement.ClusterLedger;
+import io.numaresources.operator.cluster.Discovery;
+import io.numaresources.operator.cluster.Events;
+import io.numaresources.operator.cluster.Installation;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.numaresources.api.Leases;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.numaresources.operator.cluster.OwnedObjects;
+import io.numaresources.operator.cluster.StatusWriter;
+import io.numaresources.operator.cluster.Trigger;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -6,7 +18,6 @@ import static java.util.Objects.requireNonNullElse;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.ServiceAccount;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
@@ -24,12 +35,9 @@ import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
-import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
 import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.api.SchedulerStatus;
 import io.numaresources.health.Conditions;
-import io.numaresources.operator.cluster.Cluster;
-import io.numaresources.operator.cluster.Watches;
 import io.numaresources.render.scheduler.SchedulerNames;
 import io.numaresources.rollout.FailedPass;
 import io.numaresources.rollout.Plan;
@@ -40,12 +48,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
 
 /** Observes, lets the planner decide, applies, and reports. Owner references clean up after a deletion. */
+@ControllerConfiguration(name = "scheduler", fieldManager = "numaresources-scheduler")
 public final class SchedulerReconciler implements Reconciler<NUMAResourcesScheduler> {
-    private static final String FIELD_MANAGER = "numaresources-scheduler";
-    private static final List<Class<? extends HasMetadata>> REPAIRED = List.of(
+    
+    private static final List<Class<? extends HasMetadata>> LABELLED = List.of(
             ServiceAccount.class,
             ClusterRole.class,
             ClusterRoleBinding.class,
@@ -53,99 +61,99 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
             RoleBinding.class,
             NetworkPolicy.class,
             ConfigMap.class,
-            Deployment.class,
-            PodDisruptionBudget.class,
-            Job.class);
+            PodDisruptionBudget.class, Job.class, Pod.class);
 
-    private final Cluster cluster;
+    private final Events events;
+    private final Trigger<NUMAResourcesScheduler> trigger = new Trigger<>(NUMAResourcesScheduler.NAME);
+    private final OwnedObjects<NUMAResourcesScheduler> objects;
+    private final StatusWriter<NUMAResourcesScheduler> writer;
     private final SchedulerObserver observer;
     private final UnboundPods unboundPods;
     private final RolloutMetrics metrics;
     private final Set<String> misnamed = ConcurrentHashMap.newKeySet();
-    private Supplier<List<Node>> nodes = List::of;
 
-    public SchedulerReconciler(Cluster cluster) {
-        this.cluster = cluster;
-        observer = new SchedulerObserver(cluster);
-        unboundPods = new UnboundPods(cluster.client());
-        metrics = new RolloutMetrics(cluster.metrics());
+    public SchedulerReconciler(
+            KubernetesClient client,
+            Installation installation,
+            Discovery discovery,
+            ClusterLedger cache,
+            Events events,
+            Clock clock,
+            MeterRegistry registry) {
+        this.events = events;
+        objects = new OwnedObjects<>(installation.namespace(), NUMAResourcesScheduler.NAME, trigger::fire);
+        writer = new StatusWriter<>(client.getKubernetesSerialization(), clock, StatusWriter.Share.THE_REST, trigger::fire);
+        unboundPods = new UnboundPods(client);
+        observer = new SchedulerObserver(installation, discovery, cache, unboundPods, clock);
+        metrics = new RolloutMetrics(registry);
+    }
+
+    /** Asks for a pass, after a change that none of its own informers sees. */
+    public void trigger() {
+        trigger.fire();
     }
 
     @Override
     public List<EventSource<?, NUMAResourcesScheduler>> prepareEventSources(
             EventSourceContext<NUMAResourcesScheduler> context) {
-        String name = NUMAResourcesScheduler.NAME;
-        var nodeSource = Watches.nodes(context, cluster, name);
-        nodes = () -> nodeSource.list().toList();
         metrics.showWhile(() -> context.getPrimaryCache().list().findAny().isPresent());
-
-        List<EventSource<?, NUMAResourcesScheduler>> sources = new ArrayList<>(List.of(nodeSource, unboundPods));
-        REPAIRED.forEach(kind -> sources.add(Watches.labelled(context, cluster, name, kind, SchedulerNames.ALL_PODS)));
-        sources.add(Watches.labelled(context, cluster, name, Pod.class, SchedulerNames.ALL_PODS));
-        sources.add(new InformerEventSource<>(
-                Watches.configuration(context, cluster, name, Lease.class)
-                        .withOnUpdateFilter((next, old) -> !holder(next).equals(holder(old)))
-                        .build(),
-                context));
+        List<EventSource<?, NUMAResourcesScheduler>> sources = new ArrayList<>(List.of(trigger, unboundPods));
+        LABELLED.forEach(kind -> sources.add(objects.watch(context, kind, OwnedObjects.labelled(SchedulerNames.ALL_PODS))));
+        // An earlier operator's Deployment lacks our label.
+        sources.add(objects.watch(context, Deployment.class, OwnedObjects.named(SchedulerNames.SCHEDULER)));
+        sources.add(objects.watch(context, Lease.class, leases -> leases.withOnUpdateFilter(
+                (next, old) -> !Leases.holder(next.getSpec()).equals(Leases.holder(old.getSpec())))));
         return sources;
     }
 
     @Override
     public UpdateControl<NUMAResourcesScheduler> reconcile(
-            NUMAResourcesScheduler cached, Context<NUMAResourcesScheduler> context) {
-        if (!cached.getMetadata().getName().equals(NUMAResourcesScheduler.NAME)) {
+            NUMAResourcesScheduler resource, Context<NUMAResourcesScheduler> context) {
+        if (!resource.getMetadata().getName().equals(NUMAResourcesScheduler.NAME)) {
             // Left from an older CRD. Ours refuses every write to it, so only an Event can tell.
-            if (misnamed.add(cached.getMetadata().getUid())) {
-                record(cached, true, Step.MISNAMED.reason(), Step.MISNAMED.message());
+            if (misnamed.add(resource.getMetadata().getUid())) {
+                record(resource, true, Step.MISNAMED.reason(), Step.MISNAMED.message());
             }
             return UpdateControl.noUpdate();
         }
-        // The rollout's state is in status, and the cache may predate our last write to it.
-        NUMAResourcesScheduler resource = cluster.client().resource(cached).get();
-        if (resource == null || resource.isMarkedForDeletion()) {
-            return UpdateControl.noUpdate();
-        }
-        Plan plan = plan(resource);
+        Plan plan = plan(resource, context);
         try {
-            apply(resource, plan);
+            plan.objects().forEach(object -> objects.apply(context, object));
+            plan.obsolete().forEach(object -> objects.delete(context, object));
         } catch (KubernetesClientException e) {
             if (isRefusal(e)) {
-                report(
-                        resource,
-                        plan.steps(),
-                        FailedPass.refused(plan.status(), e.getStatus().getMessage()));
+                report(context, plan.steps(), FailedPass.refused(plan.status(), e.getStatus().getMessage()));
             }
             throw e;
         }
-        report(resource, plan.steps(), plan.status());
+        report(context, plan.steps(), plan.status());
         return UpdateControl.<NUMAResourcesScheduler>noUpdate().rescheduleAfter(plan.again());
     }
 
-    private Plan plan(NUMAResourcesScheduler resource) {
+    /**
+     * Plans from the caches, and trusts that plan only if it finds all settled. Separate caches can show a lease that is
+     * newer than its pod, or a rollout's step without the objects of the step before, and nothing may be decided on that.
+     */
+    private Plan plan(NUMAResourcesScheduler resource, Context<NUMAResourcesScheduler> context) {
+        var evidence = new ClusterEvidence(context.getClient());
         try {
-            return Planner.plan(observer.observe(resource, nodes.get(), unboundPods.withErrors()));
+            Plan cached = Planner.plan(observer.fromCaches(context, evidence));
+            boolean settled = !cached.isRollingOut()
+                    && !writer.wouldChange(resource, cached.status())
+                    && cached.obsolete().stream().allMatch(object -> objects.cached(object).isEmpty());
+            return settled ? cached : Planner.plan(observer.fromServer(context, evidence));
         } catch (RuntimeException e) {
             // Without this, a fault that every pass meets would show only in the log.
             if (!(e instanceof KubernetesClientException failure) || isRefusal(failure)) {
-                report(resource, List.of(), FailedPass.undecided(resource.getStatus(), e));
+                report(context, List.of(), FailedPass.undecided(resource.getStatus(), e));
             }
             throw e;
         }
     }
 
-    private void apply(NUMAResourcesScheduler resource, Plan plan) {
-        for (HasMetadata object : plan.objects()) {
-            if (object instanceof Job || object instanceof Lease) {
-                cluster.applier().createIfAbsent(resource, object);
-            } else {
-                cluster.applier().apply(resource, object);
-            }
-        }
-        plan.obsolete().forEach(cluster.applier()::delete);
-    }
-
-    private void report(NUMAResourcesScheduler resource, List<Step> steps, SchedulerStatus status) {
-        List<Condition> changed = cluster.status(FIELD_MANAGER).write(resource, status);
+    private void report(Context<NUMAResourcesScheduler> context, List<Step> steps, SchedulerStatus status) {
+        NUMAResourcesScheduler resource = context.getPrimaryResource();
+        List<Condition> changed = writer.write(context, status);
         metrics.show(requireNonNull(status.conditions()));
         for (Step step : steps) {
             metrics.count(step);
@@ -159,9 +167,9 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
 
     private void record(NUMAResourcesScheduler resource, boolean warning, String reason, String message) {
         if (warning) {
-            cluster.events().warning(resource, reason, message);
+            events.warning(resource, reason, message);
         } else {
-            cluster.events().normal(resource, reason, message);
+            events.normal(resource, reason, message);
         }
     }
 
@@ -172,7 +180,4 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
                 && e.getCode() != HttpURLConnection.HTTP_NOT_FOUND;
     }
 
-    private static String holder(Lease lease) {
-        return lease.getSpec() == null ? "" : requireNonNullElse(lease.getSpec().getHolderIdentity(), "");
-    }
 }

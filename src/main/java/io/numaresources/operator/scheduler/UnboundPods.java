@@ -5,7 +5,6 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.PodCondition;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import io.javaoperatorsdk.operator.processing.event.source.AbstractEventSource;
 import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.serving.Feed;
@@ -23,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class UnboundPods extends AbstractEventSource<Void, NUMAResourcesScheduler> {
     private final KubernetesClient client;
     private final Map<String, Pod> pods = new ConcurrentHashMap<>();
-    private volatile @Nullable SharedIndexInformer<Pod> informer;
+    private volatile @Nullable Feed<Pod> informer;
 
     UnboundPods(KubernetesClient client) {
         super(Void.class, "unbound-pods");
@@ -46,9 +45,9 @@ final class UnboundPods extends AbstractEventSource<Void, NUMAResourcesScheduler
 
     @Override
     public void stop() {
-        SharedIndexInformer<Pod> running = informer;
+        Feed<Pod> running = informer;
         if (running != null) {
-            running.stop();
+            running.close();
         }
         super.stop();
     }

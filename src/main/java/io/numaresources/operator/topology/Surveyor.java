@@ -1,16 +1,16 @@
 package io.numaresources.operator.topology;
+import java.time.Clock;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.micrometer.core.instrument.MeterRegistry;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.Event;
-import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import io.numaresources.api.TopologyStatus;
 import io.numaresources.health.ClusterHealth;
-import io.numaresources.health.NodeHealth;
 import io.numaresources.health.RestartKills;
 import io.numaresources.health.Survey;
 import io.numaresources.health.TopologyConditions;
-import io.numaresources.operator.cluster.Cluster;
 import io.numaresources.serving.Feed;
 import io.numaresources.serving.LiveLedger;
 import java.time.Duration;
@@ -19,16 +19,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Watches what the extender watches, and judges the nodes once a second. It only reads, so it runs on a standby too; the
- * reconcilers, which run on the leader alone, do the writing.
+ * The thread that judges the nodes once a second, from the same cache as the extender's. It runs on a standby too, for
+ * its metrics.
  */
-final class Surveyor {
+public final class Surveyor {
     private static final Logger LOG = LoggerFactory.getLogger(Surveyor.class);
     private static final Duration TICK = Duration.ofSeconds(1);
 
@@ -39,25 +38,20 @@ final class Surveyor {
     @JsonInclude(JsonInclude.Include.NON_NULL)
     record Summary(List<Condition> conditions, @Nullable TopologyStatus topology) {}
 
-    private final Cluster cluster;
-    private final LiveLedger live;
+    private final LiveLedger informers;
+    private final NodeEvents events;
+    private final Clock clock;
     private final Survey survey;
     private final TopologyMetrics metrics;
-    private final List<Consumer<Set<String>>> nodeListeners = new CopyOnWriteArrayList<>();
     private final List<Runnable> summaryListeners = new CopyOnWriteArrayList<>();
-
     private volatile @Nullable Summary summary;
-    private @Nullable Thread thread;
 
-    Surveyor(Cluster cluster) {
-        this.cluster = cluster;
-        live = new LiveLedger(cluster.namespace());
-        survey = Survey.following(live.ledger());
-        metrics = new TopologyMetrics(cluster.metrics(), cluster.clock());
-    }
-
-    void onNodesChanged(Consumer<Set<String>> listener) {
-        nodeListeners.add(listener);
+    public Surveyor(LiveLedger informers, NodeEvents events, Clock clock, MeterRegistry registry) {
+        this.informers = informers;
+        this.events = events;
+        this.clock = clock;
+        survey = Survey.following(informers.cache());
+        metrics = new TopologyMetrics(registry, clock);
     }
 
     void onSummaryChanged(Runnable listener) {
@@ -69,30 +63,20 @@ final class Surveyor {
         return Optional.ofNullable(summary);
     }
 
-    Optional<NodeHealth> node(String name) {
-        return live.read(() -> survey.node(name));
+    public void start(KubernetesClient client) {
+        Thread.ofPlatform().name("node-health").daemon().start(() -> run(client));
     }
 
-    synchronized void start() {
-        if (thread == null) {
-            thread = Thread.ofPlatform().name("surveyor").daemon().start(this::run);
-        }
-    }
-
-    synchronized void stop() {
-        if (thread != null) {
-            thread.interrupt();
-        }
-    }
-
-    private void run() {
-        live.watch(cluster.client(), _ -> {});
-        try (live;
-                SharedIndexInformer<Event> _ = watchKubeletEvents()) {
-            Instant lastCurrent = cluster.clock().instant();
+    private void run(KubernetesClient client) {
+        try (Feed<Event> _ = Feed.start(
+                client.v1().events().inAnyNamespace().withField("reason", RestartKills.EVENT_REASON),
+                Event::new,
+                survey.kills()::putEvent,
+                survey.kills()::removeEvent)) {
+            Instant lastCurrent = clock.instant();
             while (true) {
-                Instant now = cluster.clock().instant();
-                if (live.isCurrent()) {
+                Instant now = clock.instant();
+                if (informers.isCurrent()) {
                     lastCurrent = now;
                     judge(now);
                 } else if (now.isAfter(lastCurrent.plus(BLIND_FOR_TOO_LONG))) {
@@ -106,24 +90,16 @@ final class Surveyor {
         }
     }
 
-    private SharedIndexInformer<Event> watchKubeletEvents() {
-        return Feed.start(
-                cluster.client().v1().events().inAnyNamespace().withField("reason", RestartKills.EVENT_REASON),
-                Event::new,
-                event -> live.update(() -> survey.kills().putEvent(event)),
-                gone -> live.update(() -> survey.kills().removeEvent(gone)));
-    }
-
     private void judge(Instant now) {
         try {
-            Set<String> changed = live.read(() -> survey.update(now));
+            Set<String> changed = survey.update(now);
             Summary last = summary;
             if (!changed.isEmpty() || last == null || last.topology() == null) {
-                ClusterHealth health = live.read(survey::health);
+                ClusterHealth health = survey.health();
                 metrics.show(health);
                 publish(new Summary(TopologyConditions.of(health), health.status()));
-                nodeListeners.forEach(listener -> listener.accept(changed));
-            }
+                }
+events.announce(changed, survey);
         } catch (RuntimeException e) {
             LOG.error("Cannot judge the nodes", e);
         }

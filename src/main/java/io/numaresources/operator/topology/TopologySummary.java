@@ -1,102 +1,96 @@
 package io.numaresources.operator.topology;
-
-import io.fabric8.kubernetes.api.model.Condition;
+import java.time.Clock;
+import io.numaresources.operator.cluster.Events;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.javaoperatorsdk.operator.api.reconciler.Context;
-import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
-import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
-import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
-import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
-import io.javaoperatorsdk.operator.processing.event.rate.RateLimited;
-import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.List;
 import io.numaresources.api.NUMAResourcesOperator;
 import io.numaresources.api.NUMAResourcesScheduler;
-import io.numaresources.health.TopologyConditions;
-import io.numaresources.operator.cluster.Cluster;
-import java.util.List;
+import io.numaresources.operator.cluster.StatusWriter;
 import java.util.concurrent.TimeUnit;
+import io.numaresources.health.TopologyConditions;
+import io.numaresources.operator.cluster.Trigger;
+
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.processing.event.rate.RateLimited;
 
 /**
- * Writes the surveyor's summary into one singleton's status. Each kind has a controller for this alone, so that the
- * nodes' churn neither wakes nor delays a rollout, and a missing report, which is no object, is still told of.
+ * The reconciler that writes the nodes' health into one singleton's status. Each kind has a controller for this alone, so
+ * that the nodes' churn neither wakes nor delays a rollout.
  */
-final class TopologySummary {
+public final class TopologySummary<P extends HasMetadata> {
     private static final String FIELD_MANAGER = "numaresources-topology";
     private static final int SECONDS_BETWEEN_WRITES = 2;
 
-    @ControllerConfiguration(name = "topology-of-operator")
+    /** The controller for NUMAResourcesOperator. */
+    @ControllerConfiguration(name = "topology-of-operator", fieldManager = FIELD_MANAGER)
     @RateLimited(maxReconciliations = 1, within = SECONDS_BETWEEN_WRITES, unit = TimeUnit.SECONDS)
-    static final class OnOperator implements Reconciler<NUMAResourcesOperator> {
-        private final TopologySummary summary;
+    public static final class OnOperator implements Reconciler<NUMAResourcesOperator> {
+        private final TopologySummary<NUMAResourcesOperator> summary;
 
-        OnOperator(Cluster cluster, Surveyor surveyor) {
-            summary = new TopologySummary(cluster, surveyor, NUMAResourcesOperator.NAME);
+        public OnOperator(KubernetesClient client, Surveyor monitor, Events events, Clock clock) {
+            summary = new TopologySummary<>(NUMAResourcesOperator.NAME, client, monitor, events, clock);
         }
 
         @Override
-        public List<EventSource<?, NUMAResourcesOperator>> prepareEventSources(
-                EventSourceContext<NUMAResourcesOperator> context) {
-            return summary.sources();
+        public List<EventSource<?, NUMAResourcesOperator>> prepareEventSources(EventSourceContext<NUMAResourcesOperator> context) {
+            return List.of(summary.trigger);
         }
 
         @Override
-        public UpdateControl<NUMAResourcesOperator> reconcile(
-                NUMAResourcesOperator resource, Context<NUMAResourcesOperator> context) {
-            return summary.write(resource);
+        public UpdateControl<NUMAResourcesOperator> reconcile(NUMAResourcesOperator resource, Context<NUMAResourcesOperator> context) {
+            return summary.write(resource, context);
         }
     }
 
-    @ControllerConfiguration(name = "topology-of-scheduler")
+    /** The controller for NUMAResourcesScheduler. */
+    @ControllerConfiguration(name = "topology-of-scheduler", fieldManager = FIELD_MANAGER)
     @RateLimited(maxReconciliations = 1, within = SECONDS_BETWEEN_WRITES, unit = TimeUnit.SECONDS)
-    static final class OnScheduler implements Reconciler<NUMAResourcesScheduler> {
-        private final TopologySummary summary;
+    public static final class OnScheduler implements Reconciler<NUMAResourcesScheduler> {
+        private final TopologySummary<NUMAResourcesScheduler> summary;
 
-        OnScheduler(Cluster cluster, Surveyor surveyor) {
-            summary = new TopologySummary(cluster, surveyor, NUMAResourcesScheduler.NAME);
+        public OnScheduler(KubernetesClient client, Surveyor monitor, Events events, Clock clock) {
+            summary = new TopologySummary<>(NUMAResourcesScheduler.NAME, client, monitor, events, clock);
         }
 
         @Override
-        public List<EventSource<?, NUMAResourcesScheduler>> prepareEventSources(
-                EventSourceContext<NUMAResourcesScheduler> context) {
-            return summary.sources();
+        public List<EventSource<?, NUMAResourcesScheduler>> prepareEventSources(EventSourceContext<NUMAResourcesScheduler> context) {
+            return List.of(summary.trigger);
         }
 
         @Override
-        public UpdateControl<NUMAResourcesScheduler> reconcile(
-                NUMAResourcesScheduler resource, Context<NUMAResourcesScheduler> context) {
-            return summary.write(resource);
+        public UpdateControl<NUMAResourcesScheduler> reconcile(NUMAResourcesScheduler resource, Context<NUMAResourcesScheduler> context) {
+            return summary.write(resource, context);
         }
     }
 
-    private final Cluster cluster;
-    private final Surveyor surveyor;
     private final String name;
+    private final Surveyor monitor;
+    private final Events events;
+    private final Trigger<P> trigger;
+    private final StatusWriter<P> status;
 
-    private TopologySummary(Cluster cluster, Surveyor surveyor, String name) {
-        this.cluster = cluster;
-        this.surveyor = surveyor;
+    private TopologySummary(String name, KubernetesClient client, Surveyor monitor, Events events, Clock clock) {
         this.name = name;
+        this.monitor = monitor;
+        this.events = events;
+        trigger = new Trigger<>(name);
+        status = new StatusWriter<>(client.getKubernetesSerialization(), clock, StatusWriter.Share.NODES, trigger::fire);
+        monitor.onSummaryChanged(trigger::fire);
     }
 
-    private <P extends HasMetadata> List<EventSource<?, P>> sources() {
-        var source = new SurveySource<P>(surveyor);
-        surveyor.onSummaryChanged(() -> source.wake(name));
-        return List.of(source);
-    }
-
-    private <P extends HasMetadata> UpdateControl<P> write(P resource) {
+    private UpdateControl<P> write(P resource, Context<P> context) {
         if (resource.getMetadata().getName().equals(name)) {
-            surveyor.summary()
-                    .map(summary -> cluster.status(FIELD_MANAGER).write(resource, summary))
-                    .orElse(List.of())
-                    .forEach(changed -> announce(resource, changed));
+            monitor.summary().stream()
+                    .flatMap(summary -> status.write(context, summary).stream())
+                    .filter(TopologyConditions::deservesWarning)
+                    .forEach(changed -> events.warning(resource, changed.getReason(), changed.getMessage()));
         }
         return UpdateControl.noUpdate();
-    }
-
-    private void announce(HasMetadata resource, Condition condition) {
-        if (TopologyConditions.deservesWarning(condition)) {
-            cluster.events().warning(resource, condition.getReason(), condition.getMessage());
-        }
     }
 }

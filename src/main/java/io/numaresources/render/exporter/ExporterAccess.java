@@ -18,7 +18,7 @@ import java.util.Map;
 public final class ExporterAccess {
     public static final String ACCOUNT = "rte";
     public static final String POLICY = "numaresources-exporter-own-node";
-    static final String CONSTRAINTS = "resource-topology-exporter-v2";
+    public static final String CONSTRAINTS = "resource-topology-exporter-v2";
     static final String SELINUX_TYPE = "container_device_plugin_t";
 
     private static final String TOPOLOGY_GROUP = "topology.node.k8s.io";
@@ -101,7 +101,12 @@ public final class ExporterAccess {
                 .withApiVersions("v1alpha1", "v1alpha2")
                 .withResources(TOPOLOGIES)
                 .withOperations("CREATE", "UPDATE")
+                // The server's defaults are written out, or the live object would never match.
+                .withScope("*")
                 .endResourceRule()
+                .withMatchPolicy("Equivalent")
+                .withNewNamespaceSelector().endNamespaceSelector()
+                .withNewObjectSelector().endObjectSelector()
                 .endMatchConstraints()
                 .addNewMatchCondition("request.userInfo.username == '%s'".formatted(user(site)), "is-exporter")
                 .addNewValidation()

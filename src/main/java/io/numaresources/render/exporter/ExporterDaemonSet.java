@@ -1,4 +1,7 @@
 package io.numaresources.render.exporter;
+import io.numaresources.api.KubernetesVersion;
+import io.numaresources.render.MetricsCertificate;
+import io.numaresources.placement.NodeFacts;
 
 import static io.numaresources.render.DownwardApi.fromField;
 import static java.util.Objects.requireNonNullElse;
@@ -23,7 +26,6 @@ import io.numaresources.api.ExporterSettings;
 import io.numaresources.api.NUMAResourcesOperatorSpec;
 import io.numaresources.api.Names;
 import io.numaresources.api.ObjectName;
-import io.numaresources.api.Platform;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -91,7 +93,7 @@ public record ExporterDaemonSet(ExporterGroup group, String image, NUMAResources
                 .withAffinity(affinity())
                 .withTolerations(group.settings().tolerations())
                 .withContainers(container())
-                .withVolumes(hostPaths().stream().map(HostPath::volume).toList())
+                .withVolumes(hostPaths().stream().map(HostPath::volume).toList()).addToVolumes(MetricsCertificate.volume())
                 .endSpec()
                 .endTemplate()
                 .endSpec()
@@ -120,7 +122,7 @@ public record ExporterDaemonSet(ExporterGroup group, String image, NUMAResources
                 .withReadinessProbe(probe("/readyz").withPeriodSeconds(1).build())
                 .withLivenessProbe(probe("/healthz").withPeriodSeconds(30).build())
                 .withResources(group.settings().resources())
-                .withVolumeMounts(hostPaths().stream().map(HostPath::mount).toList())
+                .withVolumeMounts(hostPaths().stream().map(HostPath::mount).toList()).addToVolumeMounts(MetricsCertificate.mount())
                 .withTerminationMessagePolicy("FallbackToLogsOnError")
                 .withNewSecurityContext()
                 // The kubelet's socket belongs to root.
@@ -183,11 +185,7 @@ public record ExporterDaemonSet(ExporterGroup group, String image, NUMAResources
     private boolean anyKubeletLacksConfigz() {
         return site.platform().minor() < FIRST_MINOR_WITH_CONFIGZ
                 || group.nodes().stream()
-                        .flatMap(node -> Optional.ofNullable(node.getStatus())
-                                .map(status -> status.getNodeInfo())
-                                .map(info -> info.getKubeletVersion())
-                                .stream())
-                        .map(Platform::minorOf)
+                        .map(NodeFacts::kubeletVersion).map(KubernetesVersion::minorOf)
                         .anyMatch(minor -> minor > 0 && minor < FIRST_MINOR_WITH_CONFIGZ);
     }
 

@@ -1,6 +1,6 @@
 package io.numaresources.render.exporter;
+import io.numaresources.placement.NodeFacts;
 
-import io.fabric8.kubernetes.api.model.Node;
 import io.numaresources.api.NodeMatching;
 import java.util.List;
 
@@ -10,7 +10,7 @@ import java.util.List;
  * @param yieldsTo earlier groups that share nodes with this one, and keep them
  * @param nodes those that are left to it now
  */
-public record ExporterGroup(Membership membership, GroupSettings settings, List<Selector> yieldsTo, List<Node> nodes) {
+public record ExporterGroup(Membership membership, GroupSettings settings, List<Selector> yieldsTo, List<NodeFacts> nodes) {
     public static final String DAEMON_SET_PREFIX = "numaresourcesoperator-";
 
     public String name() {
@@ -24,7 +24,7 @@ public record ExporterGroup(Membership membership, GroupSettings settings, List<
     /** The taints that keep its exporters off all of its nodes; empty if some node takes one. */
     List<String> barringTaints() {
         List<List<String>> byNode = nodes.stream()
-                .map(node -> NodeMatching.barringDaemons(node.getSpec().getTaints(), settings.tolerations()))
+                .map(node -> NodeMatching.barringDaemons(node.taints(), settings.tolerations()))
                 .toList();
         return byNode.contains(List.of())
                 ? List.of()

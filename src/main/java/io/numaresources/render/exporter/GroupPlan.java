@@ -1,4 +1,6 @@
 package io.numaresources.render.exporter;
+import io.numaresources.placement.NodeFacts;
+import io.numaresources.api.NodeMatching;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -11,7 +13,6 @@ import io.numaresources.health.ExporterProblem.Reason;
 import io.numaresources.health.ExporterProgress;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -67,10 +68,10 @@ public record GroupPlan(String image, List<ExporterGroup> groups, List<ExporterP
         return problems.stream().noneMatch(problem -> problem.reason() == Reason.ValidationErrorUnderNodeGroups)
                 || groups.stream()
                         .flatMap(group -> group.nodes().stream())
-                        .anyMatch(node -> Selector.admits(
+                        .anyMatch(node -> NodeMatching.selects(
                                 existing.getSpec().getTemplate().getSpec(),
-                                node.getMetadata().getName(),
-                                labels(node)));
+                                node.name(),
+                                node.labels()));
     }
 
     /** The plan after the API server has refused one group's DaemonSet. */
@@ -129,7 +130,7 @@ public record GroupPlan(String image, List<ExporterGroup> groups, List<ExporterP
     }
 
     private void claimNodes(Membership membership, GroupSettings settings, Site site, Consumer<String> error) {
-        List<Node> nodes = new ArrayList<>(site.linuxNodes(membership.nodes()));
+        List<NodeFacts> nodes = new ArrayList<>(site.linuxNodes(membership.nodes()));
         if (nodes.isEmpty()) {
             report(
                     Reason.NoMatchingNodes,
@@ -141,8 +142,8 @@ public record GroupPlan(String image, List<ExporterGroup> groups, List<ExporterP
         for (ExporterGroup earlier : groups) {
             Selector theirs = earlier.membership().nodes();
             List<String> shared = nodes.stream()
-                    .filter(node -> theirs.matches(labels(node)))
-                    .map(node -> node.getMetadata().getName())
+                    .filter(node -> theirs.matches(node.labels()))
+                    .map(NodeFacts::name)
                     .toList();
             if (shared.isEmpty()) {
                 continue;
@@ -151,7 +152,7 @@ public record GroupPlan(String image, List<ExporterGroup> groups, List<ExporterP
                     Reason.OverlappingNodeGroups,
                     "Node groups \"%s\" and \"%s\" both choose %s. Only the first runs an exporter there; make their selectors exclude each other."
                             .formatted(earlier.name(), membership.name(), ExporterProblem.some(shared)));
-            nodes.removeIf(node -> theirs.matches(labels(node)));
+            nodes.removeIf(node -> theirs.matches(node.labels()));
             yieldsTo.add(theirs);
             terms *= theirs.waysOut().size();
             if (terms == 0) {
@@ -170,7 +171,5 @@ public record GroupPlan(String image, List<ExporterGroup> groups, List<ExporterP
         problems.add(new ExporterProblem(reason, message));
     }
 
-    private static Map<String, String> labels(Node node) {
-        return node.getMetadata().getLabels();
-    }
+    
 }

@@ -18,11 +18,14 @@ public final class Monitoring {
 
     private static final String PORT = "metrics-port";
 
+    /** The one certificate of all roles is made out to this Service. */
+    private static final String OPERATOR_SERVICE = "numaresources-operator-metrics-service";
+
     private Monitoring() {}
 
     public static List<HasMetadata> render(Site site) {
         List<HasMetadata> objects = new ArrayList<>(List.of(
-                service(site, "numaresources-operator-metrics-service", "numaresources-operator", OPERATOR_LABELS),
+                service(site, OPERATOR_SERVICE, "numaresources-operator", OPERATOR_LABELS),
                 service(
                         site,
                         "numaresources-extender-metrics-service",
@@ -43,6 +46,9 @@ public final class Monitoring {
         return new ServiceBuilder()
                 .withNewMetadataLike(site.named(name))
                 .addToLabels(JOB, job)
+                .withAnnotations(site.platform().openShift() && name.equals(OPERATOR_SERVICE)
+                        ? Map.of("service.beta.openshift.io/serving-cert-secret-name", Names.METRICS_CERTIFICATE_SECRET)
+                        : Map.of())
                 .endMetadata()
                 .withNewSpec()
                 .withSelector(pods)
@@ -63,10 +69,9 @@ public final class Monitoring {
                 "https",
                 "bearerTokenFile",
                 "/var/run/secrets/kubernetes.io/serviceaccount/token",
-                // Each pod signs its own certificate, as the operator has no access to Secrets.
                 "tlsConfig",
-                Map.of("insecureSkipVerify", true));
-        return new GenericKubernetesResourceBuilder()
+tlsConfig(site));
+return new GenericKubernetesResourceBuilder()
                 .withApiVersion("monitoring.coreos.com/v1")
                 .withKind("ServiceMonitor")
                 .withMetadata(site.named("numaresources"))
@@ -78,5 +83,14 @@ public final class Monitoring {
                                         Map.of("matchExpressions", List.of(Map.of("key", JOB, "operator", "Exists"))),
                                 "endpoints", List.of(endpoint)))
                 .build();
+    }
+
+    /** OpenShift's service CA always signs. Elsewhere the operator cannot tell, as it may read no Secret. */
+    private static Map<String, Object> tlsConfig(Site site) {
+        return site.platform().openShift()
+                ? Map.of(
+                        "serverName", "%s.%s.svc".formatted(OPERATOR_SERVICE, site.namespace()),
+                        "ca", Map.of("configMap", Map.of("name", "openshift-service-ca.crt", "key", "service-ca.crt")))
+                : Map.of("insecureSkipVerify", true);
     }
 }

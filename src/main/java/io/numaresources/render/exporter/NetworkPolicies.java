@@ -1,4 +1,5 @@
 package io.numaresources.render.exporter;
+import io.numaresources.placement.NodeFacts;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.IntOrString;
@@ -11,19 +12,18 @@ import io.numaresources.api.Names;
 import io.numaresources.api.Platform;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Lets the exporters and the operator reach the API server and be scraped, and the exporters reach kubelets. */
 public final class NetworkPolicies {
-    private static final int KUBELET_PORT = 10250;
+    
 
     private NetworkPolicies() {}
 
     /** What is allowed comes before what denies, so that no connection is cut in between. */
     public static List<HasMetadata> render(Site site) {
         List<Integer> api = site.platform().apiServerPorts();
-        List<Integer> apiAndKubelets = Stream.concat(api.stream(), kubeletPorts(site))
+        List<Integer> apiAndKubelets = Stream.concat(api.stream(), site.nodes().stream().map(NodeFacts::kubeletPort))
                 .distinct()
                 .sorted()
                 .toList();
@@ -42,16 +42,6 @@ public final class NetworkPolicies {
                         .map(protocol -> new NetworkPolicyPort(null, new IntOrString(port), protocol)))
                 .toList();
         return platform.apiServerByName() ? List.of(new NetworkPolicyEgressRule(ports, List.of())) : List.of();
-    }
-
-    private static Stream<Integer> kubeletPorts(Site site) {
-        return site.nodes().stream()
-                .map(node -> Optional.ofNullable(node.getStatus())
-                        .map(status -> status.getDaemonEndpoints())
-                        .map(endpoints -> endpoints.getKubeletEndpoint())
-                        .map(endpoint -> endpoint.getPort())
-                        .filter(port -> port > 0 && port <= 0xffff)
-                        .orElse(KUBELET_PORT));
     }
 
     private static NetworkPolicy policy(

@@ -2,7 +2,6 @@ package io.numaresources.render.exporter;
 
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.NodeSelectorRequirement;
-import io.fabric8.kubernetes.api.model.PodSpec;
 import io.numaresources.api.NodeMatching;
 import java.util.List;
 import java.util.Map;
@@ -37,12 +36,6 @@ public record Selector(SortedMap<String, String> labels, List<NodeSelectorRequir
                         .toList());
     }
 
-    /** Whether a pod's node selector and required affinity let it onto the node. */
-    static boolean admits(PodSpec pod, String node, Map<String, String> labels) {
-        return of(pod.getNodeSelector()).matches(labels)
-                && NodeMatching.meets(NodeMatching.requiredTerms(pod), node, labels);
-    }
-
     /** The first expression that Kubernetes would refuse. */
     Optional<String> malformed() {
         return expressions.stream()
@@ -54,7 +47,7 @@ public record Selector(SortedMap<String, String> labels, List<NodeSelectorRequir
     }
 
     boolean matches(Map<String, String> actual) {
-        return actual.entrySet().containsAll(labels.entrySet()) && NodeMatching.allHold(expressions, actual);
+        return NodeMatching.missingLabel(labels, actual).isEmpty() && NodeMatching.allHold(expressions, actual);
     }
 
     /** What this selector does not match meets at least one of these. */

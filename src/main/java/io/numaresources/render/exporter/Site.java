@@ -1,6 +1,6 @@
 package io.numaresources.render.exporter;
+import io.numaresources.placement.NodeFacts;
 
-import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.numaresources.api.MachineConfigPool;
@@ -18,14 +18,14 @@ public record Site(
         String image,
         boolean otherImagesAllowed,
         Platform platform,
-        List<Node> nodes,
+        List<NodeFacts> nodes,
         List<MachineConfigPool> pools) {
 
-    List<Node> linuxNodes(Selector selector) {
+    List<NodeFacts> linuxNodes(Selector selector) {
         return nodes.stream()
                 .filter(node ->
-                        ExporterDaemonSet.LINUX.matches(node.getMetadata().getLabels())
-                                && selector.matches(node.getMetadata().getLabels()))
+                        ExporterDaemonSet.LINUX.matches(node.labels())
+                                && selector.matches(node.labels()))
                 .toList();
     }
 

@@ -9,7 +9,6 @@ import io.numaresources.compat.Release;
 import io.numaresources.compat.Settings;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.LongUnaryOperator;
 
 /** The KubeSchedulerConfiguration. */
@@ -119,8 +118,7 @@ final class SchedulerConfig {
 
     private static void resources(ObjectNode parent, Map<String, Long> weights, LongUnaryOperator scale) {
         ArrayNode list = parent.putArray("resources");
-        Map<String, Long> named = weights.isEmpty() ? new TreeMap<>(Map.of("cpu", 1L, "memory", 1L)) : weights;
-        named.forEach((name, weight) -> list.addObject().put("name", name).put("weight", scale.applyAsLong(weight)));
+        ExtenderSettings.weightsOrDefault(weights).forEach((name, weight) -> list.addObject().put("name", name).put("weight", scale.applyAsLong(weight)));
     }
 
     private static ObjectNode arguments(ObjectNode profile, String plugin) {

@@ -1,4 +1,5 @@
 package io.numaresources.render.scheduler;
+import io.numaresources.render.MetricsCertificate;
 
 import static io.numaresources.render.DownwardApi.fromField;
 
@@ -74,7 +75,7 @@ final class SchedulerPod {
                 // The extender stops kube-scheduler when it must give up the lease or list again.
                 .withShareProcessNamespace(true)
                 .withPriorityClassName(pods.priorityClass().isEmpty() ? null : pods.priorityClass())
-                .withVolumes(RestrictedPod.configVolume(configMap));
+                .withVolumes(RestrictedPod.configVolume(configMap), MetricsCertificate.volume());
         String dump = candidate.fit().variables().get(Fit.STATUS_DUMP_VARIABLE);
         if (dump != null) {
             scheduler
@@ -128,7 +129,7 @@ final class SchedulerPod {
                         fromField(Names.POD_NAME_VARIABLE, "metadata.name"),
                         new EnvVar(Names.SCHEDULER_ARGUMENT_VARIABLE, RestrictedPod.CONFIG_FLAG, null),
                         new EnvVar(ExtenderSettings.VARIABLE, extenderSettings.toJson(), null))
-                .withResources(settings.pods().extenderResources())
+                .withResources(settings.pods().extenderResources()).withVolumeMounts(MetricsCertificate.mount())
                 .addNewPort()
                 .withName("metrics")
                 .withContainerPort(Names.METRICS_PORT)

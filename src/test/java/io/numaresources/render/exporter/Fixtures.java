@@ -1,4 +1,6 @@
 package io.numaresources.render.exporter;
+import io.numaresources.placement.NodeFacts;
+import java.util.stream.Stream;
 
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeBuilder;
@@ -46,7 +48,7 @@ final class Fixtures {
     }
 
     static Site site(Platform platform, List<MachineConfigPool> pools, Node... nodes) {
-        return new Site("numaresources", "example.com/operator:1", false, platform, List.of(nodes), pools);
+        return new Site("numaresources", "example.com/operator:1", false, platform, Stream.of(nodes).map(NodeFacts::of).toList(), pools);
     }
 
     static NUMAResourcesOperatorSpec spec(String yaml) {

@@ -1,4 +1,5 @@
 package io.numaresources.render.exporter;
+import io.numaresources.placement.NodeFacts;
 
 import static io.numaresources.render.exporter.Fixtures.OPENSHIFT;
 import static io.numaresources.render.exporter.Fixtures.daemonSets;
@@ -67,9 +68,9 @@ class GroupPlanTest {
         Node byRole = node("by-role", "node-role.kubernetes.io/worker=true");
 
         assertThat(nodesOf(site(OPENSHIFT, List.of(WORKER), inPool, hosted, byRole)))
-                .containsExactly(inPool);
-        assertThat(nodesOf(site(inPool, hosted, byRole))).containsExactly(hosted);
-        assertThat(nodesOf(site(inPool, byRole))).containsExactly(byRole);
+                .containsExactly(NodeFacts.of(inPool));
+        assertThat(nodesOf(site(inPool, hosted, byRole))).containsExactly(NodeFacts.of(hosted));
+        assertThat(nodesOf(site(inPool, byRole))).containsExactly(NodeFacts.of(byRole));
     }
 
     @Test
@@ -179,7 +180,7 @@ class GroupPlanTest {
                 .contains("the limit is 256");
     }
 
-    private static List<Node> nodesOf(Site site) {
+    private static List<NodeFacts> nodesOf(Site site) {
         return GroupPlan.of(spec("nodeGroups: [{poolName: worker}]"), site)
                 .groups()
                 .getFirst()

@@ -1,4 +1,5 @@
 package io.numaresources.render.exporter;
+import io.numaresources.api.NodeMatching;
 
 import static io.numaresources.render.exporter.Fixtures.daemonSets;
 import static io.numaresources.render.exporter.Fixtures.node;
@@ -37,7 +38,7 @@ class OverlapTest {
                     selectors.stream().anyMatch(selector -> actual.entrySet().containsAll(selector.entrySet()));
             assertThat(rendered)
                     .filteredOn(
-                            each -> Selector.admits(each.getSpec().getTemplate().getSpec(), "node", actual))
+                            each -> NodeMatching.selects(each.getSpec().getTemplate().getSpec(), "node", actual))
                     .hasSize(chosen ? 1 : 0);
         }
     }

@@ -1,0 +1,83 @@
+package io.numaresources.operator.topology;
+import io.numaresources.health.Announcements;
+import java.util.function.BooleanSupplier;
+import java.time.Duration;
+import io.numaresources.operator.cluster.Events;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.time.InstantSource;
+import java.util.Map;
+import io.fabric8.kubernetes.api.model.Node;
+import io.numaresources.health.NodeHealth;
+import io.numaresources.api.NodeResourceTopology;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.numaresources.health.Restart;
+import java.util.Set;
+import io.numaresources.health.Survey;
+import io.numaresources.serving.TokenBucket;
+
+import io.numaresources.health.Announcements.Announcement;
+import io.numaresources.health.Announcements.Urgency;
+
+/** The sender of Events about what is new on each node. What is past its rate is dropped; status and metrics still count it. */
+public final class NodeEvents {
+    private static final int BURST = 25;
+    private static final Duration INTERVAL = Duration.ofSeconds(2);
+
+    private final Events events;
+    private final BooleanSupplier leading;
+    private final InstantSource clock;
+    private final Map<String, NodeHealth> told = new HashMap<>();
+    private final Set<String> untold = new HashSet<>();
+
+    // They are apart, so that a flood of warnings cannot crowd out a closed node.
+    private final TokenBucket urgent = new TokenBucket(BURST, INTERVAL);
+    private final TokenBucket routine = new TokenBucket(BURST, INTERVAL);
+
+    public NodeEvents(Events events, BooleanSupplier leading, InstantSource clock) {
+        this.events = events;
+        this.leading = leading;
+        this.clock = clock;
+    }
+
+    /** A standby keeps the names until it leads. */
+    void announce(Set<String> changed, Survey survey) {
+        untold.addAll(changed);
+        if (leading.getAsBoolean()) {
+            untold.forEach(name -> survey.node(name).ifPresentOrElse(this::announce, () -> told.remove(name)));
+            untold.clear();
+        }
+    }
+
+    private void announce(NodeHealth node) {
+        if (node.state() != NodeHealth.State.Pending) {
+            for (Announcement news : Announcements.between(told.put(node.name(), node), node)) {
+                if ((news.urgency() == Urgency.URGENT ? urgent : routine).tryTake(clock.instant())) {
+                    Thread.startVirtualThread(() -> send(news, subject(news, node)));
+                }
+            }
+        }
+    }
+
+    private void send(Announcement news, HasMetadata subject) {
+        if (news.urgency() == Urgency.NORMAL) {
+            events.normal(subject, news.reason(), news.message());
+        } else {
+            events.warning(subject, news.reason(), news.message());
+        }
+    }
+
+    /** The pod that the news is of, or else the Node, or else the report that has outlived it. */
+    private static HasMetadata subject(Announcement news, NodeHealth node) {
+        Restart.Victim victim = news.pod();
+        HasMetadata subject = victim != null ? new Pod() : node.uid().isEmpty() ? new NodeResourceTopology() : new Node();
+        subject.setMetadata(new ObjectMetaBuilder()
+                .withNamespace(victim == null ? null : victim.pod().namespace())
+                .withName(victim == null ? node.name() : victim.pod().name())
+                .withUid(victim == null ? node.uid() : victim.uid())
+                .build());
+        return subject;
+    }
+}

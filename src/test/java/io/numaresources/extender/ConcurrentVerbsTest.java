@@ -1,0 +1,97 @@
+package io.numaresources.extender;
+import io.numaresources.placement.TestPods;
+import io.numaresources.placement.TestNode;
+import java.util.concurrent.Callable;
+import io.numaresources.placement.ClusterLedger;
+import java.util.stream.Collectors;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.time.InstantSource;
+import java.util.stream.IntStream;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.List;
+import io.numaresources.serving.LiveLedger;
+import io.numaresources.placement.Machines;
+import java.util.Map;
+import io.numaresources.health.ModelNode;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.util.Queue;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import org.junit.jupiter.api.Test;
+import io.fabric8.kubernetes.api.model.Binding;
+import org.junit.jupiter.api.RepeatedTest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.mockito.ArgumentMatchers.any;
+import static org.mockito.Mockito.mock;
+import static org.mockito.Mockito.when;
+
+/** Filter, bind and the informers at once, on nodes that each have room for eight pods of four CPUs. */
+class ConcurrentVerbsTest {
+    private static final int THREADS = 8;
+    private static final int PODS_PER_NODE = 8;
+    private static final List<String> NODES = List.of("a", "b", "c");
+
+    private final LiveLedger informers = new LiveLedger(TestPods.NAMESPACE);
+    private final ClusterLedger cache = informers.cache();
+    private final KubernetesClient client = mock(KubernetesClient.class);
+    private final Queue<String> boundTo = new ConcurrentLinkedQueue<>();
+    private volatile boolean synced = true;
+    private final Verbs verbs = Verbs.over(
+            informers, TestNode.SETTINGS, client, () -> synced, () -> true, InstantSource.fixed(TestPods.START), new SimpleMeterRegistry());
+
+    @RepeatedTest(5)
+    void everyPlaceIsGivenOutExactlyOnce() throws Exception {
+        NODES.forEach(node -> new TestNode(cache, node, Machines.DEFAULT));
+        when(client.raw(any(), any(), any())).thenAnswer(call -> {
+            boundTo.add(call.<Binding>getArgument(2).getTarget().getName());
+            return "";
+        });
+        List<Pod> pods = IntStream.range(0, 60).mapToObj(i -> ModelNode.pod("p" + i, "4", null, "Pending")).toList();
+        pods.forEach(pod -> cache.putPod(cache.facts(pod)));
+
+        try (var threads = Executors.newFixedThreadPool(THREADS)) {
+            for (Future<?> done : threads.invokeAll(pods.stream().map(this::scheduling).toList())) {
+                done.get();
+            }
+        }
+
+        assertThat(boundTo.stream().collect(Collectors.groupingBy(node -> node, Collectors.counting())))
+                .containsOnlyKeys(NODES)
+                .allSatisfy((_, count) -> assertThat(count).isEqualTo(PODS_PER_NODE));
+        assertThat(verbs.waiting().countByReason().values()).containsExactly(pods.size() - boundTo.size());
+    }
+
+    /** As kube-scheduler would, until the pod is bound or fits nowhere. A report arrives before each bind. */
+    private Callable<Void> scheduling(Pod pod) {
+        return () -> {
+            while (true) {
+                List<String> passed = verbs.filter().filter(new Wire.Candidates(pod, NODES)).nodes();
+                if (passed.isEmpty()) {
+                    return null;
+                }
+                verbs.prioritize().prioritize(new Wire.Candidates(pod, passed));
+                String node = passed.getFirst();
+                cache.putReading(node, cache.reading(node));
+                var bind = new Wire.Bind(TestPods.NAMESPACE, pod.getMetadata().getName(), pod.getMetadata().getUid(), node);
+                if (verbs.bind().bind(bind).error().isEmpty()) {
+                    return null;
+                }
+            }
+        };
+    }
+
+    @Test
+    void outOfSyncNoNodePassesAndNoEvictionIsApproved() throws InterruptedException {
+        new TestNode(cache, "a", Machines.DEFAULT).run("victim", "12");
+        Pod pod = ModelNode.pod("p", "16", null, "Pending");
+        var preemption = new Wire.Preemption(pod, Map.of("a", new Wire.Victims(List.of(new Wire.Victim("victim")), 0)));
+        assertThat(verbs.preempt().preempt(preemption).victims()).containsOnlyKeys("a");
+
+        synced = false;
+
+        assertThat(verbs.preempt().preempt(preemption).victims()).isEmpty();
+        assertThat(verbs.filter().filter(new Wire.Candidates(pod, List.of("a"))).error()).isEqualTo(FilterHandler.NOT_SYNCED);
+    }
+}
