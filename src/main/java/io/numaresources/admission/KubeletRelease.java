@@ -1,11 +1,11 @@
 package io.numaresources.admission;
-import io.numaresources.api.KubernetesVersion;
 
 import static io.numaresources.admission.KubeletBehavior.DeviceHints.ALL_ZONES;
 import static io.numaresources.admission.KubeletBehavior.DeviceHints.ZONES_WITH_DEVICES;
 
 import io.numaresources.admission.KubeletBehavior.DeviceHints;
 import io.numaresources.admission.KubeletBehavior.PodLevelResources;
+import io.numaresources.api.KubernetesVersion;
 import io.numaresources.topology.KubeletPolicy;
 import io.numaresources.topology.Machine;
 import java.util.ArrayList;
@@ -123,7 +123,8 @@ public final class KubeletRelease {
     }
 
     private static Row row(String version) {
-        int minor = KubernetesVersion.minorOf(version); if (minor == 0) {
+        int minor = KubernetesVersion.minorOf(version);
+        if (minor == 0) {
             return UNREADABLE;
         }
         return TABLE.reversed().stream()
@@ -131,5 +132,4 @@ public final class KubeletRelease {
                 .findFirst()
                 .orElse(TABLE.getFirst());
     }
-
 }

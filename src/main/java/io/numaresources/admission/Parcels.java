@@ -22,10 +22,6 @@ public final class Parcels {
     /** Nothing about the pod is unmodelled or odd. */
     final boolean plain;
 
-    
-
-    
-
     public Parcels(PodDemand demand) {
         this.demand = demand;
         List<ContainerDemand> containers = demand.containers();
@@ -51,8 +47,6 @@ public final class Parcels {
         }
         hasInit = containers.stream().anyMatch(ContainerDemand::runsToCompletion);
         plain = !odd;
-        
-        
     }
 
     public PodDemand demand() {
@@ -72,8 +66,6 @@ public final class Parcels {
         }
         return 0;
     }
-
-    
 
     private long[] amounts(ContainerDemand container) {
         return Arrays.stream(resources)

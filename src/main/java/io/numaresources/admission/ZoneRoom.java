@@ -132,7 +132,7 @@ public final class ZoneRoom {
 
     /** The fewest CPUs that are free once the pod has been admitted. */
     public long fewestFreeCpusAfter(Parcels pod) {
-int row = rowOf(Quantities.CPU);
+        int row = rowOf(Quantities.CPU);
         long left = -pod.amount(pod.sum, Quantities.CPU);
         for (int zone = 0; row != UNMANAGED && zone < zoneIds.length; zone++) {
             left += free[row * zoneIds.length + zone];

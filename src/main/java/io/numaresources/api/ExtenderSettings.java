@@ -1,7 +1,7 @@
 package io.numaresources.api;
-import java.util.TreeMap;
 
 import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * What the operator tells an extender.

@@ -1,7 +1,8 @@
 package io.numaresources.api;
-import java.util.regex.Matcher;
+
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The parser of Kubernetes versions, such as {@code 1.33} or {@code v1.34.3+k3s1}. */

@@ -1,8 +1,8 @@
 package io.numaresources.api;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 
 import io.fabric8.kubernetes.api.model.coordination.v1.LeaseSpec;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The rules by which a kube-scheduler names itself in its leader election Lease. */
 public final class Leases {

@@ -30,7 +30,8 @@ public final class NodeMatching {
     private NodeMatching() {}
 
     /** The first label of a node selector, by key, that the node lacks. */
-    public static Optional<Map.Entry<String, String>> missingLabel(Map<String, String> selector, Map<String, String> labels) {
+    public static Optional<Map.Entry<String, String>> missingLabel(
+            Map<String, String> selector, Map<String, String> labels) {
         return selector.entrySet().stream()
                 .filter(label -> !label.getValue().equals(labels.get(label.getKey())))
                 .min(Map.Entry.comparingByKey());

@@ -17,7 +17,6 @@ public record Platform(
     /** Of the oldest Kubernetes that the operator runs on. */
     public static final int OLDEST_MINOR = 29;
 
-
     public Platform {
         apis = Set.copyOf(apis);
         apiServerPorts = apiServerPorts.stream().distinct().sorted().toList();
@@ -50,5 +49,4 @@ public record Platform(
     public String version() {
         return emulates() ? gitVersion + ", emulating 1." + minor : gitVersion;
     }
-
 }

@@ -1,8 +1,6 @@
 package io.numaresources.cli;
+
 import io.numaresources.api.KubernetesVersion;
-
-import static java.util.Objects.requireNonNullElse;
-
 import io.numaresources.compat.SchedulerVersion;
 import io.numaresources.rollout.Forecast;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package io.numaresources.compat;
-import io.numaresources.api.KubernetesVersion;
 
+import io.numaresources.api.KubernetesVersion;
 import io.numaresources.api.Platform;
 import java.util.HashSet;
 import java.util.List;

@@ -1,5 +1,4 @@
 package io.numaresources.compat;
-import io.numaresources.admission.Quantities;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -9,6 +8,7 @@ import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import io.fabric8.kubernetes.api.model.ResourceRequirementsBuilder;
 import io.fabric8.kubernetes.api.model.Toleration;
 import io.fabric8.kubernetes.api.model.TolerationBuilder;
+import io.numaresources.admission.Quantities;
 import io.numaresources.api.SchedulerSpec;
 import java.util.List;
 import java.util.Map;
@@ -29,8 +29,8 @@ final class PodSettingsParser {
             .toList();
     private static final Pattern LABEL_VALUE = Pattern.compile("(?:[A-Za-z0-9](?:[-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?");
     private static final Pattern OBJECT_NAME = Pattern.compile("[a-z0-9](?:[-a-z0-9.]{0,251}[a-z0-9])?");
-    
-private PodSettingsParser() {}
+
+    private PodSettingsParser() {}
 
     static Settings.Pods parse(SchedulerSpec spec, boolean guaranteed, FieldReader reader) {
         String priorityClass = requireNonNullElse(spec.priorityClassName(), "system-node-critical");

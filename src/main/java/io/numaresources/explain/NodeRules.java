@@ -15,7 +15,7 @@ final class NodeRules {
     /** Why the node is out of the question, if it is. */
     static Optional<String> objection(PodSpec pod, PodDemand demand, NodeFacts node, Set<String> servedByDra) {
         return NodeMatching.missingLabel(pod.getNodeSelector(), node.labels())
-.map(label ->
+                .map(label ->
                         "it lacks the label %s=%s of the nodeSelector".formatted(label.getKey(), label.getValue()))
                 .or(() -> affinity(pod, node))
                 .or(() -> taint(pod, node))

@@ -1,27 +1,27 @@
 package io.numaresources.exporter;
+
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.NodeAddress;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.numaresources.admission.Quantities;
+import io.numaresources.api.NodeResourceTopology;
+import io.numaresources.placement.NodeFacts;
+import io.numaresources.placement.PodFacts;
+import io.numaresources.topology.PodName;
+import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
-import java.util.Comparator;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.Map;
-import io.fabric8.kubernetes.api.model.Node;
-import io.numaresources.placement.NodeFacts;
-import io.numaresources.api.NodeResourceTopology;
 import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import io.fabric8.kubernetes.api.model.Pod;
-import io.numaresources.placement.PodFacts;
-import io.numaresources.topology.PodName;
-import io.numaresources.admission.Quantities;
-import java.util.concurrent.Semaphore;
-import java.util.Set;
-import java.util.concurrent.TimeUnit;
-import java.net.URI;
-
-import io.fabric8.kubernetes.api.model.NodeAddress;
 
 /** What the API server says of one node: the Node, its pods and its stored report. Informers keep it current. */
 final class ApiView {

@@ -1,16 +1,16 @@
 package io.numaresources.exporter;
+
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.numaresources.serving.LeanJson;
-import java.nio.file.Path;
-
 import io.numaresources.api.ExporterSettings;
 import io.numaresources.api.Names;
 import io.numaresources.serving.Endpoints;
 import io.numaresources.serving.Environment;
+import io.numaresources.serving.LeanJson;
 import io.numaresources.serving.RestoreDetector;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import org.slf4j.LoggerFactory;
@@ -42,7 +42,8 @@ public final class ExporterMain {
                 .build();
         var view = new ApiView();
         var api = new NodeInformers(client, node, view);
-        RestoreDetector.every(Duration.ofMinutes(1), client, api::isWatching, api::podsVersion).start(() -> System.exit(1));
+        RestoreDetector.every(Duration.ofMinutes(1), client, api::isWatching, api::podsVersion)
+                .start(() -> System.exit(1));
         var kubelet = new PodResourcesSocket(
                 Path.of(Names.EXPORTER_POD_RESOURCES_MOUNT, "kubelet.sock"), Duration.ofSeconds(3));
         var port = new KubeletPort(Path.of(Config.KUBERNETES_SERVICE_ACCOUNT_TOKEN_PATH));
@@ -51,7 +52,14 @@ public final class ExporterMain {
                 kubeletSettings(settings, port),
                 Duration.ofMillis(settings.refreshPeriodMillis()));
         var loop = new ReportLoop(
-                node, settings, view, api, kubelet, machines, new CpuCounter(port::allocatedCpus), InstantSource.system());
+                node,
+                settings,
+                view,
+                api,
+                kubelet,
+                machines,
+                new CpuCounter(port::allocatedCpus),
+                InstantSource.system());
         Endpoints endpoints = Endpoints.start(client, loop::isLive, loop::isReady);
         LoggerFactory.getLogger(ExporterMain.class).info("Reporting on {} for the group {}", node, settings.group());
         loop.run(new Publisher(api, view, settings.group(), endpoints.registry()));

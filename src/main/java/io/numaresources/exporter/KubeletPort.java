@@ -1,11 +1,8 @@
 package io.numaresources.exporter;
-import java.nio.file.Files;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.nio.file.Path;
-import java.net.Proxy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.numaresources.topology.ExporterProblem.Kind;
 import io.numaresources.topology.KubeletPolicy;
 import java.io.BufferedReader;
@@ -13,7 +10,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.net.HttpURLConnection;
+import java.net.Proxy;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
@@ -36,12 +36,13 @@ final class KubeletPort {
     private final Path token;
     private final SSLSocketFactory sockets = acceptingAnyCertificate();
 
-    KubeletPort(Path token) { this.token = token;
+    KubeletPort(Path token) {
+        this.token = token;
     }
 
     /** Asks this node's kubelet. The address is the node's own, so the token does not leave the machine. */
     KubeletPolicy read(URI kubelet) throws Unreadable {
-URI configz = kubelet.resolve("/configz");
+        URI configz = kubelet.resolve("/configz");
         try {
             HttpsURLConnection connection = connect(configz);
             int status = connection.getResponseCode();
@@ -87,7 +88,8 @@ URI configz = kubelet.resolve("/configz");
         connection.setInstanceFollowRedirects(false);
         connection.setConnectTimeout((int) TIMEOUT.toMillis());
         connection.setReadTimeout((int) TIMEOUT.toMillis());
-        connection.setRequestProperty("Authorization", "Bearer " + Files.readString(token).strip());
+        connection.setRequestProperty(
+                "Authorization", "Bearer " + Files.readString(token).strip());
         connection.setHostnameVerifier((host, _) -> address.getHost().contains(host));
         return connection;
     }

@@ -1,4 +1,5 @@
 package io.numaresources.exporter;
+
 import io.numaresources.api.NodeResourceTopology;
 import org.jspecify.annotations.Nullable;
 

@@ -1,12 +1,13 @@
 package io.numaresources.exporter;
-import io.numaresources.serving.Feed;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import java.util.List;
+
 import io.fabric8.kubernetes.api.model.Node;
-import io.numaresources.api.NodeResourceTopology;
-import org.jspecify.annotations.Nullable;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.numaresources.api.NodeResourceTopology;
+import io.numaresources.serving.Feed;
 import io.numaresources.topology.PodName;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The informers that keep an {@link ApiView} current, and the client that writes the node's report. */
 final class NodeInformers implements NodeApi {

@@ -1,12 +1,12 @@
 package io.numaresources.exporter;
-import io.numaresources.podresources.Topology;
-import io.numaresources.podresources.ContainerEntry;
-import io.numaresources.podresources.DeviceEntry;
-import io.numaresources.podresources.MemoryEntry;
-import io.numaresources.podresources.PodEntry;
-import io.numaresources.podresources.ListResponse;
-import io.numaresources.podresources.AllocatableResponse;
 
+import io.numaresources.exporter.podresources.AllocatableResponse;
+import io.numaresources.exporter.podresources.ContainerEntry;
+import io.numaresources.exporter.podresources.DeviceEntry;
+import io.numaresources.exporter.podresources.ListResponse;
+import io.numaresources.exporter.podresources.MemoryEntry;
+import io.numaresources.exporter.podresources.PodEntry;
+import io.numaresources.exporter.podresources.Topology;
 import io.numaresources.topology.CpuSet;
 import io.numaresources.topology.Devices;
 import io.numaresources.topology.Holding;

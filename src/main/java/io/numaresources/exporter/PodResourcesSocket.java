@@ -1,28 +1,28 @@
 package io.numaresources.exporter;
-import java.util.function.Function;
-import java.util.concurrent.TimeUnit;
-import java.net.UnixDomainSocketAddress;
-import io.numaresources.podresources.PodResourcesListerGrpc.PodResourcesListerBlockingStub;
-import io.numaresources.podresources.PodResourcesListerGrpc;
-import io.numaresources.podresources.Request;
-import io.netty.channel.socket.nio.NioDomainSocketChannel;
-import io.netty.channel.nio.NioIoHandler;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.netty.channel.EventLoopGroup;
-import io.netty.channel.ChannelOption;
-import io.grpc.netty.NettyChannelBuilder;
-import io.grpc.StatusRuntimeException;
-import io.grpc.Status;
+
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
-
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import io.grpc.netty.NettyChannelBuilder;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.nio.NioDomainSocketChannel;
+import io.numaresources.exporter.podresources.PodResourcesListerGrpc;
+import io.numaresources.exporter.podresources.PodResourcesListerGrpc.PodResourcesListerBlockingStub;
+import io.numaresources.exporter.podresources.Request;
 import io.numaresources.topology.ExporterProblem.Kind;
 import java.io.IOException;
+import java.net.UnixDomainSocketAddress;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 
 /** The client of the kubelet's pod-resources gRPC service, on its Unix socket. */
 final class PodResourcesSocket implements AutoCloseable {
@@ -77,7 +77,8 @@ final class PodResourcesSocket implements AutoCloseable {
     private <T> T call(Function<PodResourcesListerBlockingStub, T> method) throws Unreadable, InterruptedException {
         for (int tries = 1; ; tries++) {
             try {
-                return method.apply(PodResourcesListerGrpc.newBlockingStub(channel).withDeadlineAfter(deadline));
+                return method.apply(
+                        PodResourcesListerGrpc.newBlockingStub(channel).withDeadlineAfter(deadline));
             } catch (StatusRuntimeException e) {
                 if (Thread.interrupted()) {
                     throw new InterruptedException();

@@ -1,7 +1,7 @@
 package io.numaresources.exporter;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 
 import io.fabric8.kubernetes.api.model.OwnerReference;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.numaresources.api.NodeResourceTopology;
@@ -95,8 +95,8 @@ final class Publisher {
             return;
         }
         try {
-remember(api.save(replacement(wanted, owners)));
-writes.increment();
+            remember(api.save(replacement(wanted, owners)));
+            writes.increment();
             inStep = true;
         } catch (KubernetesClientException e) {
             LOG.warn("Cannot publish: {}", e.getMessage());

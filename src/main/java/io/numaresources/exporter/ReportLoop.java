@@ -87,7 +87,8 @@ final class ReportLoop {
     ReportLoop(
             String node,
             ExporterSettings settings,
-            ApiView view, NodeApi api,
+            ApiView view,
+            NodeApi api,
             PodResourcesSocket kubelet,
             MachineSource machines,
             CpuCounter cpuCounter,
@@ -96,7 +97,7 @@ final class ReportLoop {
         this.node = node;
         this.settings = settings;
         this.view = view;
-this.api = api;
+        this.api = api;
         this.kubelet = kubelet;
         this.machines = machines;
         this.clock = clock;

@@ -1,16 +1,16 @@
 package io.numaresources.extender;
-import io.numaresources.placement.ClusterLedger;
-import io.numaresources.placement.NodeSnapshot;
-import io.numaresources.placement.Reservation;
 
 import io.fabric8.kubernetes.api.model.BindingBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.numaresources.placement.ClusterLedger;
 import io.numaresources.placement.Fit;
+import io.numaresources.placement.NodeSnapshot;
 import io.numaresources.placement.Placer;
 import io.numaresources.placement.PodFacts;
+import io.numaresources.placement.Reservation;
 import io.numaresources.topology.PodName;
 import java.net.HttpURLConnection;
 import java.time.Duration;

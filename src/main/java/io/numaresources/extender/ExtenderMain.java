@@ -1,5 +1,4 @@
 package io.numaresources.extender;
-import io.numaresources.placement.ClusterLedger;
 
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -7,6 +6,7 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.numaresources.api.ExtenderSettings;
 import io.numaresources.api.Names;
+import io.numaresources.placement.ClusterLedger;
 import io.numaresources.placement.PodFacts;
 import io.numaresources.serving.Endpoints;
 import io.numaresources.serving.Environment;
@@ -64,9 +64,13 @@ public final class ExtenderMain {
         // A series that starts at 1 would hide the first refusal from increase().
         PodFacts.REFUSALS.forEach(reason -> refusals(metrics, reason));
         live.start(client, new LiveLedger.Listener() {
-@Override public void podRejected(PodFacts pod) {
-            if (pod.has(PodFacts.Trait.BOUND_BY_US) && pod.scheduler().equals(settings.schedulerName())) {
-                reportRefusal(pod, metrics); } } });
+            @Override
+            public void podRejected(PodFacts pod) {
+                if (pod.has(PodFacts.Trait.BOUND_BY_US) && pod.scheduler().equals(settings.schedulerName())) {
+                    reportRefusal(pod, metrics);
+                }
+            }
+        });
         restores.start(() -> resignation.because("etcd was restored, and the watches of both are silent"));
         watchdog.start(() -> resignation.because("the cache's lock or the requeuer is stuck"));
         var self = new PodName(namespace, Environment.required(Names.POD_NAME_VARIABLE));
@@ -76,7 +80,7 @@ public final class ExtenderMain {
         Verbs verbs = Verbs.over(live, settings, client, synced, lease::isHeld, clock, metrics);
         var server = new VerbServer(Names.EXTENDER_PORT, json.mapper(), metrics);
         verbs.serveOn(server);
-        
+
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             server.close();
             lease.close();
@@ -90,7 +94,8 @@ public final class ExtenderMain {
             Thread.sleep(Duration.ofMillis(20));
         }
         LoggerFactory.getLogger(ExtenderMain.class).info("In sync, for the scheduler {}", settings.schedulerName());
-        new Waker(client, live.cache(), verbs.waiting(), settings, lease::isHeld, clock, metrics).run(watchdog::progress);
+        new Waker(client, live.cache(), verbs.waiting(), settings, lease::isHeld, clock, metrics)
+                .run(watchdog::progress);
     }
 
     /** A kubelet that runs would have stopped both containers by the time that this does. */

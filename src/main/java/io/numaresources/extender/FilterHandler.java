@@ -1,20 +1,21 @@
 package io.numaresources.extender;
-import io.numaresources.placement.Fit;
-import java.util.function.BooleanSupplier;
+
 import io.numaresources.placement.ClusterLedger;
-import java.util.HashMap;
-import java.time.Instant;
-import java.time.InstantSource;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
+import io.numaresources.placement.Fit;
 import io.numaresources.placement.Placer;
 import io.numaresources.placement.PodFacts;
 import io.numaresources.placement.Preferences;
 import io.numaresources.placement.Rejections;
-import java.util.Set;
 import io.numaresources.placement.WaitingPods;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The extender's filter verb: keeps the nodes whose kubelets will admit the pod. */
 final class FilterHandler {

@@ -1,6 +1,7 @@
 package io.numaresources.extender;
-import java.util.concurrent.CountDownLatch;
+
 import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
 /**

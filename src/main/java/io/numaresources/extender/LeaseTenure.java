@@ -20,9 +20,9 @@ final class LeaseTenure {
 
     synchronized boolean lasts(LeaseSpec held, Instant now) {
         if (held.getRenewTime() == null || held.getLeaseDurationSeconds() == null) {
-return false;
-}
-Instant renewed = held.getRenewTime().toInstant();
+            return false;
+        }
+        Instant renewed = held.getRenewTime().toInstant();
         if (!renewed.equals(renewal)) {
             Duration age = now.isAfter(renewed) ? Duration.between(renewed, now) : Duration.ZERO;
             Duration allowed = Duration.ofSeconds(held.getLeaseDurationSeconds())

@@ -1,16 +1,17 @@
 package io.numaresources.extender;
-import io.numaresources.placement.Fit;
-import java.util.function.BooleanSupplier;
+
 import io.numaresources.placement.ClusterLedger;
-import java.util.stream.Collectors;
-import java.time.Duration;
-import java.util.HashMap;
-import java.time.Instant;
-import java.time.InstantSource;
-import java.util.Map;
+import io.numaresources.placement.Fit;
 import io.numaresources.placement.Placer;
 import io.numaresources.placement.PodFacts;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
 
 /** The extender's preempt verb: keeps the nodes where evicting kube-scheduler's victims gets the pod admitted. */
 record PreemptHandler(ClusterLedger cache, Placer placer, BooleanSupplier synced, InstantSource clock) {

@@ -1,10 +1,11 @@
 package io.numaresources.extender;
+
+import io.numaresources.placement.ClusterLedger;
+import io.numaresources.placement.Placer;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Arrays;
-import io.numaresources.placement.ClusterLedger;
-import java.time.InstantSource;
 import java.util.List;
-import io.numaresources.placement.Placer;
 
 /** The extender's prioritize verb: scores the nodes that passed the filter. */
 record PrioritizeHandler(ClusterLedger cache, Placer placer, InstantSource clock) {

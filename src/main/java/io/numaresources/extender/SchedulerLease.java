@@ -1,9 +1,9 @@
 package io.numaresources.extender;
-import io.numaresources.api.Leases;
 
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.Resource;
+import io.numaresources.api.Leases;
 import io.numaresources.serving.Feed;
 import java.time.InstantSource;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +45,9 @@ final class SchedulerLease implements AutoCloseable {
 
     private boolean allowsBinds(@Nullable Lease seen) {
         // The holder wrote the renewal time, so if that is us it is by our own clock.
-        return seen != null && Leases.isHeldBy(seen.getSpec(), podName) && tenure.lasts(seen.getSpec(), clock.instant());
+        return seen != null
+                && Leases.isHeldBy(seen.getSpec(), podName)
+                && tenure.lasts(seen.getSpec(), clock.instant());
     }
 
     @Override

@@ -48,7 +48,6 @@ final class VerbServer implements AutoCloseable {
     private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
     private final MeterRegistry metrics;
     private final HttpServer server;
-    
 
     VerbServer(int port, ObjectMapper json, MeterRegistry metrics) throws IOException {
         this.json = json;
@@ -66,7 +65,7 @@ final class VerbServer implements AutoCloseable {
         ObjectReader reader = json.readerFor(type).with(limited);
         server.createContext("/" + name, exchange -> {
             Timer.Sample sample = Timer.start(metrics);
-            
+
             try (exchange) {
                 handle(exchange, reader, verb);
             } finally {
@@ -79,8 +78,6 @@ final class VerbServer implements AutoCloseable {
     void start() {
         server.start();
     }
-
-    
 
     InetSocketAddress address() {
         return server.getAddress();

@@ -1,16 +1,18 @@
 package io.numaresources.extender;
-import java.util.function.BooleanSupplier;
-import io.numaresources.placement.ClusterLedger;
-import io.numaresources.api.ExtenderSettings;
-import java.time.InstantSource;
+
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.numaresources.serving.LiveLedger;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.numaresources.api.ExtenderSettings;
+import io.numaresources.placement.ClusterLedger;
 import io.numaresources.placement.Placer;
 import io.numaresources.placement.WaitingPods;
+import io.numaresources.serving.LiveLedger;
+import java.time.InstantSource;
+import java.util.function.BooleanSupplier;
 
 /** The handlers of the four verbs, wired to one cache. */
-record Verbs(FilterHandler filter, PrioritizeHandler prioritize, PreemptHandler preempt, Binder bind, WaitingPods waiting) {
+record Verbs(
+        FilterHandler filter, PrioritizeHandler prioritize, PreemptHandler preempt, Binder bind, WaitingPods waiting) {
     static Verbs over(
             LiveLedger informers,
             ExtenderSettings settings,

@@ -1,5 +1,4 @@
 package io.numaresources.extender;
-import io.numaresources.placement.ClusterLedger;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -10,6 +9,7 @@ import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
 import io.numaresources.api.ExtenderSettings;
 import io.numaresources.api.Names;
+import io.numaresources.placement.ClusterLedger;
 import io.numaresources.placement.PodFacts;
 import io.numaresources.placement.WaitingPods;
 import java.time.Duration;
@@ -92,8 +92,8 @@ final class Waker {
 
     private void tick() {
         cache.expire(clock.instant());
-waiting.timePasses(clock.instant());
-waitingByReason.register(
+        waiting.timePasses(clock.instant());
+        waitingByReason.register(
                 waiting.countByReason().entrySet().stream()
                         .map(count -> MultiGauge.Row.of(Tags.of("reason", count.getKey()), count.getValue()))
                         .toList(),

@@ -164,7 +164,8 @@ public final class Survey {
         found.addAll(settings.of(inputs.reading()));
         SettingsFindings.ofVersion(inputs.node().kubeletVersion()).ifPresent(found::add);
         List<Finding> shown = shown(name, found, now);
-        if (!node.uncovered().isEmpty() || !refusals.pods().isEmpty()) { timed.add(name);
+        if (!node.uncovered().isEmpty() || !refusals.pods().isEmpty()) {
+            timed.add(name);
         }
         boolean lags = inputs.reading() instanceof Report
                 && !inputs.paused()

@@ -23,7 +23,7 @@ final class Leadership {
     private final String namespace;
     private final String identity;
     private volatile boolean leading;
-private volatile boolean leaving;
+    private volatile boolean leaving;
 
     Leadership(KubernetesClient client, String namespace, String identity) {
         this.client = client;
@@ -43,10 +43,10 @@ private volatile boolean leaving;
     }
 
     boolean isLeading() {
-return leading && !leaving;
-}
+        return leading && !leaving;
+    }
 
-/** Stops the reconcilers and then frees the lease, so that a successor need not wait for it to expire. */
+    /** Stops the reconcilers and then frees the lease, so that a successor need not wait for it to expire. */
     void leave(Runnable stopReconciling) {
         leaving = true;
         stopReconciling.run();

@@ -1,16 +1,6 @@
 package io.numaresources.operator;
-import io.numaresources.operator.cluster.Discovery;
-import io.numaresources.operator.cluster.Events;
-import io.numaresources.operator.cluster.Installation;
-import io.numaresources.serving.LiveLedger;
-import io.micrometer.core.instrument.MeterRegistry;
-import io.numaresources.operator.topology.NodeEvents;
-import io.numaresources.operator.cluster.ServerWatch;
-import io.numaresources.operator.topology.Surveyor;
-import io.numaresources.operator.topology.TopologySummary;
 
 import static io.numaresources.serving.Environment.required;
-import static java.util.Objects.requireNonNull;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -20,13 +10,22 @@ import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.monitoring.micrometer.MicrometerMetricsV2;
 import io.javaoperatorsdk.operator.processing.retry.GenericRetry;
 import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.config.MeterFilter;
 import io.numaresources.api.Names;
+import io.numaresources.operator.cluster.Discovery;
+import io.numaresources.operator.cluster.Events;
+import io.numaresources.operator.cluster.Installation;
+import io.numaresources.operator.cluster.ServerWatch;
 import io.numaresources.operator.cluster.TopologyDefinition;
 import io.numaresources.operator.exporters.ExporterReconciler;
 import io.numaresources.operator.scheduler.SchedulerReconciler;
+import io.numaresources.operator.topology.NodeEvents;
+import io.numaresources.operator.topology.Surveyor;
+import io.numaresources.operator.topology.TopologySummary;
 import io.numaresources.serving.Endpoints;
 import io.numaresources.serving.LeanJson;
+import io.numaresources.serving.LiveLedger;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
@@ -64,13 +63,19 @@ public final class OperatorMain {
         var events = new Events(client, clock);
         TopologyDefinition.createAndAwait(client);
         // The shutdown hook would let passes finish that decide from caches which are ahead of the server.
-        ServerWatch.start(client, namespace, Leadership.LEASE, discovery, () -> Runtime.getRuntime().halt(1));
+        ServerWatch.start(
+                client,
+                namespace,
+                Leadership.LEASE,
+                discovery,
+                () -> Runtime.getRuntime().halt(1));
 
         var informers = new LiveLedger(namespace);
         boolean otherImagesAllowed = "false".equals(System.getenv("EXPORTER_IMAGE_RESTRICTION"));
         var exporters = new ExporterReconciler(
                 client, installation, discovery, informers.cache(), events, clock, otherImagesAllowed);
-        var scheduler = new SchedulerReconciler(client, installation, discovery, informers.cache(), events, clock, metrics);
+        var scheduler =
+                new SchedulerReconciler(client, installation, discovery, informers.cache(), events, clock, metrics);
         informers.start(client, new LiveLedger.Listener() {
             @Override
             public void nodesChanged() {
@@ -92,8 +97,7 @@ public final class OperatorMain {
                         .withConcurrentReconciliationThreads(4)
                         .withReconciliationTerminationTimeout(Duration.ofSeconds(5))
                         .withLeaderElectionConfiguration(leadership.configuration())
-                        .withMetrics(MicrometerMetricsV2.newBuilder(metrics)
-                                .build())));
+                        .withMetrics(MicrometerMetricsV2.newBuilder(metrics).build())));
         register(operator, exporters);
         register(operator, scheduler);
         register(operator, new TopologySummary.OnOperator(client, monitor, events, clock));
@@ -114,7 +118,6 @@ public final class OperatorMain {
                 settings -> settings
                         // Annotations, such as the one that pauses, change no generation.
                         .withGenerationAware(false)
-                        
                         .withRetry(new GenericRetry()
                                 .withoutMaxAttempts()
                                 .setInitialInterval(250)

@@ -1,4 +1,5 @@
 package io.numaresources.placement;
+
 import java.util.HashSet;
 import java.util.Set;
 

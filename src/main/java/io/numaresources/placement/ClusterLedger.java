@@ -1,27 +1,27 @@
 package io.numaresources.placement;
-import java.util.function.BooleanSupplier;
-import java.util.Collection;
-import java.util.stream.Collectors;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+
 import io.fabric8.kubernetes.api.model.Pod;
+import io.numaresources.placement.NodeSnapshot.ClusterState;
+import io.numaresources.placement.PodFacts.Stage;
 import io.numaresources.topology.PodName;
 import io.numaresources.topology.Reading;
 import io.numaresources.topology.Report;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
-import java.util.concurrent.TimeUnit;
 import java.util.TreeMap;
-
-import io.numaresources.placement.NodeSnapshot.ClusterState;
-import io.numaresources.placement.PodFacts.Stage;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The scheduler's cache: the latest facts about a cluster, by node. Any thread may use it. It hands out immutable {@link
@@ -69,7 +69,8 @@ public final class ClusterLedger {
     }
 
     public void putReading(String node, Reading reading) {
-        Reading kept = reading instanceof Report report ? report.with(cluster.shared().machine(report.machine())) : reading;
+        Reading kept =
+                reading instanceof Report report ? report.with(cluster.shared().machine(report.machine())) : reading;
         change(node, slot -> slot.reading = kept);
     }
 
@@ -106,7 +107,8 @@ public final class ClusterLedger {
             return;
         }
         boolean replaced = previous != null && !previous.uid().equals(pod.uid());
-        List<PodFacts> inFlight = replaced || (!pod.isLive() && pod.refusal() == null) ? inFlightWith(previous) : List.of();
+        List<PodFacts> inFlight =
+                replaced || (!pod.isLive() && pod.refusal() == null) ? inFlightWith(previous) : List.of();
         synchronized (lock) {
             pods.put(pod.name(), pod);
             if (previous != null) {
@@ -159,7 +161,8 @@ public final class ClusterLedger {
         String uid = reservation.owner().uid();
         change(reservation.node(), slot -> {
             if (slot.reservations.remove(reservation)
-                    && slot.reservations.stream().noneMatch(other -> other.owner().uid().equals(uid))) {
+                    && slot.reservations.stream()
+                            .noneMatch(other -> other.owner().uid().equals(uid))) {
                 reservedNodes.remove(uid);
             }
         });
@@ -287,7 +290,10 @@ public final class ClusterLedger {
 
     /** The pods in flight to its node, if this is one of them. */
     private List<PodFacts> inFlightWith(@Nullable PodFacts pod) {
-        if (pod == null || pod.node().isEmpty() || !pod.isLive() || !pod.demand().needsAlignment()) {
+        if (pod == null
+                || pod.node().isEmpty()
+                || !pod.isLive()
+                || !pod.demand().needsAlignment()) {
             return List.of();
         }
         List<PodFacts> inFlight = node(pod.node()).map(NodeLedger::uncovered).orElse(List.of());
@@ -300,7 +306,9 @@ public final class ClusterLedger {
             change(pod.node(), slot -> {
                 slot.pods.remove(pod.name());
                 if (!inFlight.isEmpty()) {
-                    slot.displaced = Stream.concat(inFlight.stream(), slot.reservations.stream().map(Reservation::owner))
+                    slot.displaced = Stream.concat(
+                                    inFlight.stream(),
+                                    slot.reservations.stream().map(Reservation::owner))
                             .map(PodFacts::uid)
                             .collect(Collectors.toSet());
                 }
@@ -311,7 +319,10 @@ public final class ClusterLedger {
     private void releaseAll(String uid) {
         String node = reservedNodes.remove(uid);
         if (node != null) {
-            change(node, slot -> slot.reservations.removeIf(held -> held.owner().uid().equals(uid)));
+            change(
+                    node,
+                    slot -> slot.reservations.removeIf(
+                            held -> held.owner().uid().equals(uid)));
         }
     }
 

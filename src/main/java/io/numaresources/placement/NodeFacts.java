@@ -1,18 +1,18 @@
 package io.numaresources.placement;
-import java.util.ArrayList;
-import java.util.Optional;
+
 import io.fabric8.kubernetes.api.model.DaemonEndpoint;
+import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeDaemonEndpoints;
 import io.fabric8.kubernetes.api.model.NodeSpec;
-
-import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeStatus;
 import io.fabric8.kubernetes.api.model.NodeSystemInfo;
 import io.fabric8.kubernetes.api.model.Taint;
 import io.numaresources.admission.Quantities;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 
 /** The little that placement needs of a Node. A heartbeat changes none of it. */
 public record NodeFacts(
@@ -23,11 +23,11 @@ public record NodeFacts(
         Map<String, String> labels,
         List<Taint> taints,
         Map<String, Long> capacity,
-        Map<String, Long> allocatable, int kubeletPort) {
+        Map<String, Long> allocatable,
+        int kubeletPort) {
     public static final int DEFAULT_KUBELET_PORT = 10250;
 
     private static final Taint CORDON = new Taint("NoSchedule", "node.kubernetes.io/unschedulable", null, null);
-
 
     public static NodeFacts of(Node node) {
         NodeStatus status = Objects.requireNonNullElseGet(node.getStatus(), NodeStatus::new);

@@ -1,5 +1,4 @@
 package io.numaresources.placement;
-import java.util.Collections;
 
 import io.numaresources.admission.Admission;
 import io.numaresources.admission.NodeFit;
@@ -14,6 +13,7 @@ import io.numaresources.topology.Reading;
 import io.numaresources.topology.Report;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;

@@ -1,12 +1,13 @@
 package io.numaresources.placement;
+
+import io.numaresources.topology.PodName;
+import io.numaresources.topology.Reading;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.numaresources.topology.PodName;
-import io.numaresources.topology.Reading;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The cache's mutable entry under one node's name. The node itself may not exist. It changes only under the cache's lock. */
 final class NodeSlot {

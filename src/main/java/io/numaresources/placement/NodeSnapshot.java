@@ -1,14 +1,15 @@
 package io.numaresources.placement;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.time.Instant;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+
 import io.numaresources.topology.Reading;
 import io.numaresources.topology.Report;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An immutable copy of all that the cache knew of one node at one moment. Any thread may ask it for verdicts, with no
@@ -23,7 +24,10 @@ public final class NodeSnapshot {
      * @param lastListed the last time that a pod came from a list; other pods may have come and gone unseen before it
      */
     record ClusterState(
-            String exporterNamespace, SortedMap<String, ExporterGroup> groups, Instant lastListed, SharedValues shared) {}
+            String exporterNamespace,
+            SortedMap<String, ExporterGroup> groups,
+            Instant lastListed,
+            SharedValues shared) {}
 
     private final NodeSlot origin;
     private final ClusterState cluster;
@@ -63,10 +67,10 @@ public final class NodeSnapshot {
     }
 
     List<Reservation> reservations() {
-return reservations;
-}
+        return reservations;
+    }
 
-Reading reading() {
+    Reading reading() {
         return reading;
     }
 

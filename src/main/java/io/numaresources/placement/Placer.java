@@ -1,16 +1,16 @@
 package io.numaresources.placement;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.OptionalInt;
 
 import io.numaresources.admission.Parcels;
 import io.numaresources.api.ExtenderSettings;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** The ledger's verdicts and scores under one scheduler's settings. */
 public final class Placer {
@@ -48,9 +48,10 @@ public final class Placer {
                 .filter(found -> found.extendedResources().leavesToDra(pod.demand()))
                 .isPresent();
         return lacksClaim
-? Fit.Waits.inFlight(
+                ? Fit.Waits.inFlight(
                         "no device plugin offers the pod's extended resource, and its status shows no DRA claim for it")
-                : fit(pod, node, Set.of(), now); }
+                : fit(pod, node, Set.of(), now);
+    }
 
     public Fit fitAfterEvicting(PodFacts pod, String node, Set<String> victims, Instant now) {
         return fit(pod, ledger.snapshot(node), victims, now);
@@ -58,8 +59,12 @@ public final class Placer {
 
     private Fit fit(PodFacts pod, NodeSnapshot node, Set<String> victims, Instant now) {
         Optional<String> elsewhere = ledger.reservedNode(pod)
-                .filter(reserved -> node.facts().filter(facts -> !facts.name().equals(reserved)).isPresent());
-        Fit fit = elsewhere.isPresent() ? Fit.Waits.reservedOn(elsewhere.get()) : node.fitAfterEvicting(pod, victims, now);
+                .filter(reserved -> node.facts()
+                        .filter(facts -> !facts.name().equals(reserved))
+                        .isPresent());
+        Fit fit = elsewhere.isPresent()
+                ? Fit.Waits.reservedOn(elsewhere.get())
+                : node.fitAfterEvicting(pod, victims, now);
         return requireRestartSafety && fit instanceof Fit.Fits fits && !fits.restartSafe() ? RESTART_RISK : fit;
     }
 
@@ -90,8 +95,9 @@ public final class Placer {
             QuietNode quiet = reserved ? null : quiet(node, now);
             OptionalInt quick = quiet == null ? OptionalInt.empty() : quiet.glance(parcels, scorer);
             standing.scores[i] = quick.isPresent() ? quick.getAsInt() : score(pod, parcels, node, now);
-            standing.loads[i] =
-                    quiet != null ? quiet.load : ledger.node(node).map(scorer::load).orElse(null);
+            standing.loads[i] = quiet != null
+                    ? quiet.load
+                    : ledger.node(node).map(scorer::load).orElse(null);
         }
         return standing;
     }

@@ -15,24 +15,25 @@ import org.jspecify.annotations.Nullable;
  */
 final class QuietNode {
     final NodeSnapshot snapshot;
-final Load load;
+    final Load load;
 
     /** Null if the node is closed to some pods. */
     private final @Nullable ZoneRoom room;
 
     private final NodeLedger ledger;
     private final Map<String, Long> left;
-    
+
     private final boolean restartKills;
     private final int largestRunning;
 
-    QuietNode(NodeSnapshot snapshot, NodeLedger ledger, Scorer scorer, Instant now) { this.snapshot = snapshot;
+    QuietNode(NodeSnapshot snapshot, NodeLedger ledger, Scorer scorer, Instant now) {
+        this.snapshot = snapshot;
         this.ledger = ledger;
         load = scorer.load(ledger);
         NodeInputs inputs = ledger.inputs();
         room = ledger.closure(now).isEmpty() ? ledger.room() : null;
         left = NodeFit.left(inputs.node().allocatable(), ledger.requested());
-        
+
         restartKills = ledger.expected()
                 .filter(state -> RestartSurvival.isAffected(inputs, state))
                 .isPresent();
@@ -47,7 +48,7 @@ final Load load;
         if (room == null || !ledger.countsSuffice(pod.demand())) {
             return OptionalInt.empty();
         }
-        if ( !NodeFit.fits(left, pod.demand())) {
+        if (!NodeFit.fits(left, pod.demand())) {
             return OptionalInt.of(Placer.WAITS);
         }
         if (!pod.demand().needsAlignment() && pod.demand().podLevel() == null) {

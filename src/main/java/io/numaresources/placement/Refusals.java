@@ -1,11 +1,12 @@
 package io.numaresources.placement;
-import java.util.ArrayList;
-import java.util.Comparator;
+
+import io.numaresources.admission.PodDemand;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import io.numaresources.admission.PodDemand;
 
 /**
  * The latest pods that one kubelet rejected, oldest first. They are kept past their deletion, as some controllers delete
@@ -40,7 +41,11 @@ record Refusals(List<PodFacts> pods) {
     boolean ageAt(Instant now) {
         return pods.stream()
                 .anyMatch(pod -> isOld(pod, now)
-                        || (isOurs(pod) && pod.observed().plus(LONGEST_BACK_OFF).plusSeconds(2).isAfter(now)));
+                        || (isOurs(pod)
+                                && pod.observed()
+                                        .plus(LONGEST_BACK_OFF)
+                                        .plusSeconds(2)
+                                        .isAfter(now)));
     }
 
     Refusals withoutOld(Instant now) {

@@ -1,4 +1,5 @@
 package io.numaresources.placement;
+
 import java.time.Duration;
 import java.time.Instant;
 

@@ -1,9 +1,9 @@
 package io.numaresources.placement;
-import io.numaresources.api.ExtenderSettings;
 
 import io.numaresources.admission.Parcels;
 import io.numaresources.admission.PodDemand;
 import io.numaresources.admission.ZoneRoom;
+import io.numaresources.api.ExtenderSettings;
 import io.numaresources.api.ExtenderSettings.Strategy;
 import io.numaresources.topology.ZoneSet;
 import java.util.Arrays;

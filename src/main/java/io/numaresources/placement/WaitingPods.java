@@ -1,16 +1,17 @@
 package io.numaresources.placement;
+
+import io.numaresources.topology.PodName;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
 import java.util.HashMap;
-import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import io.numaresources.topology.PodName;
 import java.util.SequencedSet;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * The pods that our filter turned away from every node. No report makes kube-scheduler retry them, so this tells which to
@@ -62,11 +63,18 @@ public final class WaitingPods {
         Rejections.closest(rejected)
                 .ifPresent(closest -> waiting.put(
                         pod.name(),
-                        new Waiting(pod, offered, closest.getKey(), closest.getValue().reason(), now)));
+                        new Waiting(
+                                pod,
+                                offered,
+                                closest.getKey(),
+                                closest.getValue().reason(),
+                                now)));
         // A sweep may have dealt with these changes before the pod was here.
         if (cache.version() != judgedAt) {
-            offered.stream().filter(node -> cache.hasChangedSince(node, judgedAt)).forEach(changes::add);
-cache.signal();
+            offered.stream()
+                    .filter(node -> cache.hasChangedSince(node, judgedAt))
+                    .forEach(changes::add);
+            cache.signal();
         }
     }
 
@@ -88,7 +96,8 @@ cache.signal();
     public void timePasses(Instant now) {
         // Our watch may not have shown a new pod yet.
         waiting.values()
-                .removeIf(one -> !cache.isPending(one.pod()) && one.since().plus(WATCH_LAG).isBefore(now));
+                .removeIf(one -> !cache.isPending(one.pod())
+                        && one.since().plus(WATCH_LAG).isBefore(now));
         waiting.values().forEach(one -> unswept.add(one.closest()));
     }
 

@@ -1,9 +1,10 @@
 package io.numaresources.render;
-import io.numaresources.api.Names;
+
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import io.fabric8.kubernetes.api.model.VolumeMount;
 import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
+import io.numaresources.api.Names;
 
 /** The volume of the optional Secret with the metrics' serving certificate. */
 public final class MetricsCertificate {

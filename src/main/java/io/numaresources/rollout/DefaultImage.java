@@ -1,6 +1,6 @@
 package io.numaresources.rollout;
-import io.numaresources.api.KubernetesVersion;
 
+import io.numaresources.api.KubernetesVersion;
 import io.numaresources.api.Platform;
 import io.numaresources.api.SchedulerRevision;
 import io.numaresources.compat.Capabilities;

@@ -1,11 +1,9 @@
 package io.numaresources.rollout;
-import io.numaresources.api.Leases;
-
-import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.api.model.coordination.v1.LeaseSpec;
+import io.numaresources.api.Leases;
 import io.numaresources.health.Onsets;
 import io.numaresources.render.scheduler.SchedulerNames;
 import java.time.Duration;
@@ -66,7 +64,8 @@ public final class Leadership {
     static boolean isHandingOver(Observed observed) {
         boolean released = observed.lease(SchedulerNames.LEASE)
                 .filter(lease -> lease.getSpec() != null && lease.getSpec().getRenewTime() != null)
-                .filter(lease -> Leases.holder(lease.getSpec()).isEmpty() && !hasLasted(observed, state(lease), HANDOVER))
+                .filter(lease ->
+                        Leases.holder(lease.getSpec()).isEmpty() && !hasLasted(observed, state(lease), HANDOVER))
                 .isPresent();
         return released
                 || holder(observed)
@@ -132,8 +131,6 @@ public final class Leadership {
     private static boolean isNamedIn(LeaseSpec spec, Pod pod) {
         return Leases.isHeldBy(spec, pod.getMetadata().getName());
     }
-
-    
 
     private static Instant renewed(LeaseSpec spec) {
         return spec.getRenewTime() == null ? Instant.EPOCH : spec.getRenewTime().toInstant();

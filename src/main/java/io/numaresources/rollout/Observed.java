@@ -1,5 +1,4 @@
 package io.numaresources.rollout;
-import io.numaresources.placement.NodeFacts;
 
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -9,6 +8,7 @@ import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.api.ObjectName;
 import io.numaresources.health.Onsets;
+import io.numaresources.placement.NodeFacts;
 import io.numaresources.render.scheduler.Revision;
 import io.numaresources.render.scheduler.SchedulerNames;
 import io.numaresources.render.scheduler.Site;

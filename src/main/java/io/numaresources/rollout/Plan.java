@@ -19,6 +19,7 @@ public record Plan(
         List<Step> steps,
         Duration again) {
     public boolean isRollingOut() {
-        return status.rollout() != null && !Stage.Failed.name().equals(status.rollout().stage());
+        return status.rollout() != null
+                && !Stage.Failed.name().equals(status.rollout().stage());
     }
 }

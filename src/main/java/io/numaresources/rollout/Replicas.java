@@ -1,11 +1,9 @@
 package io.numaresources.rollout;
-import io.numaresources.placement.NodeFacts;
-
-import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.numaresources.api.NodeMatching;
 import io.numaresources.api.SchedulerSpec;
+import io.numaresources.placement.NodeFacts;
 import io.numaresources.render.scheduler.Revision;
 import java.util.Objects;
 import java.util.Set;
@@ -34,8 +32,7 @@ final class Replicas {
                 .map(other -> other.getSpec().getNodeName())
                 .collect(Collectors.toSet());
         long nodes = observed.nodes().stream()
-                .filter(node ->
-                        canRunOn(node, pod, hosts.contains(node.name())))
+                .filter(node -> canRunOn(node, pod, hosts.contains(node.name())))
                 .limit(AUTOMATIC_MAXIMUM)
                 .count();
         return Math.max(1, (int) nodes);
@@ -43,7 +40,9 @@ final class Replicas {
 
     /** A node that is cordoned or in trouble counts while a pod is there, so that this alone stops no scheduler. */
     private static boolean canRunOn(NodeFacts node, PodSpec pod, boolean hostsOne) {
-return NodeMatching.selects(pod, node.name(), node.labels()) && node.taints().stream().allMatch(taint -> (hostsOne && NodeMatching.isPassing(taint))
+        return NodeMatching.selects(pod, node.name(), node.labels())
+                && node.taints().stream()
+                        .allMatch(taint -> (hostsOne && NodeMatching.isPassing(taint))
                                 || NodeMatching.allows(taint, pod.getTolerations()));
     }
 }

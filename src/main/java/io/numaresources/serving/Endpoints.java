@@ -1,5 +1,4 @@
 package io.numaresources.serving;
-import java.nio.file.Path;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -15,6 +14,7 @@ import io.numaresources.api.Names;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -33,7 +33,10 @@ public final class Endpoints implements AutoCloseable {
     public static Endpoints start(KubernetesClient client, BooleanSupplier live, BooleanSupplier ready) {
         try {
             return new Endpoints(
-                    new InetSocketAddress(Names.HEALTH_PORT), new InetSocketAddress(Names.METRICS_PORT), Path.of(Names.METRICS_CERTIFICATE_MOUNT), new ScrapeGate(TokenReviewer.through(client), InstantSource.system()),
+                    new InetSocketAddress(Names.HEALTH_PORT),
+                    new InetSocketAddress(Names.METRICS_PORT),
+                    Path.of(Names.METRICS_CERTIFICATE_MOUNT),
+                    new ScrapeGate(TokenReviewer.through(client), InstantSource.system()),
                     live,
                     ready);
         } catch (IOException e) {
@@ -44,7 +47,8 @@ public final class Endpoints implements AutoCloseable {
 
     Endpoints(
             InetSocketAddress probeAddress,
-            InetSocketAddress metricsAddress, Path certificateDirectory,
+            InetSocketAddress metricsAddress,
+            Path certificateDirectory,
             ScrapeGate gate,
             BooleanSupplier live,
             BooleanSupplier ready)
@@ -80,7 +84,9 @@ public final class Endpoints implements AutoCloseable {
     }
 
     private void scrape(HttpExchange exchange, ScrapeGate gate) throws IOException {
-        Access access = gate.check(exchange.getRemoteAddress().getAddress(), exchange.getRequestHeaders().getFirst("Authorization"));
+        Access access = gate.check(
+                exchange.getRemoteAddress().getAddress(),
+                exchange.getRequestHeaders().getFirst("Authorization"));
         respond(exchange, access.status(), access == Access.ALLOWED ? registry.scrape() : access.explanation() + "\n");
     }
 

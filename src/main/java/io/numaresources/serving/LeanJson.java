@@ -1,5 +1,4 @@
 package io.numaresources.serving;
-import java.util.concurrent.Executors;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.core.StreamReadConstraints;
@@ -20,6 +19,7 @@ import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.numaresources.api.NodeResourceTopology;
 import java.util.List;
+import java.util.concurrent.Executors;
 
 /** The JSON mapper of a role's Kubernetes client. It does not load the hundreds of kinds that we never read. */
 public record LeanJson(ObjectMapper mapper, KubernetesSerialization serialization) {
@@ -28,7 +28,10 @@ public record LeanJson(ObjectMapper mapper, KubernetesSerialization serializatio
 
     @JsonIgnoreProperties({
         "managedFields",
-        "args", "command", "envFrom", "ports",
+        "args",
+        "command",
+        "envFrom",
+        "ports",
         "volumes",
         "volumeMounts",
         "ephemeralContainers",

@@ -1,24 +1,24 @@
 package io.numaresources.serving;
-import io.numaresources.placement.ClusterLedger;
-import io.fabric8.kubernetes.api.model.apps.DaemonSet;
-import java.time.InstantSource;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import java.util.List;
-import io.numaresources.api.Names;
-import io.fabric8.kubernetes.api.model.Node;
-import io.numaresources.placement.NodeFacts;
-import io.numaresources.api.NodeResourceTopology;
-import io.numaresources.topology.NrtReader;
-import org.jspecify.annotations.Nullable;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
-import java.util.Optional;
-import io.fabric8.kubernetes.api.model.Pod;
-import io.numaresources.placement.PodFacts;
-import io.numaresources.topology.PodName;
-import io.numaresources.placement.Preferences;
-import io.numaresources.topology.Reading;
 
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.apps.DaemonSet;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.numaresources.api.Names;
+import io.numaresources.api.NodeResourceTopology;
+import io.numaresources.placement.ClusterLedger;
 import io.numaresources.placement.ExporterGroup;
+import io.numaresources.placement.NodeFacts;
+import io.numaresources.placement.PodFacts;
+import io.numaresources.placement.Preferences;
+import io.numaresources.topology.NrtReader;
+import io.numaresources.topology.PodName;
+import io.numaresources.topology.Reading;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The informers that keep a {@link ClusterLedger} current: on pods, nodes, reports and the exporters' DaemonSets. */
 public final class LiveLedger implements AutoCloseable {

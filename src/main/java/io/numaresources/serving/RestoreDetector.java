@@ -15,7 +15,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class RestoreDetector {
     private static final Logger LOG = LoggerFactory.getLogger(RestoreDetector.class);
-    
+
     /** Shorter than a client's pause before it opens a broken watch again, so that the operator sees every break. */
     private static final Duration TICK = Duration.ofMillis(500);
 
@@ -42,7 +42,8 @@ public final class RestoreDetector {
     private volatile boolean broken;
     private volatile boolean suspect;
 
-    RestoreDetector(Supplier<String> server, BooleanSupplier watching, Supplier<String> watched, int ticksBetweenChecks) {
+    RestoreDetector(
+            Supplier<String> server, BooleanSupplier watching, Supplier<String> watched, int ticksBetweenChecks) {
         this.server = server;
         this.watching = watching;
         this.watched = watched;

@@ -1,11 +1,12 @@
 package io.numaresources.serving;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
-import java.util.function.Function;
+
 import java.net.InetAddress;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,7 +62,9 @@ final class ScrapeGate {
     private synchronized boolean mayReview(InetAddress caller, Instant now) {
         limits.values().removeIf(limit -> limit.isFull(now));
         return limits.computeIfAbsent(
-                        caller, _ -> new TokenBucket(REVIEWS_PER_SECOND, Duration.ofSeconds(1).dividedBy(REVIEWS_PER_SECOND)))
+                        caller,
+                        _ -> new TokenBucket(
+                                REVIEWS_PER_SECOND, Duration.ofSeconds(1).dividedBy(REVIEWS_PER_SECOND)))
                 .tryTake(now);
     }
 }

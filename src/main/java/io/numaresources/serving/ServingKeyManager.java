@@ -1,20 +1,20 @@
 package io.numaresources.serving;
-import java.security.GeneralSecurityException;
+
 import java.io.IOException;
-import javax.net.ssl.KeyManager;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
+import java.net.Socket;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.security.Principal;
 import java.security.PrivateKey;
+import java.security.cert.X509Certificate;
+import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
-import java.net.Socket;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.X509ExtendedKeyManager;
-
-import java.security.cert.X509Certificate;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The metrics server's key manager. It serves the certificate that is mounted in a directory, and looks there at each
@@ -43,7 +43,8 @@ final class ServingKeyManager extends X509ExtendedKeyManager {
     }
 
     private synchronized ServingCertificate current() {
-        long latest = directory.resolve(ServingCertificate.CERTIFICATE_FILE).toFile().lastModified();
+        long latest =
+                directory.resolve(ServingCertificate.CERTIFICATE_FILE).toFile().lastModified();
         if (latest != modified && latest != 0) {
             modified = latest;
             try {

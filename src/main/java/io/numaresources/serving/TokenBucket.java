@@ -1,4 +1,5 @@
 package io.numaresources.serving;
+
 import java.time.Duration;
 import java.time.Instant;
 

@@ -1,13 +1,6 @@
 package io.numaresources.serving;
-import java.util.function.Function;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientException;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
-import java.util.function.UnaryOperator;
 
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.authentication.TokenReview;
 import io.fabric8.kubernetes.api.model.authentication.TokenReviewSpec;
 import io.fabric8.kubernetes.api.model.authentication.TokenReviewStatus;
@@ -15,6 +8,13 @@ import io.fabric8.kubernetes.api.model.authentication.UserInfo;
 import io.fabric8.kubernetes.api.model.authorization.v1.NonResourceAttributes;
 import io.fabric8.kubernetes.api.model.authorization.v1.SubjectAccessReview;
 import io.fabric8.kubernetes.api.model.authorization.v1.SubjectAccessReviewSpec;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The two reviews by which the API server tells whose token this is, and whether they may read metrics. */
 record TokenReviewer(UnaryOperator<TokenReview> authenticate, UnaryOperator<SubjectAccessReview> authorize)
@@ -25,7 +25,8 @@ record TokenReviewer(UnaryOperator<TokenReview> authenticate, UnaryOperator<Subj
 
     static TokenReviewer through(KubernetesClient client) {
         return new TokenReviewer(
-                review -> client.resource(review).create(), review -> client.resource(review).create());
+                review -> client.resource(review).create(),
+                review -> client.resource(review).create());
     }
 
     @Override

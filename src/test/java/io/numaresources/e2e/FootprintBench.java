@@ -1,12 +1,12 @@
 package io.numaresources.e2e;
-import io.fabric8.kubernetes.api.model.PodSpec;
-import java.net.URI;
-import io.fabric8.kubernetes.api.model.VolumeBuilder;
-import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.VolumeBuilder;
+import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 import io.numaresources.api.Names;
 import java.io.IOException;
+import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +31,7 @@ class FootprintBench {
 
     private static final int LARGE_PODS = 100;
 
-@RegisterExtension
+    @RegisterExtension
     final Workloads pods = new Workloads();
 
     @Test
@@ -121,12 +121,18 @@ class FootprintBench {
             Stack.install(LAB);
             for (int round = 0; round < 3; round++) {
                 pods.clear();
-                List<String> names = IntStream.range(0, LARGE_PODS).mapToObj(i -> "p" + i).toList();
-                names.forEach(name -> pods.create(name, "1", Workloads.on("large").andThen(FootprintBench::neverStarting)));
+                List<String> names =
+                        IntStream.range(0, LARGE_PODS).mapToObj(i -> "p" + i).toList();
+                names.forEach(
+                        name -> pods.create(name, "1", Workloads.on("large").andThen(FootprintBench::neverStarting)));
                 names.forEach(pods::awaitAdmitted);
             }
             Stack.pods(LAB, Stack.NAMESPACE, PODS.get("exporter")).forEach(metrics::scrape);
-            ProcessHandle exporter = exporters.processes().filter(process -> !others.contains(process)).findAny().orElseThrow();
+            ProcessHandle exporter = exporters
+                    .processes()
+                    .filter(process -> !others.contains(process))
+                    .findAny()
+                    .orElseThrow();
             System.out.printf(
                     "%nAn exporter on a node of 192 CPUs, after three rounds of %d pods: %d MiB resident, %d at its peak%n",
                     LARGE_PODS, Footprint.mebibytes(exporter, "VmRSS"), Footprint.mebibytes(exporter, "VmHWM"));
@@ -137,8 +143,18 @@ class FootprintBench {
     }
 
     private static void neverStarting(PodSpec spec) {
-        spec.setVolumes(List.of(new VolumeBuilder().withName("absent").withNewConfigMap().withName("absent").endConfigMap().build()));
-        spec.getContainers().getFirst().setVolumeMounts(List.of(new VolumeMountBuilder().withName("absent").withMountPath("/absent").build()));
+        spec.setVolumes(List.of(new VolumeBuilder()
+                .withName("absent")
+                .withNewConfigMap()
+                .withName("absent")
+                .endConfigMap()
+                .build()));
+        spec.getContainers()
+                .getFirst()
+                .setVolumeMounts(List.of(new VolumeMountBuilder()
+                        .withName("absent")
+                        .withMountPath("/absent")
+                        .build()));
     }
 
     private static double percentOfIdle(Duration used) {

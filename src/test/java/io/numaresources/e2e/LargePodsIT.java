@@ -1,13 +1,14 @@
 package io.numaresources.e2e;
-import org.junit.jupiter.api.AfterAll;
-import io.fabric8.kubernetes.api.model.PodBuilder;
-import io.numaresources.placement.PodShapes;
-import io.fabric8.kubernetes.api.model.PodSpec;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.Test;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static io.numaresources.e2e.Workloads.on;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.numaresources.placement.PodShapes;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Pods of another scheduler whose annotations together are larger than the extender's heap. */
 class LargePodsIT {
@@ -29,7 +30,10 @@ class LargePodsIT {
         for (int i = 0; i < COUNT; i++) {
             PodSpec spec = PodShapes.spec("10m burstable");
             spec.setSchedulerName("another-scheduler");
-            LAB.client().pods().inNamespace(pods.namespace()).resource(new PodBuilder()
+            LAB.client()
+                    .pods()
+                    .inNamespace(pods.namespace())
+                    .resource(new PodBuilder()
                             .withNewMetadata()
                             .withName("large-" + i)
                             .addToAnnotations("example.com/large", ANNOTATION)

@@ -34,7 +34,8 @@ public final class Metrics implements AutoCloseable {
 
     /** How many passes of one of the operator's controllers have ended well. */
     long passes(Pod operator, String controller) {
-        String page = lab.awaitValue("a scrape", () -> scrape(operator), HttpResponse::isSuccessful).body();
+        String page = lab.awaitValue("a scrape", () -> scrape(operator), HttpResponse::isSuccessful)
+                .body();
         return ApiRequests.total(page.lines()
                 .filter(line -> line.startsWith("numa_operator_reconciliations_success_total")
                         && line.contains("controller_name=\"" + controller + "\""))

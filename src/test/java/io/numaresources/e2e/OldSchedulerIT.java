@@ -1,14 +1,15 @@
 package io.numaresources.e2e;
-import org.junit.jupiter.api.AfterAll;
-import io.fabric8.kubernetes.client.http.HttpResponse;
-import io.numaresources.api.Names;
-import io.fabric8.kubernetes.api.model.Pod;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.Test;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static io.numaresources.e2e.Workloads.boundTo;
 import static io.numaresources.e2e.Workloads.on;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.http.HttpResponse;
+import io.numaresources.api.Names;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** kube-scheduler 1.31 ignores changes to a pod's status, so the extender requeues a pod by an annotation. */
 class OldSchedulerIT {
@@ -29,7 +30,8 @@ class OldSchedulerIT {
         Stack.install(LAB);
         StandIns.stock(LAB, IMAGE, Lab.variable("TOOLS") + "/kubernetes-1.31/bin/kube-scheduler", "");
         Schedulers.configure(LAB, "{\"imageSpec\": \"" + IMAGE + "\"}");
-        assertThat(new SchedulerUser(LAB).status().currentRevision().image().version()).contains("1.31");
+        assertThat(new SchedulerUser(LAB).status().currentRevision().image().version())
+                .contains("1.31");
         pods.place("stays", "8", boundTo(NODE));
         pods.place("goes", "10", boundTo(NODE));
         pods.create("waits", "8", on(NODE));
@@ -54,11 +56,12 @@ class OldSchedulerIT {
     private long filterCalls() {
         try (var metrics = new Metrics(LAB)) {
             Pod leader = Schedulers.leader(LAB);
-            return ApiRequests.total(LAB.awaitValue("a scrape", () -> metrics.scrape(leader), HttpResponse::isSuccessful)
-                    .body()
-                    .lines()
-                    .filter(line -> line.startsWith("numa_extender_request_seconds_count{verb=\"filter\""))
-                    .toList());
+            return ApiRequests.total(
+                    LAB.awaitValue("a scrape", () -> metrics.scrape(leader), HttpResponse::isSuccessful)
+                            .body()
+                            .lines()
+                            .filter(line -> line.startsWith("numa_extender_request_seconds_count{verb=\"filter\""))
+                            .toList());
         }
     }
 }

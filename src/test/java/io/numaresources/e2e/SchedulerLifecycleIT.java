@@ -158,8 +158,13 @@ class SchedulerLifecycleIT {
 
     @Test
     void anIdleOperatorAsksForNothingButItsLease() {
-        String schemas = flowSchema("operator-lease", 8_000, "resources: [leases], verbs: [get, patch, update]", "/none")
-                + flowSchema("operator-other", 8_001, "resources: ['*'], verbs: [get, list, create, update, patch, delete]", "*");
+        String schemas =
+                flowSchema("operator-lease", 8_000, "resources: [leases], verbs: [get, patch, update]", "/none")
+                        + flowSchema(
+                                "operator-other",
+                                8_001,
+                                "resources: ['*'], verbs: [get, list, create, update, patch, delete]",
+                                "*");
         LAB.apply(schemas);
         try {
             LAB.await("the server to count the lease's renewals", () -> requests("operator-lease") > 0);
@@ -279,7 +284,13 @@ class SchedulerLifecycleIT {
             for (int pass = 0; pass < 2; pass++) {
                 long before = metrics.passes(operator, "scheduler");
                 LAB.kubectl(
-                        "annotate", "--overwrite", "pods", NAMESPACE, "-l", "app=secondary-scheduler", "poke=" + before);
+                        "annotate",
+                        "--overwrite",
+                        "pods",
+                        NAMESPACE,
+                        "-l",
+                        "app=secondary-scheduler",
+                        "poke=" + before);
                 LAB.await("a pass", () -> metrics.passes(operator, "scheduler") > before);
             }
         }

@@ -1,12 +1,13 @@
 package io.numaresources.exporter;
+
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.numaresources.api.NodeResourceTopology;
 import io.numaresources.topology.NrtReader;
+import io.numaresources.topology.Report;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
-import io.numaresources.topology.Report;
 
 /** The exporter's API calls, in memory, with the failures that a test asks for. {@code ExporterIT} has the real server. */
 final class FakeNodeApi implements NodeApi {

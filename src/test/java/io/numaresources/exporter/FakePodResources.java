@@ -1,36 +1,36 @@
 package io.numaresources.exporter;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import io.netty.channel.ChannelOption;
-import java.util.Collections;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import io.netty.channel.EventLoopGroup;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Map;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.netty.channel.nio.NioIoHandler;
-import java.nio.file.Path;
-import java.util.Queue;
-import java.util.concurrent.TimeUnit;
-import java.net.UnixDomainSocketAddress;
 
-import io.numaresources.podresources.AllocatableResponse;
-import io.numaresources.podresources.ListResponse;
-import io.numaresources.podresources.PodEntry;
-import io.numaresources.podresources.MemoryEntry;
-import io.numaresources.podresources.DeviceEntry;
-import io.numaresources.podresources.ContainerEntry;
-import io.numaresources.podresources.Topology;
-import io.numaresources.podresources.NumaNode;
-import io.numaresources.podresources.Request;
-import io.numaresources.podresources.PodResourcesListerGrpc;
 import io.grpc.Server;
 import io.grpc.Status;
 import io.grpc.netty.NettyServerBuilder;
 import io.grpc.stub.StreamObserver;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerDomainSocketChannel;
+import io.numaresources.exporter.podresources.AllocatableResponse;
+import io.numaresources.exporter.podresources.ContainerEntry;
+import io.numaresources.exporter.podresources.DeviceEntry;
+import io.numaresources.exporter.podresources.ListResponse;
+import io.numaresources.exporter.podresources.MemoryEntry;
+import io.numaresources.exporter.podresources.NumaNode;
+import io.numaresources.exporter.podresources.PodEntry;
+import io.numaresources.exporter.podresources.PodResourcesListerGrpc;
+import io.numaresources.exporter.podresources.Request;
+import io.numaresources.exporter.podresources.Topology;
+import java.io.IOException;
+import java.net.UnixDomainSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** A pod-resources service on a Unix socket. Like a kubelet, it lists the pods in another order each time. */
 final class FakePodResources extends PodResourcesListerGrpc.PodResourcesListerImplBase implements AutoCloseable {
@@ -64,7 +64,13 @@ final class FakePodResources extends PodResourcesListerGrpc.PodResourcesListerIm
 
     /** Lists a pod of the namespace default, with one container. */
     void put(String name, ContainerEntry.Builder container) {
-        pods.put(name, PodEntry.newBuilder().setNamespace("default").setName(name).addContainers(container).build());
+        pods.put(
+                name,
+                PodEntry.newBuilder()
+                        .setNamespace("default")
+                        .setName(name)
+                        .addContainers(container)
+                        .build());
     }
 
     synchronized void clear() {
@@ -72,11 +78,19 @@ final class FakePodResources extends PodResourcesListerGrpc.PodResourcesListerIm
     }
 
     static MemoryEntry memory(long bytes, int zone) {
-        return MemoryEntry.newBuilder().setResource("memory").setBytes(bytes).setTopology(topology(zone)).build();
+        return MemoryEntry.newBuilder()
+                .setResource("memory")
+                .setBytes(bytes)
+                .setTopology(topology(zone))
+                .build();
     }
 
     static DeviceEntry device(String resource, String id, int zone) {
-        return DeviceEntry.newBuilder().setResource(resource).addIds(id).setTopology(topology(zone)).build();
+        return DeviceEntry.newBuilder()
+                .setResource(resource)
+                .addIds(id)
+                .setTopology(topology(zone))
+                .build();
     }
 
     private static Topology topology(int zone) {

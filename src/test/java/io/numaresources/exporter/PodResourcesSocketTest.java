@@ -1,31 +1,32 @@
 package io.numaresources.exporter;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.Collections;
-import io.numaresources.topology.CpuSet;
-import io.numaresources.topology.Devices;
-import java.time.Duration;
-import io.numaresources.topology.Holding;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import io.numaresources.topology.PodName;
-import java.nio.channels.ServerSocketChannel;
-import java.net.StandardProtocolFamily;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.net.UnixDomainSocketAddress;
-import io.numaresources.topology.ZoneSet;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import io.numaresources.podresources.AllocatableResponse;
-import io.numaresources.podresources.ContainerEntry;
 import static io.numaresources.exporter.FakePodResources.device;
 import static io.numaresources.exporter.FakePodResources.memory;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.grpc.Status;
+import io.numaresources.exporter.podresources.AllocatableResponse;
+import io.numaresources.exporter.podresources.ContainerEntry;
+import io.numaresources.topology.CpuSet;
+import io.numaresources.topology.Devices;
+import io.numaresources.topology.Holding;
 import io.numaresources.topology.Holding.MemoryBlock;
+import io.numaresources.topology.PodName;
+import io.numaresources.topology.ZoneSet;
+import java.io.IOException;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The client of the pod-resources service. Real kubelets check its field numbers, in {@code ExporterIT}. */
 class PodResourcesSocketTest {
@@ -55,10 +56,13 @@ class PodResourcesSocketTest {
         kubelet.allocatable = AllocatableResponse.newBuilder()
                 .addAllDevices(List.of(device(GPU, "both", 0), device(GPU, "both", 1), device(GPU, "none", -1)))
                 .build();
-        kubelet.put("pod", ContainerEntry.newBuilder()
-                .addAllCpuIds(List.of(4L, 128L, 7L))
-                .addMemory(memory(1L << 40, 1))
-                .addAllDevices(List.of(device(GPU, "both", 0), device(GPU, "none", -1), device(GPU, "unhealthy", 0))));
+        kubelet.put(
+                "pod",
+                ContainerEntry.newBuilder()
+                        .addAllCpuIds(List.of(4L, 128L, 7L))
+                        .addMemory(memory(1L << 40, 1))
+                        .addAllDevices(
+                                List.of(device(GPU, "both", 0), device(GPU, "none", -1), device(GPU, "unhealthy", 0))));
 
         assertThat(socket.list().holdings(socket.allocatable()))
                 .isEqualTo(Map.of(
@@ -72,10 +76,17 @@ class PodResourcesSocketTest {
     @Test
     void whatIsPinnedForAWholePodIncludesItsContainers() throws Exception {
         kubelet.put("pod", ContainerEntry.newBuilder().addCpuIds(4).addMemory(memory(1, 0)));
-        kubelet.pods.compute("pod", (_, pod) -> pod.toBuilder().addCpuIds(4).addCpuIds(5).addMemory(memory(3, 0)).build());
+        kubelet.pods.compute(
+                "pod",
+                (_, pod) -> pod.toBuilder()
+                        .addCpuIds(4)
+                        .addCpuIds(5)
+                        .addMemory(memory(3, 0))
+                        .build());
 
         assertThat(socket.list().holdings(socket.allocatable()).get(POD))
-                .isEqualTo(new Holding(CpuSet.of(4, 5), List.of(new MemoryBlock("memory", 3, ZoneSet.of(0))), List.of()));
+                .isEqualTo(
+                        new Holding(CpuSet.of(4, 5), List.of(new MemoryBlock("memory", 3, ZoneSet.of(0))), List.of()));
     }
 
     @Test
@@ -85,10 +96,14 @@ class PodResourcesSocketTest {
 
     @Test
     void anAnswerIsReadUpToTheLimit() throws Exception {
-        kubelet.put("pod", ContainerEntry.newBuilder().addDevices(device(GPU, "x".repeat(PodResourcesSocket.MOST_BYTES / 3), 0)));
+        kubelet.put(
+                "pod",
+                ContainerEntry.newBuilder().addDevices(device(GPU, "x".repeat(PodResourcesSocket.MOST_BYTES / 3), 0)));
         assertThat(socket.list().pods()).hasSize(1);
 
-        kubelet.put("pod", ContainerEntry.newBuilder().addDevices(device(GPU, "x".repeat(PodResourcesSocket.MOST_BYTES), 0)));
+        kubelet.put(
+                "pod",
+                ContainerEntry.newBuilder().addDevices(device(GPU, "x".repeat(PodResourcesSocket.MOST_BYTES), 0)));
         assertThatThrownBy(socket::list).isInstanceOf(Unreadable.class).hasMessageContaining("exceeds maximum size");
     }
 

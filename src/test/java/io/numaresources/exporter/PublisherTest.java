@@ -29,7 +29,8 @@ class PublisherTest {
     @BeforeEach
     void start(@TempDir Path root) throws Exception {
         var nothing = new PodResources.Allocatable(CpuSet.EMPTY, List.of(), Map.of());
-        machine = new Machine(MachineSource.unknown(nothing), SysfsFiles.write(root, 8).zones(), CpuSet.EMPTY, List.of());
+        machine = new Machine(
+                MachineSource.unknown(nothing), SysfsFiles.write(root, 8).zones(), CpuSet.EMPTY, List.of());
     }
 
     @Test
@@ -42,7 +43,12 @@ class PublisherTest {
         publish(report("ours", "second"), 3);
 
         assertThat(node.report()).map(Report::bootId).contains("second");
-        assertThat(node.getReport().getMetadata().getOwnerReferences().getFirst().getUid()).isEqualTo("node-uid");
+        assertThat(node.getReport()
+                        .getMetadata()
+                        .getOwnerReferences()
+                        .getFirst()
+                        .getUid())
+                .isEqualTo("node-uid");
         assertThat(writes("written")).isEqualTo(2);
         assertThat(publisher.isInStep()).isTrue();
     }
@@ -54,7 +60,7 @@ class PublisherTest {
         publish(updated, 1);
 
         node.delete();
-publish(updated, 2);
+        publish(updated, 2);
 
         assertThat(node.report()).map(Report::bootId).contains("second");
         assertThat(writes("failed")).isZero();
@@ -70,7 +76,7 @@ publish(updated, 2);
         publish(report("ours", "second"), 0);
 
         var metadata = node.getReport().getMetadata();
-assertThat(metadata.getLabels()).containsOnlyKeys("team");
+        assertThat(metadata.getLabels()).containsOnlyKeys("team");
         assertThat(metadata.getAnnotations()).containsOnlyKeys("note", "topology.node.k8s.io/fingerprint");
     }
 

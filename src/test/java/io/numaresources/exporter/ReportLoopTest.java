@@ -1,27 +1,27 @@
 package io.numaresources.exporter;
-import io.numaresources.api.ExporterSettings;
-import io.numaresources.topology.KubeletPolicy;
-import java.util.Map;
-import io.numaresources.health.ModelNode;
-import io.fabric8.kubernetes.api.model.NodeBuilder;
-import io.fabric8.kubernetes.api.model.Pod;
-import io.numaresources.topology.PodName;
-import java.util.stream.LongStream;
-import io.numaresources.podresources.AllocatableResponse;
-import io.numaresources.podresources.ContainerEntry;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.fabric8.kubernetes.api.model.NodeBuilder;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.numaresources.api.ExporterSettings;
+import io.numaresources.exporter.podresources.AllocatableResponse;
+import io.numaresources.exporter.podresources.ContainerEntry;
+import io.numaresources.health.ModelNode;
 import io.numaresources.topology.CpuSet;
 import io.numaresources.topology.ExporterProblem;
+import io.numaresources.topology.KubeletPolicy;
+import io.numaresources.topology.PodName;
 import io.numaresources.topology.Report;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.LongStream;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -58,7 +58,8 @@ class ReportLoopTest {
                 memoryManagerPolicy: Static
                 """);
         var machines = new MachineSource(SysfsFiles.write(root, 16), (_, _) -> policy, Duration.ofSeconds(10));
-        loop = new ReportLoop("node", SETTINGS, api.view, api, socket, machines, new CpuCounter(_ -> Map.of()), () -> now);
+        loop = new ReportLoop(
+                "node", SETTINGS, api.view, api, socket, machines, new CpuCounter(_ -> Map.of()), () -> now);
         thread = Thread.ofPlatform().start(() -> {
             try (socket) {
                 loop.run(new Publisher(api, api.view, SETTINGS.group(), metrics));
@@ -84,7 +85,7 @@ class ReportLoopTest {
         assertThat(report().pods()).allMatch(pod -> pod.uid() != null);
 
         kubelet.pods.remove("first");
-api.view.removePod(new PodName("default", "first"));
+        api.view.removePod(new PodName("default", "first"));
         await(() -> reportedPods().equals(List.of("second", "third")));
     }
 
@@ -112,20 +113,19 @@ api.view.removePod(new PodName("default", "first"));
     @Test
     void aWatchThatHasGoneDeafIsStartedOver() {
         admit("third", 4, 5);
-api.onRelist = () -> api.view.putPod(pod("third", 2, "Running"));
+        api.onRelist = () -> api.view.putPod(pod("third", 2, "Running"));
         awaitListings(3);
 
         now = now.plusSeconds(6);
 
-        await(() -> reportedPods().contains("third")
-                && report().pods().stream().allMatch(pod -> pod.uid() != null));
+        await(() -> reportedPods().contains("third") && report().pods().stream().allMatch(pod -> pod.uid() != null));
     }
 
     @Test
     void aChangeOfTheNodeAloneIsPublished() {
         boot("second");
 
-await(() -> report().bootId().equals("second"));
+        await(() -> report().bootId().equals("second"));
     }
 
     @Test
@@ -173,10 +173,16 @@ await(() -> report().bootId().equals("second"));
 
     private void boot(String id) {
         api.view.putNode(new NodeBuilder()
-                .withNewMetadata().withName("node").withUid("node-uid").endMetadata()
+                .withNewMetadata()
+                .withName("node")
+                .withUid("node-uid")
+                .endMetadata()
                 .withNewStatus()
                 .addNewAddress("127.0.0.1", "InternalIP")
-                .withNewNodeInfo().withBootID(id).withKubeletVersion("v1.34.3").endNodeInfo()
+                .withNewNodeInfo()
+                .withBootID(id)
+                .withKubeletVersion("v1.34.3")
+                .endNodeInfo()
                 .endStatus()
                 .build());
     }
@@ -189,8 +195,13 @@ await(() -> report().bootId().equals("second"));
     }
 
     private void admit(String name, long... cpus) {
-        var container = ContainerEntry.newBuilder().addAllCpuIds(LongStream.of(cpus).boxed().toList());
-        kubelet.put(name, cpus.length == 0 ? container : container.addMemory(FakePodResources.memory(1L << 30, (int) cpus[0] / 8)));
+        var container = ContainerEntry.newBuilder()
+                .addAllCpuIds(LongStream.of(cpus).boxed().toList());
+        kubelet.put(
+                name,
+                cpus.length == 0
+                        ? container
+                        : container.addMemory(FakePodResources.memory(1L << 30, (int) cpus[0] / 8)));
     }
 
     private static Pod pod(String name, int cpus, String phase) {

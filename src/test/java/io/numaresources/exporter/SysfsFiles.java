@@ -1,9 +1,10 @@
 package io.numaresources.exporter;
-import java.nio.file.Files;
-import java.io.IOException;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import io.numaresources.topology.KubeletPolicy;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.numaresources.topology.KubeletPolicy;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** The sysfs of a machine with two zones. Neighbouring CPUs share a core, and the first half of them is zone 0. */

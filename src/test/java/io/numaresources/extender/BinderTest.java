@@ -1,5 +1,4 @@
 package io.numaresources.extender;
-import io.numaresources.placement.ClusterLedger;
 
 import static io.numaresources.placement.TestPods.START;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,6 +11,7 @@ import static org.mockito.Mockito.when;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.numaresources.placement.ClusterLedger;
 import io.numaresources.placement.Machines;
 import io.numaresources.placement.Placer;
 import io.numaresources.placement.PodFacts;

@@ -1,31 +1,32 @@
 package io.numaresources.extender;
-import io.numaresources.placement.TestPods;
-import io.numaresources.placement.TestNode;
-import java.util.concurrent.Callable;
-import io.numaresources.placement.ClusterLedger;
-import java.util.stream.Collectors;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.time.InstantSource;
-import java.util.stream.IntStream;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import java.util.List;
-import io.numaresources.serving.LiveLedger;
-import io.numaresources.placement.Machines;
-import java.util.Map;
-import io.numaresources.health.ModelNode;
-import io.fabric8.kubernetes.api.model.Pod;
-import java.util.Queue;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import org.junit.jupiter.api.Test;
-import io.fabric8.kubernetes.api.model.Binding;
-import org.junit.jupiter.api.RepeatedTest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.mockito.ArgumentMatchers.any;
 import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.when;
+
+import io.fabric8.kubernetes.api.model.Binding;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.numaresources.health.ModelNode;
+import io.numaresources.placement.ClusterLedger;
+import io.numaresources.placement.Machines;
+import io.numaresources.placement.TestNode;
+import io.numaresources.placement.TestPods;
+import io.numaresources.serving.LiveLedger;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.RepeatedTest;
+import org.junit.jupiter.api.Test;
 
 /** Filter, bind and the informers at once, on nodes that each have room for eight pods of four CPUs. */
 class ConcurrentVerbsTest {
@@ -39,7 +40,13 @@ class ConcurrentVerbsTest {
     private final Queue<String> boundTo = new ConcurrentLinkedQueue<>();
     private volatile boolean synced = true;
     private final Verbs verbs = Verbs.over(
-            informers, TestNode.SETTINGS, client, () -> synced, () -> true, InstantSource.fixed(TestPods.START), new SimpleMeterRegistry());
+            informers,
+            TestNode.SETTINGS,
+            client,
+            () -> synced,
+            () -> true,
+            InstantSource.fixed(TestPods.START),
+            new SimpleMeterRegistry());
 
     @RepeatedTest(5)
     void everyPlaceIsGivenOutExactlyOnce() throws Exception {
@@ -48,11 +55,14 @@ class ConcurrentVerbsTest {
             boundTo.add(call.<Binding>getArgument(2).getTarget().getName());
             return "";
         });
-        List<Pod> pods = IntStream.range(0, 60).mapToObj(i -> ModelNode.pod("p" + i, "4", null, "Pending")).toList();
+        List<Pod> pods = IntStream.range(0, 60)
+                .mapToObj(i -> ModelNode.pod("p" + i, "4", null, "Pending"))
+                .toList();
         pods.forEach(pod -> cache.putPod(cache.facts(pod)));
 
         try (var threads = Executors.newFixedThreadPool(THREADS)) {
-            for (Future<?> done : threads.invokeAll(pods.stream().map(this::scheduling).toList())) {
+            for (Future<?> done :
+                    threads.invokeAll(pods.stream().map(this::scheduling).toList())) {
                 done.get();
             }
         }
@@ -67,14 +77,19 @@ class ConcurrentVerbsTest {
     private Callable<Void> scheduling(Pod pod) {
         return () -> {
             while (true) {
-                List<String> passed = verbs.filter().filter(new Wire.Candidates(pod, NODES)).nodes();
+                List<String> passed =
+                        verbs.filter().filter(new Wire.Candidates(pod, NODES)).nodes();
                 if (passed.isEmpty()) {
                     return null;
                 }
                 verbs.prioritize().prioritize(new Wire.Candidates(pod, passed));
                 String node = passed.getFirst();
                 cache.putReading(node, cache.reading(node));
-                var bind = new Wire.Bind(TestPods.NAMESPACE, pod.getMetadata().getName(), pod.getMetadata().getUid(), node);
+                var bind = new Wire.Bind(
+                        TestPods.NAMESPACE,
+                        pod.getMetadata().getName(),
+                        pod.getMetadata().getUid(),
+                        node);
                 if (verbs.bind().bind(bind).error().isEmpty()) {
                     return null;
                 }
@@ -92,6 +107,7 @@ class ConcurrentVerbsTest {
         synced = false;
 
         assertThat(verbs.preempt().preempt(preemption).victims()).isEmpty();
-        assertThat(verbs.filter().filter(new Wire.Candidates(pod, List.of("a"))).error()).isEqualTo(FilterHandler.NOT_SYNCED);
+        assertThat(verbs.filter().filter(new Wire.Candidates(pod, List.of("a"))).error())
+                .isEqualTo(FilterHandler.NOT_SYNCED);
     }
 }

@@ -84,7 +84,13 @@ public class FilterBenchmark {
             names.add(name);
         }
         Verbs verbs = Verbs.over(
-                live, TestNode.SETTINGS, null, () -> true, () -> true, InstantSource.fixed(TestPods.START), new SimpleMeterRegistry());
+                live,
+                TestNode.SETTINGS,
+                null,
+                () -> true,
+                () -> true,
+                InstantSource.fixed(TestPods.START),
+                new SimpleMeterRegistry());
         server = new VerbServer(0, json, new SimpleMeterRegistry())
                 .serve("filter", Wire.Candidates.class, verbs.filter()::filter);
         server.start();

@@ -1,16 +1,16 @@
 package io.numaresources.extender;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.numaresources.api.Leases;
-import org.junit.jupiter.params.ParameterizedTest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.coordination.v1.LeaseSpec;
 import io.fabric8.kubernetes.api.model.coordination.v1.LeaseSpecBuilder;
+import io.numaresources.api.Leases;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class LeaseTenureTest {
     private static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
@@ -46,6 +46,8 @@ class LeaseTenureTest {
     @ParameterizedTest
     @CsvSource({"pod_1234, true", "pod-2_1234, false", ", false"})
     void aLeaseIsHeldOnlyByThePodThatItNames(String holder, boolean held) {
-        assertThat(Leases.isHeldBy(new LeaseSpecBuilder().withHolderIdentity(holder).build(), "pod")).isEqualTo(held);
+        assertThat(Leases.isHeldBy(
+                        new LeaseSpecBuilder().withHolderIdentity(holder).build(), "pod"))
+                .isEqualTo(held);
     }
 }

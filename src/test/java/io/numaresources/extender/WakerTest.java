@@ -1,42 +1,43 @@
 package io.numaresources.extender;
-import io.numaresources.placement.TestPods;
-import io.numaresources.placement.TestNode;
-import org.junit.jupiter.api.AfterEach;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.time.Duration;
-import io.numaresources.api.ExtenderSettings;
-import java.time.InstantSource;
-import com.fasterxml.jackson.databind.JsonNode;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
-import java.util.List;
-import io.numaresources.serving.LiveLedger;
-import io.numaresources.placement.Machines;
-import java.util.Map;
-import io.numaresources.health.ModelNode;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.api.model.Pod;
-import io.numaresources.placement.PodFacts;
-import io.numaresources.placement.PodShapes;
-import java.util.Queue;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.mockito.Mockito.doAnswer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.mockito.ArgumentMatchers.any;
 import static org.mockito.ArgumentMatchers.anyString;
 import static org.mockito.Mockito.RETURNS_SELF;
+import static org.mockito.Mockito.doAnswer;
 import static org.mockito.Mockito.doReturn;
 import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.when;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.MixedOperation;
 import io.fabric8.kubernetes.client.dsl.PodResource;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.numaresources.api.ExtenderSettings;
+import io.numaresources.health.ModelNode;
+import io.numaresources.placement.Machines;
+import io.numaresources.placement.PodFacts;
+import io.numaresources.placement.PodShapes;
+import io.numaresources.placement.TestNode;
+import io.numaresources.placement.TestPods;
+import io.numaresources.serving.LiveLedger;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The requeuer's own thread, beside the filter and the informers. The node has 6 CPUs free in each zone. */
 class WakerTest {
@@ -68,7 +69,8 @@ class WakerTest {
         assertThat(patches).singleElement().satisfies(patch -> {
             assertThat(patch.at("/metadata/uid").asText()).isEqualTo("uid-waits");
             assertThat(patch.at("/status/conditions/0/type").asText()).isEqualTo("numaresources.io/RetryRequested");
-            assertThat(patch.at("/metadata/annotations").has("numaresources.io/RetryRequested")).isEqualTo(byAnnotation);
+            assertThat(patch.at("/metadata/annotations").has("numaresources.io/RetryRequested"))
+                    .isEqualTo(byAnnotation);
         });
     }
 
@@ -86,7 +88,13 @@ class WakerTest {
     private void turnAwayAPod(boolean byAnnotation) throws InterruptedException {
         node.run("second", "10");
         var settings = new ExtenderSettings(
-                PodShapes.SCHEDULER, "lease", ExtenderSettings.Strategy.LeastAllocated, Map.of(), false, byAnnotation, false);
+                PodShapes.SCHEDULER,
+                "lease",
+                ExtenderSettings.Strategy.LeastAllocated,
+                Map.of(),
+                false,
+                byAnnotation,
+                false);
         KubernetesClient client = recordingPatches();
         InstantSource clock = InstantSource.fixed(TestPods.START);
         var metrics = new SimpleMeterRegistry();
@@ -101,7 +109,8 @@ class WakerTest {
         });
         Pod pod = ModelNode.pod("waits", "8", null, "Pending");
         informers.cache().putPod(informers.cache().facts(pod));
-        assertThat(verbs.filter().filter(new Wire.Candidates(pod, List.of("n"))).nodes()).isEmpty();
+        assertThat(verbs.filter().filter(new Wire.Candidates(pod, List.of("n"))).nodes())
+                .isEmpty();
     }
 
     private void makeRoom() {

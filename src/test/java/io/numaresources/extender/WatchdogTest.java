@@ -1,14 +1,14 @@
 package io.numaresources.extender;
-import io.numaresources.placement.ClusterLedger;
-import io.numaresources.placement.NodeFacts;
-import static org.mockito.Mockito.when;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.mockito.Mockito.mock;
+import static org.mockito.Mockito.when;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.numaresources.placement.ClusterLedger;
+import io.numaresources.placement.NodeFacts;
 import io.numaresources.placement.Placer;
 import io.numaresources.placement.TestNode;
 import io.numaresources.placement.WaitingPods;
@@ -59,10 +59,12 @@ class WatchdogTest {
     /** The cache asks for a node's name under its lock. */
     private void whileTheCacheIsLocked(Runnable action) {
         NodeFacts node = mock(NodeFacts.class);
-        when(node.name()).thenAnswer(_ -> {
-            action.run();
-            return "node";
-        }).thenReturn("node");
+        when(node.name())
+                .thenAnswer(_ -> {
+                    action.run();
+                    return "node";
+                })
+                .thenReturn("node");
         cache.putNode(node);
     }
 
@@ -75,7 +77,7 @@ class WatchdogTest {
         try {
             new Waker(
                             mock(KubernetesClient.class),
-cache,
+                            cache,
                             waiting,
                             TestNode.SETTINGS,
                             () -> false,

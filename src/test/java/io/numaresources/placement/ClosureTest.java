@@ -282,6 +282,7 @@ class ClosureTest {
                 was.labels(),
                 List.of(taint),
                 was.capacity(),
-                was.allocatable(), NodeFacts.DEFAULT_KUBELET_PORT));
+                was.allocatable(),
+                NodeFacts.DEFAULT_KUBELET_PORT));
     }
 }

@@ -1,9 +1,10 @@
 package io.numaresources.placement;
+
+import static io.numaresources.placement.TestPods.START;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.Set;
 import org.junit.jupiter.api.Test;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import static io.numaresources.placement.TestPods.START;
 
 /** What the cache promises to the threads that use it. */
 class ClusterLedgerTest {
@@ -26,7 +27,8 @@ class ClusterLedgerTest {
 
     @Test
     void aPodThatIsGoneReservesNothing() {
-        assertThat(cache.tryReserve(TestPods.pending("gone", "10"), cache.snapshot(node.name), START)).isEmpty();
+        assertThat(cache.tryReserve(TestPods.pending("gone", "10"), cache.snapshot(node.name), START))
+                .isEmpty();
     }
 
     @Test

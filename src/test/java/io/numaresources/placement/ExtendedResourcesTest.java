@@ -49,9 +49,11 @@ class ExtendedResourcesTest {
                 .endStatus()
                 .build());
 
-        assertThat(TestNode.describe(placer.fitToBind(TestPods.pending("p", SHAPE), node.ledger.snapshot(node.name), START)))
+        assertThat(TestNode.describe(
+                        placer.fitToBind(TestPods.pending("p", SHAPE), node.ledger.snapshot(node.name), START)))
                 .contains("no DRA claim");
-        assertThat(placer.fitToBind(claimed, node.ledger.snapshot(node.name), START)).isInstanceOf(Fit.Fits.class);
+        assertThat(placer.fitToBind(claimed, node.ledger.snapshot(node.name), START))
+                .isInstanceOf(Fit.Fits.class);
     }
 
     @Test
@@ -79,7 +81,15 @@ class ExtendedResourcesTest {
 
     private void show(String version, long capacity, long allocatable, List<Devices> devices, Set<String> reported) {
         node.ledger.putNode(new NodeFacts(
-                node.name, node.name, "boot", version, Map.of(), List.of(), gpus(capacity), gpus(allocatable), NodeFacts.DEFAULT_KUBELET_PORT));
+                node.name,
+                node.name,
+                "boot",
+                version,
+                Map.of(),
+                List.of(),
+                gpus(capacity),
+                gpus(allocatable),
+                NodeFacts.DEFAULT_KUBELET_PORT));
         Machine machine = Machines.DEFAULT;
         node.ledger.putReading(
                 node.name,

@@ -37,7 +37,15 @@ final class HistoryNode {
         shell = TestNode.of(machine);
         NodeFacts facts = TestNode.facts(shell.name, "boot");
         shell.ledger.putNode(new NodeFacts(
-                facts.name(), facts.uid(), "boot", version, Map.of(), List.of(), Map.of(), facts.allocatable(), NodeFacts.DEFAULT_KUBELET_PORT));
+                facts.name(),
+                facts.uid(),
+                "boot",
+                version,
+                Map.of(),
+                List.of(),
+                Map.of(),
+                facts.allocatable(),
+                NodeFacts.DEFAULT_KUBELET_PORT));
         report(false);
     }
 

@@ -28,7 +28,9 @@ class NodeLedgerTest {
         for (String name : new String[] {"a", "b"}) {
             assertThat(node.fits("10")).isTrue();
             node.ledger.putPod(pending(name, "10"));
-            node.ledger.tryReserve(pending(name, "10"), node.ledger.snapshot(node.name), START).orElseThrow();
+            node.ledger
+                    .tryReserve(pending(name, "10"), node.ledger.snapshot(node.name), START)
+                    .orElseThrow();
         }
 
         assertThat(node.why("10")).isEqualTo("needs 10 CPUs in one zone; zones have 6 and 6 free");
@@ -245,8 +247,10 @@ class NodeLedgerTest {
         PodFacts pod = pending("p", "10");
 
         // Either eviction frees six CPUs, and leaves fourteen on the node.
-        assertThat(placer.fitAfterEvicting(pod, node.name, Set.of("in-zone-1"), START)).isInstanceOf(Fit.Fits.class);
-        assertThat(placer.fitAfterEvicting(pod, node.name, Set.of("in-zone-0"), START)).isInstanceOf(Fit.Waits.class);
+        assertThat(placer.fitAfterEvicting(pod, node.name, Set.of("in-zone-1"), START))
+                .isInstanceOf(Fit.Fits.class);
+        assertThat(placer.fitAfterEvicting(pod, node.name, Set.of("in-zone-0"), START))
+                .isInstanceOf(Fit.Waits.class);
     }
 
     @Test

@@ -122,7 +122,8 @@ class ShortlistTest {
                 node.labels(),
                 taints,
                 capacity,
-                allocatable, NodeFacts.DEFAULT_KUBELET_PORT));
+                allocatable,
+                NodeFacts.DEFAULT_KUBELET_PORT));
     }
 
     private List<String> shortlist(Strategy strategy, String shape) {

@@ -60,7 +60,8 @@ public final class TestNode {
                 .mapToLong(zone -> zone.memoryCapacity().get("memory"))
                 .sum();
         Map<String, Long> amounts = Map.of("cpu", cpus * 1_000, "memory", memory, "pods", 110L, Machines.GPU, 8L);
-        return new NodeFacts(name, name, bootId, "v1.34.3", Map.of(), List.of(), amounts, amounts, NodeFacts.DEFAULT_KUBELET_PORT);
+        return new NodeFacts(
+                name, name, bootId, "v1.34.3", Map.of(), List.of(), amounts, amounts, NodeFacts.DEFAULT_KUBELET_PORT);
     }
 
     static PodFacts exporter(String node) {

@@ -1,5 +1,4 @@
 package io.numaresources.rollout;
-import io.numaresources.placement.NodeFacts;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.Condition;
@@ -23,6 +22,7 @@ import io.numaresources.compat.Schedulers;
 import io.numaresources.compat.Settings;
 import io.numaresources.health.Conditions;
 import io.numaresources.health.Onsets;
+import io.numaresources.placement.NodeFacts;
 import io.numaresources.render.scheduler.SchedulerNames;
 import io.numaresources.render.scheduler.Site;
 import java.time.Instant;
@@ -114,7 +114,7 @@ final class World {
                 all(ConfigMap.class),
                 all(Lease.class),
                 onsets,
-nodes.stream().map(NodeFacts::of).toList(),
+                nodes.stream().map(NodeFacts::of).toList(),
                 rival,
                 kubelet));
     }

@@ -1,38 +1,38 @@
 package io.numaresources.serving;
-import java.nio.file.Files;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.security.PrivateKey;
-import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
-import javax.net.ssl.SSLContext;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.provider.ValueSource;
-import io.fabric8.kubernetes.client.internal.SSLUtils;
-import javax.net.ssl.SSLSocket;
-import java.security.cert.Certificate;
-import java.nio.file.attribute.FileTime;
-import org.bouncycastle.asn1.sec.ECPrivateKey;
-import org.bouncycastle.util.io.pem.PemObject;
-import org.bouncycastle.openssl.jcajce.JcaPEMWriter;
-import org.bouncycastle.openssl.jcajce.JcaPKCS8Generator;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.fabric8.kubernetes.client.internal.SSLUtils;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.security.PrivateKey;
+import java.security.cert.Certificate;
 import java.time.InstantSource;
 import java.util.concurrent.atomic.AtomicBoolean;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocket;
+import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
+import org.bouncycastle.asn1.sec.ECPrivateKey;
+import org.bouncycastle.openssl.jcajce.JcaPEMWriter;
+import org.bouncycastle.openssl.jcajce.JcaPKCS8Generator;
+import org.bouncycastle.util.io.pem.PemObject;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class EndpointsTest {
     private final AtomicBoolean ready = new AtomicBoolean();
     private Endpoints endpoints;
 
-@TempDir
-Path secret;
+    @TempDir
+    Path secret;
 
     @BeforeEach
     void start() throws IOException {
@@ -91,7 +91,9 @@ Path secret;
     private static PemObject sec1(PrivateKey key) throws IOException {
         PrivateKeyInfo info = PrivateKeyInfo.getInstance(key.getEncoded());
         var withCurve = new ECPrivateKey(
-                256, ECPrivateKey.getInstance(info.parsePrivateKey()).getKey(), info.getPrivateKeyAlgorithm().getParameters());
+                256,
+                ECPrivateKey.getInstance(info.parsePrivateKey()).getKey(),
+                info.getPrivateKeyAlgorithm().getParameters());
         return new PemObject("EC PRIVATE KEY", withCurve.getEncoded());
     }
 

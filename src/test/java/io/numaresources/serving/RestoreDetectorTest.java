@@ -1,8 +1,8 @@
 package io.numaresources.serving;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

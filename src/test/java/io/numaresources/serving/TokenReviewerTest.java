@@ -1,12 +1,12 @@
 package io.numaresources.serving;
-import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
-import io.fabric8.kubernetes.api.model.authorization.v1.SubjectAccessReview;
-import io.fabric8.kubernetes.api.model.authentication.TokenReview;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.fabric8.kubernetes.api.model.authentication.TokenReview;
+import io.fabric8.kubernetes.api.model.authorization.v1.SubjectAccessReview;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -33,7 +33,12 @@ class TokenReviewerTest {
         assertThat(review(KNOWN, "{}")).isEqualTo(Access.FORBIDDEN);
         assertThat(review("status: {error: expired}", "status: {allowed: true}"))
                 .isEqualTo(Access.UNAUTHENTICATED);
-        assertThat(new TokenReviewer(_ -> { throw new KubernetesClientException("away"); }, review -> review).apply("secret"))
+        assertThat(new TokenReviewer(
+                                _ -> {
+                                    throw new KubernetesClientException("away");
+                                },
+                                review -> review)
+                        .apply("secret"))
                 .isEqualTo(Access.UNREVIEWED);
     }
 

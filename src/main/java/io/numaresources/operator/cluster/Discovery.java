@@ -1,26 +1,26 @@
 package io.numaresources.operator.cluster;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
-import io.fabric8.kubernetes.api.model.HasMetadata;
-import java.util.HashMap;
-import io.numaresources.api.KubernetesVersion;
-import org.jspecify.annotations.Nullable;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import io.fabric8.kubernetes.client.utils.URLUtils;
+import io.numaresources.api.KubernetesVersion;
 import io.numaresources.api.Platform;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the API server is and serves. It is read through aggregated discovery, which needs no call for each group and none
@@ -83,7 +83,7 @@ public final class Discovery {
     private Platform read() {
         Set<String> apis = new HashSet<>(apisUnder("api"));
         apis.addAll(apisUnder("apis"));
-lastApis = apis;
+        lastApis = apis;
         // The client's own type for this answer drops the emulated version.
         JsonNode version = client.getKubernetesSerialization().unmarshal(client.raw("/version"), JsonNode.class);
         return new Platform(
@@ -104,23 +104,23 @@ lastApis = apis;
     }
 
     private Set<String> apisUnder(String root) {
-        
+
         var request = client.getHttpClient()
                 .newHttpRequestBuilder()
                 .uri(URLUtils.join(client.getMasterUrl().toString(), root))
                 .timeout(client.getConfiguration().getRequestTimeout(), TimeUnit.MILLISECONDS)
                 .header("Accept", ACCEPT);
-        
+
         HttpResponse<String> response =
                 client.getHttpClient().sendAsync(request.build(), String.class).join();
-        
+
         if (!response.isSuccessful()) {
             throw new KubernetesClientException("GET /%s answered %d".formatted(root, response.code()));
         }
         return apisIn(client.getKubernetesSerialization().unmarshal(response.body(), JsonNode.class), lastApis);
-}
+    }
 
-static Set<String> apisIn(JsonNode document, Set<String> before) {
+    static Set<String> apisIn(JsonNode document, Set<String> before) {
         Set<String> apis = new HashSet<>();
         for (JsonNode group : document.path("items")) {
             String name = group.path("metadata").path("name").asText();

@@ -1,35 +1,35 @@
 package io.numaresources.operator.cluster;
-import java.util.concurrent.ConcurrentHashMap;
+
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Namespaced;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
-import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import io.fabric8.kubernetes.api.model.Pod;
-import java.util.Set;
-import java.util.function.UnaryOperator;
-import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
-import io.fabric8.kubernetes.api.model.Namespaced;
-import io.javaoperatorsdk.operator.api.reconciler.dependent.ReconcileResult;
-
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.javaoperatorsdk.operator.api.config.informer.FieldSelector;
+import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
-import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
-import io.javaoperatorsdk.operator.api.config.informer.FieldSelector;
+import io.javaoperatorsdk.operator.api.reconciler.dependent.ReconcileResult;
+import io.javaoperatorsdk.operator.processing.GroupVersionKind;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
-import io.javaoperatorsdk.operator.processing.GroupVersionKind;
-import io.fabric8.kubernetes.api.model.Status;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The objects that one reconciler owns: an informer for each kind, and a dependent resource for each object. */
 public final class OwnedObjects<P extends HasMetadata> {
@@ -63,9 +63,15 @@ public final class OwnedObjects<P extends HasMetadata> {
 
     /** Makes the informer of a kind, in our namespace if the kind has namespaces. */
     public <R extends HasMetadata> InformerEventSource<R, P> watch(
-            EventSourceContext<P> context, Class<R> kind, UnaryOperator<InformerEventSourceConfiguration.Builder<R>> filter) {
+            EventSourceContext<P> context,
+            Class<R> kind,
+            UnaryOperator<InformerEventSourceConfiguration.Builder<R>> filter) {
         var configuration = InformerEventSourceConfiguration.from(kind, context.getPrimaryResourceClass());
-        return informer(context, HasMetadata.getKind(kind), Namespaced.class.isAssignableFrom(kind), filter.apply(configuration));
+        return informer(
+                context,
+                HasMetadata.getKind(kind),
+                Namespaced.class.isAssignableFrom(kind),
+                filter.apply(configuration));
     }
 
     /** The same for a kind that has no class. */
@@ -78,16 +84,21 @@ public final class OwnedObjects<P extends HasMetadata> {
         return informer(context, kind.getKind(), namespaced, filter.apply(configuration));
     }
 
-    public static <R extends HasMetadata> UnaryOperator<InformerEventSourceConfiguration.Builder<R>> named(String name) {
+    public static <R extends HasMetadata> UnaryOperator<InformerEventSourceConfiguration.Builder<R>> named(
+            String name) {
         return filter -> filter.withFieldSelector(new FieldSelector(new FieldSelector.Field("metadata.name", name)));
     }
 
-    public static <R extends HasMetadata> UnaryOperator<InformerEventSourceConfiguration.Builder<R>> labelled(String selector) {
+    public static <R extends HasMetadata> UnaryOperator<InformerEventSourceConfiguration.Builder<R>> labelled(
+            String selector) {
         return filter -> filter.withLabelSelector(selector);
     }
 
     private <R extends HasMetadata> InformerEventSource<R, P> informer(
-            EventSourceContext<P> context, String kind, boolean namespaced, InformerEventSourceConfiguration.Builder<R> configuration) {
+            EventSourceContext<P> context,
+            String kind,
+            boolean namespaced,
+            InformerEventSourceConfiguration.Builder<R> configuration) {
         configuration
                 .withName(kind)
                 .withSecondaryToPrimaryMapper(_ -> Set.of(new ResourceID(primaryName)))

@@ -1,21 +1,23 @@
 package io.numaresources.operator.cluster;
-import io.fabric8.kubernetes.api.model.HasMetadata;
-import java.util.Optional;
 
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
-import io.javaoperatorsdk.operator.processing.event.ResourceID;
-import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
 import io.javaoperatorsdk.operator.processing.dependent.kubernetes.CRUDKubernetesDependentResource;
 import io.javaoperatorsdk.operator.processing.dependent.kubernetes.KubernetesDependentResourceConfig;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
+import java.util.Optional;
 
 /** The SDK's dependent resource for one rendered object, which it keeps in step by server-side apply. */
-sealed class RenderedDependent<R extends HasMetadata, P extends HasMetadata> extends CRUDKubernetesDependentResource<R, P>
-        permits WorkloadDependent {
+sealed class RenderedDependent<R extends HasMetadata, P extends HasMetadata>
+        extends CRUDKubernetesDependentResource<R, P> permits WorkloadDependent {
     private final R desired;
     private final InformerEventSource<R, P> source;
 
     RenderedDependent(R desired, InformerEventSource<R, P> source) {
-        super(source.resourceType(), desired.getKind() + "/" + desired.getMetadata().getName());
+        super(
+                source.resourceType(),
+                desired.getKind() + "/" + desired.getMetadata().getName());
         this.desired = desired;
         this.source = source;
         setEventSource(source);

@@ -1,13 +1,13 @@
 package io.numaresources.operator.cluster;
-import io.numaresources.serving.Feed;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
-import java.util.List;
-import io.numaresources.serving.RestoreDetector;
-import java.util.function.Supplier;
-import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 
+import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
+import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.numaresources.serving.Feed;
+import io.numaresources.serving.RestoreDetector;
+import java.util.List;
+import java.util.function.Supplier;
 
 /**
  * The watches that tell when the API server itself has changed, so that the operator need not poll. The CRDs that bear
@@ -23,7 +23,8 @@ public final class ServerWatch {
     private ServerWatch() {}
 
     /** The watches last as long as the client. */
-    public static void start(KubernetesClient client, String namespace, String ownLease, Discovery discovery, Runnable onRestore) {
+    public static void start(
+            KubernetesClient client, String namespace, String ownLease, Discovery discovery, Runnable onRestore) {
         for (String name : DEFINITIONS) {
             var _ = Feed.start(
                     client.apiextensions().v1().customResourceDefinitions().withName(name),
@@ -35,7 +36,9 @@ public final class ServerWatch {
         // The lease is renewed every two seconds, so its watch always has a recent resourceVersion.
         Feed<Lease> renewals = Feed.start(leases.withName(ownLease), Lease::new, _ -> {}, _ -> {});
         Supplier<String> presentVersion = () -> {
-            String version = leases.list(new ListOptionsBuilder().withLimit(1L).build()).getMetadata().getResourceVersion();
+            String version = leases.list(new ListOptionsBuilder().withLimit(1L).build())
+                    .getMetadata()
+                    .getResourceVersion();
             discovery.mayHaveChanged();
             return version;
         };

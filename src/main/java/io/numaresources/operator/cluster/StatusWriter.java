@@ -1,19 +1,19 @@
 package io.numaresources.operator.cluster;
-import java.time.Clock;
-import io.fabric8.kubernetes.api.model.Condition;
-import io.numaresources.health.Conditions;
-import io.fabric8.kubernetes.api.model.HasMetadata;
-import java.util.HashMap;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.numaresources.health.Conditions;
+import io.numaresources.health.TopologyConditions;
+import java.time.Clock;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import io.numaresources.health.TopologyConditions;
 import java.util.function.UnaryOperator;
-
-import io.javaoperatorsdk.operator.api.reconciler.Context;
 
 /**
  * The writer of one controller's share of a resource's status. The share about the nodes has a controller of its own.
@@ -73,8 +73,11 @@ public final class StatusWriter<P extends HasMetadata> {
         Content next = dated(resource, status);
         var fields = new HashMap<String, Object>(next.fields());
         fields.put(CONDITIONS, next.conditions().values());
-        Map<String, Object> identity =
-                Map.of("name", resource.getMetadata().getName(), "uid", resource.getMetadata().getUid());
+        Map<String, Object> identity = Map.of(
+                "name",
+                resource.getMetadata().getName(),
+                "uid",
+                resource.getMetadata().getUid());
         P patch = json.convertValue(
                 Map.of("metadata", identity, "status", fields),
                 context.getControllerConfiguration().getResourceClass());
@@ -91,7 +94,10 @@ public final class StatusWriter<P extends HasMetadata> {
         return content(
                 tree(status),
                 undated -> Conditions.carryOver(
-                        conditions(stored(resource)), undated, resource.getMetadata().getGeneration(), clock.instant()));
+                        conditions(stored(resource)),
+                        undated,
+                        resource.getMetadata().getGeneration(),
+                        clock.instant()));
     }
 
     private Content content(JsonNode status, UnaryOperator<List<Condition>> dating) {

@@ -1,6 +1,4 @@
 package io.numaresources.operator.cluster;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.TimeUnit;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
@@ -15,6 +13,8 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.HttpURLConnection;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -34,7 +34,10 @@ public final class TopologyDefinition {
     /** Creates it if it is absent, and then waits until it is established, so that the first status does not call it missing. */
     public static void createAndAwait(KubernetesClient client) {
         if (createIfAbsent(client)) {
-            client.apiextensions().v1().customResourceDefinitions().withName(NAME)
+            client.apiextensions()
+                    .v1()
+                    .customResourceDefinitions()
+                    .withName(NAME)
                     .waitUntilCondition(TopologyDefinition::isEstablished, 1, TimeUnit.MINUTES);
         }
     }

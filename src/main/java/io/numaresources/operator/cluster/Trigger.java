@@ -1,10 +1,10 @@
 package io.numaresources.operator.cluster;
-import io.fabric8.kubernetes.api.model.HasMetadata;
-import java.util.Set;
 
-import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.javaoperatorsdk.operator.processing.event.Event;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.AbstractEventSource;
+import java.util.Set;
 
 /** An event source by which our own code asks for a singleton to be reconciled. */
 public final class Trigger<P extends HasMetadata> extends AbstractEventSource<Void, P> {

@@ -1,14 +1,14 @@
 package io.numaresources.operator.cluster;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
-import io.fabric8.kubernetes.api.model.HasMetadata;
-import java.util.Map;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
-import java.util.Optional;
-import io.fabric8.kubernetes.api.model.PodTemplateSpec;
-
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
+import java.util.Map;
+import java.util.Optional;
 
 /**
  * The dependent resource for a Deployment or a DaemonSet. One that differs is replaced, since an apply would keep what a

@@ -1,14 +1,11 @@
 package io.numaresources.operator.exporters;
-import java.time.Instant;
-import io.numaresources.operator.cluster.OwnedObjects;
-import io.fabric8.kubernetes.api.model.Namespace;
-import io.javaoperatorsdk.operator.api.reconciler.Context;
 
 import static java.net.HttpURLConnection.HTTP_BAD_REQUEST;
 import static java.net.HttpURLConnection.HTTP_CONFLICT;
 import static java.net.HttpURLConnection.HTTP_FORBIDDEN;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.apps.DaemonSet;
@@ -16,6 +13,7 @@ import io.fabric8.kubernetes.api.model.rbac.Role;
 import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.numaresources.api.NUMAResourcesOperator;
 import io.numaresources.api.NUMAResourcesOperatorSpec;
 import io.numaresources.api.Names;
@@ -24,6 +22,7 @@ import io.numaresources.health.ExporterProblem;
 import io.numaresources.health.ExporterProblem.Reason;
 import io.numaresources.health.ExporterProgress;
 import io.numaresources.health.Onsets;
+import io.numaresources.operator.cluster.OwnedObjects;
 import io.numaresources.operator.cluster.TopologyDefinition;
 import io.numaresources.render.exporter.ExporterAccess;
 import io.numaresources.render.exporter.ExporterDaemonSet;
@@ -32,6 +31,7 @@ import io.numaresources.render.exporter.GroupPlan;
 import io.numaresources.render.exporter.Monitoring;
 import io.numaresources.render.exporter.NetworkPolicies;
 import io.numaresources.render.exporter.Site;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +45,7 @@ final class ExporterPass {
     private static final int HTTP_INVALID = 422;
 
     private final OwnedObjects<NUMAResourcesOperator> objects;
-private final Context<NUMAResourcesOperator> context;
+    private final Context<NUMAResourcesOperator> context;
     private final KubernetesClient client;
     private final NUMAResourcesOperator owner;
     private final Site site;
@@ -53,7 +53,11 @@ private final Context<NUMAResourcesOperator> context;
     private final Map<String, DaemonSet> daemonSets = new TreeMap<>();
     private final List<ExporterProblem> problems = new ArrayList<>();
 
-    ExporterPass(OwnedObjects<NUMAResourcesOperator> objects, Context<NUMAResourcesOperator> context, Site site, GroupPlan plan) {
+    ExporterPass(
+            OwnedObjects<NUMAResourcesOperator> objects,
+            Context<NUMAResourcesOperator> context,
+            Site site,
+            GroupPlan plan) {
         this.objects = objects;
         this.context = context;
         this.client = context.getClient();
@@ -89,17 +93,18 @@ private final Context<NUMAResourcesOperator> context;
         }
         Stream.of(ExporterAccess.render(site), NetworkPolicies.render(site), Monitoring.render(site))
                 .flatMap(List::stream)
-                .forEach(object -> attempt(
-                        "apply " + describe(object), () -> objects.apply(context, object)));
+                .forEach(object -> attempt("apply " + describe(object), () -> objects.apply(context, object)));
         attempt("update the DaemonSets", () -> applyDaemonSets(spec));
         if (daemonSets.values().stream().map(ExporterProgress::of).allMatch(ExporterProgress::settled)) {
             // OpenShift's exporter needs these for as long as one of its pods runs. Ours does not.
-            attempt("remove the earlier exporter's permissions", () -> Stream.concat(
-                            context.getSecondaryResourcesAsStream(RoleBinding.class),
-                            context.getSecondaryResourcesAsStream(Role.class))
-                    .filter(object -> object.hasOwnerReferenceFor(owner))
-                    .forEach(object -> objects.delete(context, object)));
-}
+            attempt(
+                    "remove the earlier exporter's permissions",
+                    () -> Stream.concat(
+                                    context.getSecondaryResourcesAsStream(RoleBinding.class),
+                                    context.getSecondaryResourcesAsStream(Role.class))
+                            .filter(object -> object.hasOwnerReferenceFor(owner))
+                            .forEach(object -> objects.delete(context, object)));
+        }
     }
 
     void diagnose(List<Pod> pods, Onsets onsets, Instant now) {
@@ -122,7 +127,8 @@ private final Context<NUMAResourcesOperator> context;
     }
 
     private void applyDaemonSets(NUMAResourcesOperatorSpec spec) {
-        String podSecurity = context.getSecondaryResource(Namespace.class).orElseThrow()
+        String podSecurity = context.getSecondaryResource(Namespace.class)
+                .orElseThrow()
                 .getMetadata()
                 .getLabels()
                 .getOrDefault("pod-security.kubernetes.io/enforce", "unset");

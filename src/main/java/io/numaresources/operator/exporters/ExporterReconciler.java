@@ -1,19 +1,11 @@
 package io.numaresources.operator.exporters;
-import java.time.Clock;
-import io.numaresources.placement.ClusterLedger;
-import io.numaresources.operator.cluster.Discovery;
-import io.numaresources.operator.cluster.Events;
-import io.numaresources.operator.cluster.Installation;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.numaresources.operator.cluster.OwnedObjects;
-import io.numaresources.operator.cluster.StatusWriter;
-import io.numaresources.operator.cluster.Trigger;
 
 import static io.numaresources.api.NUMAResourcesOperator.NAME;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.ErrorStatusUpdateControl;
@@ -32,9 +24,17 @@ import io.numaresources.health.ExporterPods;
 import io.numaresources.health.ExporterProblem;
 import io.numaresources.health.ExporterProgress;
 import io.numaresources.health.Onsets;
+import io.numaresources.operator.cluster.Discovery;
+import io.numaresources.operator.cluster.Events;
+import io.numaresources.operator.cluster.Installation;
+import io.numaresources.operator.cluster.OwnedObjects;
+import io.numaresources.operator.cluster.StatusWriter;
+import io.numaresources.operator.cluster.Trigger;
+import io.numaresources.placement.ClusterLedger;
 import io.numaresources.render.exporter.ExporterStatus;
 import io.numaresources.render.exporter.GroupPlan;
 import io.numaresources.render.exporter.Site;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,7 +46,6 @@ import java.util.concurrent.TimeUnit;
 @ControllerConfiguration(name = "exporters", fieldManager = "numaresources-exporters")
 @RateLimited(maxReconciliations = 3, within = 1, unit = TimeUnit.SECONDS)
 public final class ExporterReconciler implements Reconciler<NUMAResourcesOperator> {
-    
 
     /** Pods pass their deadline, and refusals end, with no event to say so. */
     private static final Duration RECHECK = Duration.ofSeconds(5);
@@ -81,7 +80,8 @@ public final class ExporterReconciler implements Reconciler<NUMAResourcesOperato
         this.clock = clock;
         this.otherImagesAllowed = otherImagesAllowed;
         objects = new OwnedObjects<>(installation.namespace(), NAME, trigger::fire);
-        status = new StatusWriter<>(client.getKubernetesSerialization(), clock, StatusWriter.Share.THE_REST, trigger::fire);
+        status = new StatusWriter<>(
+                client.getKubernetesSerialization(), clock, StatusWriter.Share.THE_REST, trigger::fire);
         watches = new ExporterWatches(objects, installation.namespace());
     }
 
@@ -107,13 +107,14 @@ public final class ExporterReconciler implements Reconciler<NUMAResourcesOperato
         }
         NUMAResourcesOperatorSpec spec = requireNonNullElse(resource.getSpec(), NUMAResourcesOperatorSpec.EMPTY);
         Platform platform = discovery.platformFor(resource);
-watches.followOptionalApis(context, platform);
+        watches.followOptionalApis(context, platform);
         var site = new Site(
                 installation.namespace(),
                 installation.image(),
                 otherImagesAllowed,
                 platform,
-                cache.nodes(), ExporterWatches.pools(context));
+                cache.nodes(),
+                ExporterWatches.pools(context));
         GroupPlan plan = GroupPlan.of(spec, site);
         boolean paused =
                 "enabled".equals(resource.getMetadata().getAnnotations().get(Names.PAUSE_ANNOTATION));
@@ -169,11 +170,10 @@ watches.followOptionalApis(context, platform);
     /** Only an older CRD lets such an object in, and ours then refuses every write to its status. */
     private void reportWrongName(NUMAResourcesOperator resource) {
         if (misnamed.add(resource.getMetadata().getUid())) {
-            events
-                    .warning(
-                            resource,
-                            "IncorrectNUMAResourcesOperatorResourceName",
-                            "This object is ignored. Create it again with the name " + NAME + ".");
+            events.warning(
+                    resource,
+                    "IncorrectNUMAResourcesOperatorResourceName",
+                    "This object is ignored. Create it again with the name " + NAME + ".");
         }
     }
 }

@@ -1,43 +1,45 @@
 package io.numaresources.operator.exporters;
-import io.fabric8.kubernetes.api.model.rbac.ClusterRole;
-import io.fabric8.kubernetes.api.model.rbac.ClusterRoleBinding;
-import java.util.Comparator;
-import io.fabric8.kubernetes.api.model.apps.DaemonSet;
-import io.numaresources.render.exporter.ExporterAccess;
-import java.util.HashSet;
-import java.util.List;
-import io.numaresources.api.MachineConfigPool;
-import io.numaresources.api.NUMAResourcesOperator;
-import io.numaresources.api.Names;
-import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
-import io.numaresources.operator.cluster.OwnedObjects;
-import io.numaresources.api.Platform;
-import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.PodBuilder;
-import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
-import io.fabric8.kubernetes.api.model.Service;
-import io.fabric8.kubernetes.api.model.ServiceAccount;
-import java.util.Set;
-import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
-import io.fabric8.kubernetes.api.model.rbac.Role;
 
-import io.javaoperatorsdk.operator.api.reconciler.Context;
-import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
-import io.javaoperatorsdk.operator.processing.event.source.EventSource;
-import io.javaoperatorsdk.operator.processing.GroupVersionKind;
-import io.javaoperatorsdk.operator.processing.event.source.informer.TransformingItemStore;
 import static io.numaresources.operator.cluster.OwnedObjects.MANAGED;
 import static io.numaresources.operator.cluster.OwnedObjects.labelled;
 import static io.numaresources.operator.cluster.OwnedObjects.named;
+
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.ServiceAccount;
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingAdmissionPolicy;
 import io.fabric8.kubernetes.api.model.admissionregistration.v1.ValidatingAdmissionPolicyBinding;
+import io.fabric8.kubernetes.api.model.apps.DaemonSet;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
+import io.fabric8.kubernetes.api.model.rbac.ClusterRole;
+import io.fabric8.kubernetes.api.model.rbac.ClusterRoleBinding;
+import io.fabric8.kubernetes.api.model.rbac.Role;
+import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.processing.GroupVersionKind;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import io.javaoperatorsdk.operator.processing.event.source.informer.TransformingItemStore;
+import io.numaresources.api.MachineConfigPool;
+import io.numaresources.api.NUMAResourcesOperator;
+import io.numaresources.api.Names;
+import io.numaresources.api.Platform;
+import io.numaresources.operator.cluster.OwnedObjects;
+import io.numaresources.render.exporter.ExporterAccess;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /** The informers of the exporters' reconciler. Those on optional APIs run for as long as their API is served. */
 final class ExporterWatches {
-    private static final GroupVersionKind POOLS = new GroupVersionKind(MachineConfigPool.API_VERSION, "MachineConfigPool");
+    private static final GroupVersionKind POOLS =
+            new GroupVersionKind(MachineConfigPool.API_VERSION, "MachineConfigPool");
     private static final GroupVersionKind MONITORS = new GroupVersionKind("monitoring.coreos.com/v1", "ServiceMonitor");
     private static final GroupVersionKind CONSTRAINTS =
             new GroupVersionKind("security.openshift.io/v1", "SecurityContextConstraints");
@@ -53,9 +55,11 @@ final class ExporterWatches {
 
     List<EventSource<?, NUMAResourcesOperator>> permanent(EventSourceContext<NUMAResourcesOperator> context) {
         return List.of(
-                objects.watch(context, Pod.class, pods -> pods.withLabelSelector(
-                                Names.EXPORTER_LABEL + "=" + Names.EXPORTER_LABEL_VALUE)
-                        .withItemStore(new TransformingItemStore<>(ExporterWatches::statusOnly))),
+                objects.watch(
+                        context,
+                        Pod.class,
+                        pods -> pods.withLabelSelector(Names.EXPORTER_LABEL + "=" + Names.EXPORTER_LABEL_VALUE)
+                                .withItemStore(new TransformingItemStore<>(ExporterWatches::statusOnly))),
                 // An earlier operator's objects of these three kinds lack our label.
                 objects.watch(context, DaemonSet.class, UnaryOperator.identity()),
                 objects.watch(context, Role.class, UnaryOperator.identity()),
@@ -71,15 +75,30 @@ final class ExporterWatches {
     void followOptionalApis(Context<NUMAResourcesOperator> pass, Platform platform) {
         var context = pass.eventSourceRetriever().eventSourceContextForDynamicRegistration();
         boolean policies = ExporterAccess.hasPolicies(platform);
-        follow(pass, "ValidatingAdmissionPolicy", policies,
+        follow(
+                pass,
+                "ValidatingAdmissionPolicy",
+                policies,
                 () -> objects.watch(context, ValidatingAdmissionPolicy.class, named(ExporterAccess.POLICY)));
-        follow(pass, "ValidatingAdmissionPolicyBinding", policies,
+        follow(
+                pass,
+                "ValidatingAdmissionPolicyBinding",
+                policies,
                 () -> objects.watch(context, ValidatingAdmissionPolicyBinding.class, named(ExporterAccess.POLICY)));
-        follow(pass, POOLS.getKind(), platform.serves(POOLS.apiVersion(), MachineConfigPool.PLURAL),
+        follow(
+                pass,
+                POOLS.getKind(),
+                platform.serves(POOLS.apiVersion(), MachineConfigPool.PLURAL),
                 () -> objects.watch(context, POOLS, false, UnaryOperator.identity()));
-        follow(pass, MONITORS.getKind(), platform.serves(MONITORS.apiVersion(), "servicemonitors"),
+        follow(
+                pass,
+                MONITORS.getKind(),
+                platform.serves(MONITORS.apiVersion(), "servicemonitors"),
                 () -> objects.watch(context, MONITORS, true, labelled(MANAGED)));
-        follow(pass, CONSTRAINTS.getKind(), platform.serves(CONSTRAINTS.apiVersion(), "securitycontextconstraints"),
+        follow(
+                pass,
+                CONSTRAINTS.getKind(),
+                platform.serves(CONSTRAINTS.apiVersion(), "securitycontextconstraints"),
                 () -> objects.watch(context, CONSTRAINTS, false, named(ExporterAccess.CONSTRAINTS)));
     }
 

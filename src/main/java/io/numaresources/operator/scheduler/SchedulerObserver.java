@@ -1,11 +1,4 @@
 package io.numaresources.operator.scheduler;
-import java.time.Clock;
-import io.numaresources.placement.ClusterLedger;
-import java.util.Comparator;
-import io.numaresources.operator.cluster.Discovery;
-import io.numaresources.rollout.Evidence;
-import io.numaresources.operator.cluster.Installation;
-import io.javaoperatorsdk.operator.api.reconciler.Context;
 
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -14,14 +7,21 @@ import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.api.ObjectName;
 import io.numaresources.health.Onsets;
+import io.numaresources.operator.cluster.Discovery;
+import io.numaresources.operator.cluster.Installation;
+import io.numaresources.placement.ClusterLedger;
 import io.numaresources.render.scheduler.SchedulerNames;
 import io.numaresources.render.scheduler.Site;
+import io.numaresources.rollout.Evidence;
 import io.numaresources.rollout.Leadership;
 import io.numaresources.rollout.Observed;
+import java.time.Clock;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +39,8 @@ final class SchedulerObserver {
         <T extends HasMetadata> List<T> list(Class<T> kind);
     }
 
-    SchedulerObserver(Installation installation, Discovery discovery, ClusterLedger cache, UnboundPods unboundPods, Clock clock) {
+    SchedulerObserver(
+            Installation installation, Discovery discovery, ClusterLedger cache, UnboundPods unboundPods, Clock clock) {
         this.installation = installation;
         this.discovery = discovery;
         this.cache = cache;
@@ -52,7 +53,8 @@ final class SchedulerObserver {
             @Override
             public <T extends HasMetadata> List<T> list(Class<T> kind) {
                 return context.getSecondaryResourcesAsStream(kind)
-                        .sorted(Comparator.comparing(object -> object.getMetadata().getName()))
+                        .sorted(Comparator.comparing(
+                                object -> object.getMetadata().getName()))
                         .toList();
             }
         });
@@ -74,7 +76,8 @@ final class SchedulerObserver {
     private Observed observe(Context<NUMAResourcesScheduler> context, Evidence evidence, Lister objects) {
         NUMAResourcesScheduler resource = context.getPrimaryResource();
         var site = new Site(installation.namespace(), installation.image(), discovery.platformFor(resource));
-        Deployment deployment = objects.list(Deployment.class).stream().findFirst().orElse(null);
+        Deployment deployment =
+                objects.list(Deployment.class).stream().findFirst().orElse(null);
         List<Job> jobs = objects.list(Job.class);
         List<Lease> leases = objects.list(Lease.class);
         List<Pod> pods = objects.list(Pod.class);

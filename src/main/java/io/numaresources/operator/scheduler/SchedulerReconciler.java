@@ -1,19 +1,6 @@
 package io.numaresources.operator.scheduler;
-import java.time.Clock;
-import io.numaresources.placement.ClusterLedger;
-import io.numaresources.operator.cluster.Discovery;
-import io.numaresources.operator.cluster.Events;
-import io.numaresources.operator.cluster.Installation;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.numaresources.api.Leases;
-import io.micrometer.core.instrument.MeterRegistry;
-import io.numaresources.operator.cluster.OwnedObjects;
-import io.numaresources.operator.cluster.StatusWriter;
-import io.numaresources.operator.cluster.Trigger;
-import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.ConfigMap;
@@ -29,21 +16,33 @@ import io.fabric8.kubernetes.api.model.rbac.ClusterRole;
 import io.fabric8.kubernetes.api.model.rbac.ClusterRoleBinding;
 import io.fabric8.kubernetes.api.model.rbac.Role;
 import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.numaresources.api.Leases;
 import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.api.SchedulerStatus;
 import io.numaresources.health.Conditions;
+import io.numaresources.operator.cluster.Discovery;
+import io.numaresources.operator.cluster.Events;
+import io.numaresources.operator.cluster.Installation;
+import io.numaresources.operator.cluster.OwnedObjects;
+import io.numaresources.operator.cluster.StatusWriter;
+import io.numaresources.operator.cluster.Trigger;
+import io.numaresources.placement.ClusterLedger;
 import io.numaresources.render.scheduler.SchedulerNames;
 import io.numaresources.rollout.FailedPass;
 import io.numaresources.rollout.Plan;
 import io.numaresources.rollout.Planner;
 import io.numaresources.rollout.Step;
 import java.net.HttpURLConnection;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -52,7 +51,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Observes, lets the planner decide, applies, and reports. Owner references clean up after a deletion. */
 @ControllerConfiguration(name = "scheduler", fieldManager = "numaresources-scheduler")
 public final class SchedulerReconciler implements Reconciler<NUMAResourcesScheduler> {
-    
+
     private static final List<Class<? extends HasMetadata>> LABELLED = List.of(
             ServiceAccount.class,
             ClusterRole.class,
@@ -61,7 +60,9 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
             RoleBinding.class,
             NetworkPolicy.class,
             ConfigMap.class,
-            PodDisruptionBudget.class, Job.class, Pod.class);
+            PodDisruptionBudget.class,
+            Job.class,
+            Pod.class);
 
     private final Events events;
     private final Trigger<NUMAResourcesScheduler> trigger = new Trigger<>(NUMAResourcesScheduler.NAME);
@@ -82,7 +83,8 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
             MeterRegistry registry) {
         this.events = events;
         objects = new OwnedObjects<>(installation.namespace(), NUMAResourcesScheduler.NAME, trigger::fire);
-        writer = new StatusWriter<>(client.getKubernetesSerialization(), clock, StatusWriter.Share.THE_REST, trigger::fire);
+        writer = new StatusWriter<>(
+                client.getKubernetesSerialization(), clock, StatusWriter.Share.THE_REST, trigger::fire);
         unboundPods = new UnboundPods(client);
         observer = new SchedulerObserver(installation, discovery, cache, unboundPods, clock);
         metrics = new RolloutMetrics(registry);
@@ -98,11 +100,15 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
             EventSourceContext<NUMAResourcesScheduler> context) {
         metrics.showWhile(() -> context.getPrimaryCache().list().findAny().isPresent());
         List<EventSource<?, NUMAResourcesScheduler>> sources = new ArrayList<>(List.of(trigger, unboundPods));
-        LABELLED.forEach(kind -> sources.add(objects.watch(context, kind, OwnedObjects.labelled(SchedulerNames.ALL_PODS))));
+        LABELLED.forEach(
+                kind -> sources.add(objects.watch(context, kind, OwnedObjects.labelled(SchedulerNames.ALL_PODS))));
         // An earlier operator's Deployment lacks our label.
         sources.add(objects.watch(context, Deployment.class, OwnedObjects.named(SchedulerNames.SCHEDULER)));
-        sources.add(objects.watch(context, Lease.class, leases -> leases.withOnUpdateFilter(
-                (next, old) -> !Leases.holder(next.getSpec()).equals(Leases.holder(old.getSpec())))));
+        sources.add(objects.watch(
+                context,
+                Lease.class,
+                leases -> leases.withOnUpdateFilter(
+                        (next, old) -> !Leases.holder(next.getSpec()).equals(Leases.holder(old.getSpec())))));
         return sources;
     }
 
@@ -122,7 +128,10 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
             plan.obsolete().forEach(object -> objects.delete(context, object));
         } catch (KubernetesClientException e) {
             if (isRefusal(e)) {
-                report(context, plan.steps(), FailedPass.refused(plan.status(), e.getStatus().getMessage()));
+                report(
+                        context,
+                        plan.steps(),
+                        FailedPass.refused(plan.status(), e.getStatus().getMessage()));
             }
             throw e;
         }
@@ -140,7 +149,8 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
             Plan cached = Planner.plan(observer.fromCaches(context, evidence));
             boolean settled = !cached.isRollingOut()
                     && !writer.wouldChange(resource, cached.status())
-                    && cached.obsolete().stream().allMatch(object -> objects.cached(object).isEmpty());
+                    && cached.obsolete().stream()
+                            .allMatch(object -> objects.cached(object).isEmpty());
             return settled ? cached : Planner.plan(observer.fromServer(context, evidence));
         } catch (RuntimeException e) {
             // Without this, a fault that every pass meets would show only in the log.
@@ -179,5 +189,4 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
                 && e.getCode() != HttpURLConnection.HTTP_CONFLICT
                 && e.getCode() != HttpURLConnection.HTTP_NOT_FOUND;
     }
-
 }

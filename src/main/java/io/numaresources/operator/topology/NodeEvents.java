@@ -1,25 +1,25 @@
 package io.numaresources.operator.topology;
-import io.numaresources.health.Announcements;
-import java.util.function.BooleanSupplier;
-import java.time.Duration;
-import io.numaresources.operator.cluster.Events;
+
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.time.InstantSource;
-import java.util.Map;
 import io.fabric8.kubernetes.api.model.Node;
-import io.numaresources.health.NodeHealth;
-import io.numaresources.api.NodeResourceTopology;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.numaresources.health.Restart;
-import java.util.Set;
-import io.numaresources.health.Survey;
-import io.numaresources.serving.TokenBucket;
-
+import io.numaresources.api.NodeResourceTopology;
+import io.numaresources.health.Announcements;
 import io.numaresources.health.Announcements.Announcement;
 import io.numaresources.health.Announcements.Urgency;
+import io.numaresources.health.NodeHealth;
+import io.numaresources.health.Restart;
+import io.numaresources.health.Survey;
+import io.numaresources.operator.cluster.Events;
+import io.numaresources.serving.TokenBucket;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
 
 /** The sender of Events about what is new on each node. What is past its rate is dropped; status and metrics still count it. */
 public final class NodeEvents {
@@ -72,7 +72,8 @@ public final class NodeEvents {
     /** The pod that the news is of, or else the Node, or else the report that has outlived it. */
     private static HasMetadata subject(Announcement news, NodeHealth node) {
         Restart.Victim victim = news.pod();
-        HasMetadata subject = victim != null ? new Pod() : node.uid().isEmpty() ? new NodeResourceTopology() : new Node();
+        HasMetadata subject =
+                victim != null ? new Pod() : node.uid().isEmpty() ? new NodeResourceTopology() : new Node();
         subject.setMetadata(new ObjectMetaBuilder()
                 .withNamespace(victim == null ? null : victim.pod().namespace())
                 .withName(victim == null ? node.name() : victim.pod().name())

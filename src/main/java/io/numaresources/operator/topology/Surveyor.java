@@ -1,11 +1,10 @@
 package io.numaresources.operator.topology;
-import java.time.Clock;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.micrometer.core.instrument.MeterRegistry;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.numaresources.api.TopologyStatus;
 import io.numaresources.health.ClusterHealth;
 import io.numaresources.health.RestartKills;
@@ -13,6 +12,7 @@ import io.numaresources.health.Survey;
 import io.numaresources.health.TopologyConditions;
 import io.numaresources.serving.Feed;
 import io.numaresources.serving.LiveLedger;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -98,8 +98,8 @@ public final class Surveyor {
                 ClusterHealth health = survey.health();
                 metrics.show(health);
                 publish(new Summary(TopologyConditions.of(health), health.status()));
-                }
-events.announce(changed, survey);
+            }
+            events.announce(changed, survey);
         } catch (RuntimeException e) {
             LOG.error("Cannot judge the nodes", e);
         }

@@ -1,23 +1,23 @@
 package io.numaresources.operator.topology;
-import java.time.Clock;
-import io.numaresources.operator.cluster.Events;
+
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import java.util.List;
-import io.numaresources.api.NUMAResourcesOperator;
-import io.numaresources.api.NUMAResourcesScheduler;
-import io.numaresources.operator.cluster.StatusWriter;
-import java.util.concurrent.TimeUnit;
-import io.numaresources.health.TopologyConditions;
-import io.numaresources.operator.cluster.Trigger;
-
 import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
-import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
-import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
 import io.javaoperatorsdk.operator.processing.event.rate.RateLimited;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import io.numaresources.api.NUMAResourcesOperator;
+import io.numaresources.api.NUMAResourcesScheduler;
+import io.numaresources.health.TopologyConditions;
+import io.numaresources.operator.cluster.Events;
+import io.numaresources.operator.cluster.StatusWriter;
+import io.numaresources.operator.cluster.Trigger;
+import java.time.Clock;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
 
 /**
  * The reconciler that writes the nodes' health into one singleton's status. Each kind has a controller for this alone, so
@@ -38,12 +38,14 @@ public final class TopologySummary<P extends HasMetadata> {
         }
 
         @Override
-        public List<EventSource<?, NUMAResourcesOperator>> prepareEventSources(EventSourceContext<NUMAResourcesOperator> context) {
+        public List<EventSource<?, NUMAResourcesOperator>> prepareEventSources(
+                EventSourceContext<NUMAResourcesOperator> context) {
             return List.of(summary.trigger);
         }
 
         @Override
-        public UpdateControl<NUMAResourcesOperator> reconcile(NUMAResourcesOperator resource, Context<NUMAResourcesOperator> context) {
+        public UpdateControl<NUMAResourcesOperator> reconcile(
+                NUMAResourcesOperator resource, Context<NUMAResourcesOperator> context) {
             return summary.write(resource, context);
         }
     }
@@ -59,12 +61,14 @@ public final class TopologySummary<P extends HasMetadata> {
         }
 
         @Override
-        public List<EventSource<?, NUMAResourcesScheduler>> prepareEventSources(EventSourceContext<NUMAResourcesScheduler> context) {
+        public List<EventSource<?, NUMAResourcesScheduler>> prepareEventSources(
+                EventSourceContext<NUMAResourcesScheduler> context) {
             return List.of(summary.trigger);
         }
 
         @Override
-        public UpdateControl<NUMAResourcesScheduler> reconcile(NUMAResourcesScheduler resource, Context<NUMAResourcesScheduler> context) {
+        public UpdateControl<NUMAResourcesScheduler> reconcile(
+                NUMAResourcesScheduler resource, Context<NUMAResourcesScheduler> context) {
             return summary.write(resource, context);
         }
     }
@@ -80,7 +84,8 @@ public final class TopologySummary<P extends HasMetadata> {
         this.monitor = monitor;
         this.events = events;
         trigger = new Trigger<>(name);
-        status = new StatusWriter<>(client.getKubernetesSerialization(), clock, StatusWriter.Share.NODES, trigger::fire);
+        status =
+                new StatusWriter<>(client.getKubernetesSerialization(), clock, StatusWriter.Share.NODES, trigger::fire);
         monitor.onSummaryChanged(trigger::fire);
     }
 

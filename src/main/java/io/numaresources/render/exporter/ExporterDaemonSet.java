@@ -1,7 +1,4 @@
 package io.numaresources.render.exporter;
-import io.numaresources.api.KubernetesVersion;
-import io.numaresources.render.MetricsCertificate;
-import io.numaresources.placement.NodeFacts;
 
 import static io.numaresources.render.DownwardApi.fromField;
 import static java.util.Objects.requireNonNullElse;
@@ -23,9 +20,12 @@ import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.fabric8.kubernetes.api.model.apps.DaemonSetBuilder;
 import io.numaresources.api.ExporterSettings;
+import io.numaresources.api.KubernetesVersion;
 import io.numaresources.api.NUMAResourcesOperatorSpec;
 import io.numaresources.api.Names;
 import io.numaresources.api.ObjectName;
+import io.numaresources.placement.NodeFacts;
+import io.numaresources.render.MetricsCertificate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -93,7 +93,8 @@ public record ExporterDaemonSet(ExporterGroup group, String image, NUMAResources
                 .withAffinity(affinity())
                 .withTolerations(group.settings().tolerations())
                 .withContainers(container())
-                .withVolumes(hostPaths().stream().map(HostPath::volume).toList()).addToVolumes(MetricsCertificate.volume())
+                .withVolumes(hostPaths().stream().map(HostPath::volume).toList())
+                .addToVolumes(MetricsCertificate.volume())
                 .endSpec()
                 .endTemplate()
                 .endSpec()
@@ -122,7 +123,8 @@ public record ExporterDaemonSet(ExporterGroup group, String image, NUMAResources
                 .withReadinessProbe(probe("/readyz").withPeriodSeconds(1).build())
                 .withLivenessProbe(probe("/healthz").withPeriodSeconds(30).build())
                 .withResources(group.settings().resources())
-                .withVolumeMounts(hostPaths().stream().map(HostPath::mount).toList()).addToVolumeMounts(MetricsCertificate.mount())
+                .withVolumeMounts(hostPaths().stream().map(HostPath::mount).toList())
+                .addToVolumeMounts(MetricsCertificate.mount())
                 .withTerminationMessagePolicy("FallbackToLogsOnError")
                 .withNewSecurityContext()
                 // The kubelet's socket belongs to root.
@@ -185,7 +187,8 @@ public record ExporterDaemonSet(ExporterGroup group, String image, NUMAResources
     private boolean anyKubeletLacksConfigz() {
         return site.platform().minor() < FIRST_MINOR_WITH_CONFIGZ
                 || group.nodes().stream()
-                        .map(NodeFacts::kubeletVersion).map(KubernetesVersion::minorOf)
+                        .map(NodeFacts::kubeletVersion)
+                        .map(KubernetesVersion::minorOf)
                         .anyMatch(minor -> minor > 0 && minor < FIRST_MINOR_WITH_CONFIGZ);
     }
 

@@ -1,7 +1,7 @@
 package io.numaresources.render.exporter;
-import io.numaresources.placement.NodeFacts;
 
 import io.numaresources.api.NodeMatching;
+import io.numaresources.placement.NodeFacts;
 import java.util.List;
 
 /**
@@ -10,7 +10,8 @@ import java.util.List;
  * @param yieldsTo earlier groups that share nodes with this one, and keep them
  * @param nodes those that are left to it now
  */
-public record ExporterGroup(Membership membership, GroupSettings settings, List<Selector> yieldsTo, List<NodeFacts> nodes) {
+public record ExporterGroup(
+        Membership membership, GroupSettings settings, List<Selector> yieldsTo, List<NodeFacts> nodes) {
     public static final String DAEMON_SET_PREFIX = "numaresourcesoperator-";
 
     public String name() {

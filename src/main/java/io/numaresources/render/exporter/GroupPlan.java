@@ -1,16 +1,15 @@
 package io.numaresources.render.exporter;
-import io.numaresources.placement.NodeFacts;
-import io.numaresources.api.NodeMatching;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.numaresources.api.NUMAResourcesOperatorSpec;
 import io.numaresources.api.NodeGroup;
+import io.numaresources.api.NodeMatching;
 import io.numaresources.health.ExporterProblem;
 import io.numaresources.health.ExporterProblem.Reason;
 import io.numaresources.health.ExporterProgress;
+import io.numaresources.placement.NodeFacts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -69,9 +68,7 @@ public record GroupPlan(String image, List<ExporterGroup> groups, List<ExporterP
                 || groups.stream()
                         .flatMap(group -> group.nodes().stream())
                         .anyMatch(node -> NodeMatching.selects(
-                                existing.getSpec().getTemplate().getSpec(),
-                                node.name(),
-                                node.labels()));
+                                existing.getSpec().getTemplate().getSpec(), node.name(), node.labels()));
     }
 
     /** The plan after the API server has refused one group's DaemonSet. */
@@ -170,6 +167,4 @@ public record GroupPlan(String image, List<ExporterGroup> groups, List<ExporterP
     private void report(Reason reason, String message) {
         problems.add(new ExporterProblem(reason, message));
     }
-
-    
 }

@@ -46,9 +46,12 @@ public final class Monitoring {
         return new ServiceBuilder()
                 .withNewMetadataLike(site.named(name))
                 .addToLabels(JOB, job)
-                .withAnnotations(site.platform().openShift() && name.equals(OPERATOR_SERVICE)
-                        ? Map.of("service.beta.openshift.io/serving-cert-secret-name", Names.METRICS_CERTIFICATE_SECRET)
-                        : Map.of())
+                .withAnnotations(
+                        site.platform().openShift() && name.equals(OPERATOR_SERVICE)
+                                ? Map.of(
+                                        "service.beta.openshift.io/serving-cert-secret-name",
+                                        Names.METRICS_CERTIFICATE_SECRET)
+                                : Map.of())
                 .endMetadata()
                 .withNewSpec()
                 .withSelector(pods)
@@ -70,8 +73,8 @@ public final class Monitoring {
                 "bearerTokenFile",
                 "/var/run/secrets/kubernetes.io/serviceaccount/token",
                 "tlsConfig",
-tlsConfig(site));
-return new GenericKubernetesResourceBuilder()
+                tlsConfig(site));
+        return new GenericKubernetesResourceBuilder()
                 .withApiVersion("monitoring.coreos.com/v1")
                 .withKind("ServiceMonitor")
                 .withMetadata(site.named("numaresources"))

@@ -1,5 +1,4 @@
 package io.numaresources.render.exporter;
-import io.numaresources.placement.NodeFacts;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.IntOrString;
@@ -10,20 +9,21 @@ import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyIngressRule;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyPort;
 import io.numaresources.api.Names;
 import io.numaresources.api.Platform;
+import io.numaresources.placement.NodeFacts;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
 /** Lets the exporters and the operator reach the API server and be scraped, and the exporters reach kubelets. */
 public final class NetworkPolicies {
-    
 
     private NetworkPolicies() {}
 
     /** What is allowed comes before what denies, so that no connection is cut in between. */
     public static List<HasMetadata> render(Site site) {
         List<Integer> api = site.platform().apiServerPorts();
-        List<Integer> apiAndKubelets = Stream.concat(api.stream(), site.nodes().stream().map(NodeFacts::kubeletPort))
+        List<Integer> apiAndKubelets = Stream.concat(
+                        api.stream(), site.nodes().stream().map(NodeFacts::kubeletPort))
                 .distinct()
                 .sorted()
                 .toList();

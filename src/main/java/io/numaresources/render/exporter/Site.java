@@ -1,10 +1,10 @@
 package io.numaresources.render.exporter;
-import io.numaresources.placement.NodeFacts;
 
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.numaresources.api.MachineConfigPool;
 import io.numaresources.api.Platform;
+import io.numaresources.placement.NodeFacts;
 import java.util.List;
 
 /**
@@ -23,9 +23,7 @@ public record Site(
 
     List<NodeFacts> linuxNodes(Selector selector) {
         return nodes.stream()
-                .filter(node ->
-                        ExporterDaemonSet.LINUX.matches(node.labels())
-                                && selector.matches(node.labels()))
+                .filter(node -> ExporterDaemonSet.LINUX.matches(node.labels()) && selector.matches(node.labels()))
                 .toList();
     }
 

@@ -118,7 +118,8 @@ final class SchedulerConfig {
 
     private static void resources(ObjectNode parent, Map<String, Long> weights, LongUnaryOperator scale) {
         ArrayNode list = parent.putArray("resources");
-        ExtenderSettings.weightsOrDefault(weights).forEach((name, weight) -> list.addObject().put("name", name).put("weight", scale.applyAsLong(weight)));
+        ExtenderSettings.weightsOrDefault(weights)
+                .forEach((name, weight) -> list.addObject().put("name", name).put("weight", scale.applyAsLong(weight)));
     }
 
     private static ObjectNode arguments(ObjectNode profile, String plugin) {

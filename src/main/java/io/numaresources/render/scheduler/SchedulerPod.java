@@ -1,5 +1,4 @@
 package io.numaresources.render.scheduler;
-import io.numaresources.render.MetricsCertificate;
 
 import static io.numaresources.render.DownwardApi.fromField;
 
@@ -21,6 +20,7 @@ import io.numaresources.api.Names;
 import io.numaresources.compat.Fit;
 import io.numaresources.compat.Release;
 import io.numaresources.compat.Settings;
+import io.numaresources.render.MetricsCertificate;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -129,7 +129,8 @@ final class SchedulerPod {
                         fromField(Names.POD_NAME_VARIABLE, "metadata.name"),
                         new EnvVar(Names.SCHEDULER_ARGUMENT_VARIABLE, RestrictedPod.CONFIG_FLAG, null),
                         new EnvVar(ExtenderSettings.VARIABLE, extenderSettings.toJson(), null))
-                .withResources(settings.pods().extenderResources()).withVolumeMounts(MetricsCertificate.mount())
+                .withResources(settings.pods().extenderResources())
+                .withVolumeMounts(MetricsCertificate.mount())
                 .addNewPort()
                 .withName("metrics")
                 .withContainerPort(Names.METRICS_PORT)

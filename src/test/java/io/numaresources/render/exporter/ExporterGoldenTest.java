@@ -2,11 +2,17 @@ package io.numaresources.render.exporter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
+import com.fasterxml.jackson.databind.util.StdConverter;
 import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.apps.DaemonSet;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.numaresources.api.NUMAResourcesOperatorSpec;
+import io.numaresources.placement.NodeFacts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,6 +33,17 @@ class ExporterGoldenTest {
 
     record Input(Site site, NUMAResourcesOperatorSpec spec) {}
 
+    /** The files give whole Nodes. */
+    @JsonDeserialize(converter = FromNode.class)
+    private interface ReadAsNode {}
+
+    static final class FromNode extends StdConverter<Node, NodeFacts> {
+        @Override
+        public NodeFacts convert(Node node) {
+            return NodeFacts.of(node);
+        }
+    }
+
     static List<Path> cases() throws IOException {
         try (Stream<Path> directories = Files.list(Path.of("src/test/resources/golden/exporter"))) {
             return directories.sorted().toList();
@@ -36,7 +53,8 @@ class ExporterGoldenTest {
     @ParameterizedTest
     @MethodSource("cases")
     void rendersAsRecorded(Path directory) throws IOException {
-        Input in = Fixtures.YAML.unmarshal(Files.readString(directory.resolve("in.yaml")), Input.class);
+        Input in = new KubernetesSerialization(new ObjectMapper().addMixIn(NodeFacts.class, ReadAsNode.class), true)
+                .unmarshal(Files.readString(directory.resolve("in.yaml")), Input.class);
         GroupPlan plan = GroupPlan.of(in.spec(), in.site());
         List<DaemonSet> daemonSets = plan.groups().stream()
                 .map(group -> new ExporterDaemonSet(group, plan.image(), in.spec(), in.site()).render())

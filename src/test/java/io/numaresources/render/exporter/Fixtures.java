@@ -1,6 +1,4 @@
 package io.numaresources.render.exporter;
-import io.numaresources.placement.NodeFacts;
-import java.util.stream.Stream;
 
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeBuilder;
@@ -9,8 +7,10 @@ import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.numaresources.api.MachineConfigPool;
 import io.numaresources.api.NUMAResourcesOperatorSpec;
 import io.numaresources.api.Platform;
+import io.numaresources.placement.NodeFacts;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 final class Fixtures {
     static final KubernetesSerialization YAML = new KubernetesSerialization();
@@ -48,7 +48,13 @@ final class Fixtures {
     }
 
     static Site site(Platform platform, List<MachineConfigPool> pools, Node... nodes) {
-        return new Site("numaresources", "example.com/operator:1", false, platform, Stream.of(nodes).map(NodeFacts::of).toList(), pools);
+        return new Site(
+                "numaresources",
+                "example.com/operator:1",
+                false,
+                platform,
+                Stream.of(nodes).map(NodeFacts::of).toList(),
+                pools);
     }
 
     static NUMAResourcesOperatorSpec spec(String yaml) {

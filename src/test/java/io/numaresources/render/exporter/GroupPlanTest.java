@@ -1,5 +1,4 @@
 package io.numaresources.render.exporter;
-import io.numaresources.placement.NodeFacts;
 
 import static io.numaresources.render.exporter.Fixtures.OPENSHIFT;
 import static io.numaresources.render.exporter.Fixtures.daemonSets;
@@ -16,6 +15,7 @@ import io.fabric8.kubernetes.api.model.apps.DaemonSetStatusBuilder;
 import io.numaresources.api.MachineConfigPool;
 import io.numaresources.health.ExporterProblem;
 import io.numaresources.health.ExporterProblem.Reason;
+import io.numaresources.placement.NodeFacts;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;

@@ -1,5 +1,4 @@
 package io.numaresources.render.exporter;
-import io.numaresources.api.NodeMatching;
 
 import static io.numaresources.render.exporter.Fixtures.daemonSets;
 import static io.numaresources.render.exporter.Fixtures.node;
@@ -8,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.apps.DaemonSet;
+import io.numaresources.api.NodeMatching;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -37,8 +37,8 @@ class OverlapTest {
             boolean chosen =
                     selectors.stream().anyMatch(selector -> actual.entrySet().containsAll(selector.entrySet()));
             assertThat(rendered)
-                    .filteredOn(
-                            each -> NodeMatching.selects(each.getSpec().getTemplate().getSpec(), "node", actual))
+                    .filteredOn(each ->
+                            NodeMatching.selects(each.getSpec().getTemplate().getSpec(), "node", actual))
                     .hasSize(chosen ? 1 : 0);
         }
     }
