@@ -8,7 +8,7 @@ import java.util.List;
  * @param group the node group's name, published so that two exporters on one node can be noticed
  * @param refreshPeriodMillis the longest time between readings of the hardware and the kubelet's configuration;
  *     allocations are published as they change
- * @param podExcludes pods left out of the standard fields and the fingerprint; the ledger still counts them
+ * @param podExcludes pods left out of the standard fields and the fingerprint; the cache still counts them
  * @param kubeletConfigFile whether a file is mounted to stand in for the kubelet's configz endpoint
  */
 public record ExporterSettings(

@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.ShortNames;
 import io.fabric8.kubernetes.model.annotation.Version;
 
+/** The singleton custom resource that asks for exporters. */
 @Group("nodetopology.openshift.io")
 @Version("v1")
 @ShortNames("numaresop")

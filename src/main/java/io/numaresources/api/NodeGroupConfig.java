@@ -8,7 +8,7 @@ import io.fabric8.kubernetes.api.model.Toleration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** How a node group's exporters behave: as asked for in the spec, and with defaults filled in in the status. */
+/** The settings of a node group's exporters: as asked for in the spec, and with defaults filled in in the status. */
 @JsonIgnoreProperties(ignoreUnknown = true)
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record NodeGroupConfig(

@@ -1,10 +1,11 @@
 package io.numaresources.api;
 
+import io.numaresources.k8s.KubernetesVersion;
 import java.util.List;
 import java.util.Set;
 
 /**
- * What kind of cluster this is.
+ * The cluster's Kubernetes version and APIs.
  *
  * @param gitVersion as the server gives it, such as {@code v1.33.4-eks-e386d34}
  * @param minor the release whose APIs and behaviour the server offers, which is below its own while it emulates one

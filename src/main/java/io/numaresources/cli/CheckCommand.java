@@ -2,9 +2,9 @@ package io.numaresources.cli;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.numaresources.api.SchedulerImage;
-import io.numaresources.compat.Problem;
+import io.numaresources.compat.RolloutProblem;
 import io.numaresources.compat.SchedulerVersion;
-import io.numaresources.rollout.Forecast;
+import io.numaresources.rollout.OfflineCheck;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
+/** The command {@code kubectl numa check}. */
 @Command(
         name = "check",
         description = "Say whether a NUMAResourcesScheduler would be rolled out. Needs no cluster.",
@@ -31,18 +32,18 @@ final class CheckCommand implements Callable<Integer> {
             @Nullable String image,
             @Nullable String version,
             String kubeVersion,
-            List<Problem> problems,
+            List<RolloutProblem> problems,
             List<String> notes) {}
 
     @Override
     public Integer call() {
         // Neither the namespace nor the extender's image bears on the verdict.
-        Forecast forecast = options.forecast(RenderCommand.DEFAULT_NAMESPACE, RenderCommand.defaultOperatorImage());
+        OfflineCheck forecast = options.forecast(RenderCommand.DEFAULT_NAMESPACE, RenderCommand.defaultOperatorImage());
         print(forecast, output, output.out());
         return forecast.problems().isEmpty() ? 0 : 1;
     }
 
-    static void print(Forecast forecast, Output output, PrintWriter text) {
+    static void print(OfflineCheck forecast, Output output, PrintWriter text) {
         if (output.isJson()) {
             String verdict = forecast.needsProbe() ? "NeedsProbe" : "Compatible";
             output.json(new Report(
@@ -57,14 +58,14 @@ final class CheckCommand implements Callable<Integer> {
         }
     }
 
-    static List<String> lines(Forecast forecast) {
+    static List<String> lines(OfflineCheck forecast) {
         List<String> lines = new ArrayList<>(List.of(headline(forecast)));
         forecast.problems().forEach(problem -> lines.add("  " + problem.reason() + ": " + problem.message()));
         forecast.notes().forEach(note -> lines.add("  Note: " + note));
         return lines;
     }
 
-    private static String headline(Forecast forecast) {
+    private static String headline(OfflineCheck forecast) {
         SchedulerImage image = forecast.image().orElse(null);
         if (image == null) {
             return "Incompatible: the spec is not valid.";

@@ -1,8 +1,8 @@
 package io.numaresources.cli;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.numaresources.explain.Snapshot;
-import io.numaresources.explain.SnapshotBuilder;
+import io.numaresources.explain.ClusterSnapshot;
+import io.numaresources.explain.ClusterSnapshotBuilder;
 import java.io.File;
 import java.io.PrintWriter;
 import java.time.Instant;
@@ -44,23 +44,23 @@ final class ClusterOptions {
     }
 
     /** Shows each object to the onlooker as well, as the snapshot keeps little of it. */
-    Snapshot snapshot(Consumer<HasMetadata> onlooker, PrintWriter err) {
-        var builder = new SnapshotBuilder();
-        Consumer<String> warnings = warning -> err.println("warning: " + Screen.printable(warning));
+    ClusterSnapshot snapshot(Consumer<HasMetadata> onlooker, PrintWriter err) {
+        var builder = new ClusterSnapshotBuilder();
+        Consumer<String> warnings = warning -> err.println("warning: " + Terminal.printable(warning));
         Instant now = source().read(
                         object -> {
                             builder.add(object);
                             onlooker.accept(object);
                         },
                         warnings);
-        Snapshot snapshot = builder.build(now);
+        ClusterSnapshot snapshot = builder.build(now);
         snapshot.assumptions().forEach(assumption -> err.println("note: " + assumption));
         return snapshot;
     }
 
     private ClusterSource source() {
         if (!dumps.isEmpty() && (kubeconfig != null || context != null)) {
-            throw new BadInput("--from reads no cluster, so it cannot go with --kubeconfig or --context");
+            throw new BadInputException("--from reads no cluster, so it cannot go with --kubeconfig or --context");
         }
         if (source == null) {
             source = dumps.isEmpty() ? LiveCluster.of(kubeconfig, context) : new DumpFile(dumps);

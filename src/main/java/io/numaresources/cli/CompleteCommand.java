@@ -12,7 +12,7 @@ import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** Answers kubectl, which completes a plugin's arguments by calling bin/kubectl_complete-numa. */
+/** The command by which kubectl completes a plugin's arguments, through bin/kubectl_complete-numa. */
 @Command(name = "__complete", hidden = true)
 @SuppressWarnings("NullAway.Init") // picocli fills the fields
 final class CompleteCommand implements Runnable {

@@ -51,8 +51,8 @@ record DumpFile(List<String> files) implements ClusterSource {
                 .distinct()
                 .toList();
         if (!kinds.contains("Node")) {
-            throw new BadInput("%s: it has no Node among its kinds %s; make a dump with: %s"
-                    .formatted(String.join(", ", files), Screen.printable(kinds.toString()), HOW));
+            throw new BadInputException("%s: it has no Node among its kinds %s; make a dump with: %s"
+                    .formatted(String.join(", ", files), Terminal.printable(kinds.toString()), HOW));
         }
         var seen = new HashSet<String>();
         for (ObjectNode object : objects) {

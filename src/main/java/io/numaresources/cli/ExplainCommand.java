@@ -1,9 +1,9 @@
 package io.numaresources.cli;
 
 import io.fabric8.kubernetes.api.model.Pod;
-import io.numaresources.cli.Workloads.Workload;
+import io.numaresources.cli.PodTemplates.Workload;
+import io.numaresources.explain.ClusterSnapshot;
 import io.numaresources.explain.Explanation;
-import io.numaresources.explain.Snapshot;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +16,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
+/** The command {@code kubectl numa explain}. */
 @Command(
         name = "explain",
         description = "Say for each node whether a pod fits, in which zone or why not, and what would help.",
@@ -55,22 +56,22 @@ final class ExplainCommand implements Callable<Integer> {
         } else if (file != null && pod == null) {
             explanations = ofFile(file);
         } else {
-            throw new BadInput("give either a pod's name or -f FILE");
+            throw new BadInputException("give either a pod's name or -f FILE");
         }
         if (output.isJson()) {
             output.json(Map.of("pods", explanations));
         } else {
-            new ExplanationText(new Screen(command), allNodes).print(explanations);
+            new ExplanationText(new Terminal(command), allNodes).print(explanations);
         }
         return explanations.stream().allMatch(each -> each.hasNode() || each.fitting() > 0) ? 0 : 1;
     }
 
     private List<Explanation> ofFile(String path) {
         if (path.equals("-") && options.readsStandardInput()) {
-            throw new BadInput("-f and --from cannot both read standard input");
+            throw new BadInputException("-f and --from cannot both read standard input");
         }
-        List<Workload> workloads = Workloads.read(path);
-        Snapshot cluster = options.snapshot(_ -> {}, output.err());
+        List<Workload> workloads = PodTemplates.read(path);
+        ClusterSnapshot cluster = options.snapshot(_ -> {}, output.err());
         return workloads.stream()
                 .map(workload -> Explanation.of(workload.subject(), workload.pod(), cluster))
                 .toList();
@@ -80,7 +81,7 @@ final class ExplainCommand implements Callable<Integer> {
         String name = reference.replaceFirst("^pods?/", "");
         String wanted = name.contains("/") ? name : options.namespace() + "/" + name;
         var found = new ArrayList<Pod>();
-        Snapshot cluster = options.snapshot(
+        ClusterSnapshot cluster = options.snapshot(
                 object -> {
                     if (object instanceof Pod each
                             && wanted.equals(each.getMetadata().getNamespace() + "/"
@@ -90,8 +91,9 @@ final class ExplainCommand implements Callable<Integer> {
                 },
                 output.err());
         if (found.isEmpty()) {
-            throw new BadInput("there is no pod %s; -n names another namespace, and -f takes a workload's manifest"
-                    .formatted(wanted));
+            throw new BadInputException(
+                    "there is no pod %s; -n names another namespace, and -f takes a workload's manifest"
+                            .formatted(wanted));
         }
         return Explanation.of("Pod " + wanted, found.getLast(), cluster);
     }

@@ -1,13 +1,13 @@
 package io.numaresources.cli;
 
-import io.numaresources.cli.Screen.Style;
+import io.numaresources.cli.Terminal.Style;
 import io.numaresources.explain.Explanation;
 import io.numaresources.explain.NodeVerdict;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** Prints where pods fit. */
-record ExplanationText(Screen screen, boolean allNodes) {
+/** The text output of {@code explain}. */
+record ExplanationText(Terminal screen, boolean allNodes) {
     private static final int MOST_NODES = 20;
 
     void print(List<Explanation> explanations) {

@@ -55,7 +55,7 @@ public final class KubectlNuma {
                 // Exit code 1 is a verdict, so no failure may use it.
                 .setExitCodeExceptionMapper(_ -> BAD_INPUT)
                 .setExecutionExceptionHandler((exception, command, _) -> {
-                    if (!(exception instanceof BadInput)) {
+                    if (!(exception instanceof BadInputException)) {
                         throw exception;
                     }
                     command.getErr().println("error: " + exception.getMessage());

@@ -14,36 +14,37 @@ import io.fabric8.kubernetes.client.dsl.Listable;
 import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.api.Names;
 import io.numaresources.api.NodeResourceTopology;
-import io.numaresources.health.RestartKills;
-import io.numaresources.serving.LeanJson;
+import io.numaresources.health.nodes.RestartKills;
+import io.numaresources.runtime.client.ClientMapper;
 import java.io.File;
 import java.net.HttpURLConnection;
 import java.time.Instant;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Lists a cluster's objects a page at a time. It only reads. */
+/** A running cluster, whose objects are listed a page at a time. It is only read. */
 record LiveCluster(Config config) implements ClusterSource {
     private static final long PAGE = 500;
 
     static LiveCluster of(@Nullable File kubeconfig, @Nullable String context) {
         if (kubeconfig != null && !kubeconfig.isFile()) {
-            throw new BadInput(kubeconfig + ": no such file");
+            throw new BadInputException(kubeconfig + ": no such file");
         }
         Config config;
         try {
             config = kubeconfig == null ? Config.autoConfigure(context) : Config.fromKubeconfig(context, kubeconfig);
         } catch (RuntimeException e) {
             // The parser's message would quote the file, which holds credentials.
-            throw new BadInput("the kubeconfig cannot be read; check it with kubectl config view", e);
+            throw new BadInputException("the kubeconfig cannot be read; check it with kubectl config view", e);
         }
         // The client would fall back to another context, or to a default address, without a word.
         NamedContext chosen = config.getCurrentContext();
         if (context != null && (chosen == null || !context.equals(chosen.getName()))) {
-            throw new BadInput("the kubeconfig has no context " + context);
+            throw new BadInputException("the kubeconfig has no context " + context);
         }
         if (config.getMasterUrl().startsWith(Config.DEFAULT_MASTER_URL) && chosen == null) {
-            throw new BadInput("no cluster is configured; give --kubeconfig, --context, or a dump with --from");
+            throw new BadInputException(
+                    "no cluster is configured; give --kubeconfig, --context, or a dump with --from");
         }
         config.setRequestRetryBackoffLimit(1);
         config.setRequestTimeout(60_000);
@@ -59,7 +60,7 @@ record LiveCluster(Config config) implements ClusterSource {
                 () -> receiver.accept(object),
                 warnings);
         try (KubernetesClient client =
-                LeanJson.whole().clientBuilder().withConfig(config).build()) {
+                ClientMapper.whole().clientBuilder().withConfig(config).build()) {
             list(client.nodes(), guarded);
             list(client.pods().inAnyNamespace(), guarded);
             try {
@@ -88,7 +89,8 @@ record LiveCluster(Config config) implements ClusterSource {
             listIfAllowed("DeviceClasses", client.resources(DeviceClass.class), guarded, _ -> {});
             return now;
         } catch (KubernetesClientException e) {
-            throw new BadInput("cannot read the cluster at %s: %s".formatted(config.getMasterUrl(), cause(e)), e);
+            throw new BadInputException(
+                    "cannot read the cluster at %s: %s".formatted(config.getMasterUrl(), cause(e)), e);
         }
     }
 

@@ -26,7 +26,9 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
-/** Reads users' files as kubectl does: YAML or JSON, with any number of documents, and Lists taken apart. */
+/**
+ * The reader of users' files. Like kubectl it takes YAML or JSON, with any number of documents, and takes Lists apart.
+ */
 final class Manifests {
     /** Enough for the dump of a large cluster. */
     static final int MAX_BYTES = 64 << 20;
@@ -51,8 +53,8 @@ final class Manifests {
             List<ObjectNode> objects = new ArrayList<>();
             documents(text(file, maxBytes)).forEach(document -> collect(document, objects));
             return objects;
-        } catch (BadInput e) {
-            throw new BadInput(file + ": " + e.getMessage(), e);
+        } catch (BadInputException e) {
+            throw new BadInputException(file + ": " + e.getMessage(), e);
         }
     }
 
@@ -60,17 +62,17 @@ final class Manifests {
         try (InputStream input = file.equals("-") ? System.in : Files.newInputStream(Path.of(file))) {
             byte[] bytes = input.readNBytes(maxBytes + 1);
             if (bytes.length > maxBytes) {
-                throw new BadInput("it is larger than the limit of " + (maxBytes >> 20) + " MiB");
+                throw new BadInputException("it is larger than the limit of " + (maxBytes >> 20) + " MiB");
             }
             return new UnicodeReader(new ByteArrayInputStream(bytes)).readAllAsString();
         } catch (NoSuchFileException e) {
-            throw new BadInput("no such file", e);
+            throw new BadInputException("no such file", e);
         } catch (AccessDeniedException e) {
-            throw new BadInput("permission denied", e);
+            throw new BadInputException("permission denied", e);
         } catch (CharacterCodingException e) {
-            throw new BadInput("it is not UTF-8 text; save it as UTF-8", e);
+            throw new BadInputException("it is not UTF-8 text; save it as UTF-8", e);
         } catch (IOException | InvalidPathException e) {
-            throw new BadInput(String.valueOf(e.getMessage()), e);
+            throw new BadInputException(String.valueOf(e.getMessage()), e);
         }
     }
 
@@ -86,10 +88,11 @@ final class Manifests {
             }
             return documents;
         } catch (StreamConstraintsException e) {
-            throw new BadInput("it is past a limit: " + e.getOriginalMessage().replaceFirst(", from `.*`", ""), e);
+            throw new BadInputException(
+                    "it is past a limit: " + e.getOriginalMessage().replaceFirst(", from `.*`", ""), e);
         } catch (JsonProcessingException e) {
             JsonLocation at = requireNonNullElse(e.getLocation(), JsonLocation.NA);
-            throw new BadInput(
+            throw new BadInputException(
                     "line %d, column %d: not valid JSON: %s"
                             .formatted(at.getLineNr(), at.getColumnNr(), e.getOriginalMessage()),
                     e);
@@ -114,7 +117,7 @@ final class Manifests {
         } else if (document instanceof ObjectNode object && !kind.isEmpty()) {
             objects.add(object);
         } else if (!document.isNull()) {
-            throw new BadInput(
+            throw new BadInputException(
                     "document or item %d is not a Kubernetes object: it has no kind".formatted(objects.size() + 1));
         }
     }

@@ -7,7 +7,7 @@ import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.time.format.DateTimeParseException;
 import java.util.stream.Collectors;
 
-/** Turns the trees of a user's file into Kubernetes objects. */
+/** The converter from the trees of a user's file to Kubernetes objects. */
 final class ModelReader {
     private static final KubernetesSerialization JSON = new KubernetesSerialization();
 

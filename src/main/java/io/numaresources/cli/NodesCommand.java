@@ -1,8 +1,8 @@
 package io.numaresources.cli;
 
+import io.numaresources.explain.ClusterSnapshot;
 import io.numaresources.explain.NodeView;
-import io.numaresources.explain.Snapshot;
-import io.numaresources.health.NodeHealth;
+import io.numaresources.health.nodes.NodeHealth;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +12,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
+/** The command {@code kubectl numa nodes}. */
 @Command(
         name = "nodes",
         description = "Draw each node's NUMA zones, with its health and the largest pod that still fits.")
@@ -31,11 +32,11 @@ final class NodesCommand implements Runnable {
 
     @Override
     public void run() {
-        Snapshot cluster = options.snapshot(_ -> {}, output.err());
+        ClusterSnapshot cluster = options.snapshot(_ -> {}, output.err());
         List<NodeHealth> all = cluster.health().nodes();
         for (String name : names) {
             if (all.stream().noneMatch(node -> node.name().equals(name))) {
-                throw new BadInput("there is no node " + name);
+                throw new BadInputException("there is no node " + name);
             }
         }
         List<NodeView> views = all.stream()
@@ -45,7 +46,7 @@ final class NodesCommand implements Runnable {
         if (output.isJson()) {
             output.json(Map.of("nodes", views));
         } else {
-            new NodesText(new Screen(command)).print(views, names.isEmpty());
+            new NodesText(new Terminal(command)).print(views, names.isEmpty());
         }
     }
 }

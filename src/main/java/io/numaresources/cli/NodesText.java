@@ -1,13 +1,13 @@
 package io.numaresources.cli;
 
-import io.numaresources.cli.Screen.Style;
+import io.numaresources.cli.Terminal.Style;
 import io.numaresources.explain.Amounts;
-import io.numaresources.explain.Holder;
 import io.numaresources.explain.LargestPod;
 import io.numaresources.explain.NodeView;
-import io.numaresources.health.Finding;
-import io.numaresources.health.NodeHealth.State;
-import io.numaresources.health.Restart;
+import io.numaresources.explain.PodAllocation;
+import io.numaresources.health.nodes.Finding;
+import io.numaresources.health.nodes.NodeHealth.State;
+import io.numaresources.health.nodes.RestartImpact;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -17,8 +17,8 @@ import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** Draws nodes. */
-record NodesText(Screen screen) {
+/** The text output of {@code nodes}. */
+record NodesText(Terminal screen) {
     private static final int BAR = 24;
     private static final int INDENT = 2;
 
@@ -74,14 +74,14 @@ record NodesText(Screen screen) {
             screen.at(INDENT)
                     .put(Style.YELLOW, "A kubelet restart would kill: ")
                     .wrap(String.join(", ", node.atRestartRisk()));
-            screen.at(2 * INDENT).put(Style.CYAN, "Fix: ").wrap(Restart.REMEDY);
+            screen.at(2 * INDENT).put(Style.CYAN, "Fix: ").wrap(RestartImpact.REMEDY);
         }
         if (!node.killedByRestart().isEmpty()) {
             screen.at(INDENT)
                     .put(Style.RED, "Killed by a kubelet restart: ")
                     .wrap(String.join(", ", node.killedByRestart()));
         }
-        List<Holder> pods = node.pods();
+        List<PodAllocation> pods = node.pods();
         if (pods != null && settings != null) {
             pods(pods);
         }
@@ -126,17 +126,17 @@ record NodesText(Screen screen) {
         screen.at(2 * INDENT).put(Style.CYAN, "Fix: ").wrap(finding.fix());
     }
 
-    private void pods(List<Holder> pods) {
+    private void pods(List<PodAllocation> pods) {
         screen.end();
         if (pods.isEmpty()) {
             screen.at(INDENT).put("No pod holds anything exclusively.").end();
             return;
         }
-        Function<Holder, String> zones = pod -> pod.zones().isEmpty()
+        Function<PodAllocation, String> zones = pod -> pod.zones().isEmpty()
                 ? "?"
                 : pod.zones().stream().map(String::valueOf).collect(Collectors.joining(","));
-        Function<Holder, String> cpus = pod -> Objects.requireNonNullElse(pod.cpuIds(), "-");
-        int zonesAt = INDENT + widest(pods, Holder::pod, "POD");
+        Function<PodAllocation, String> cpus = pod -> Objects.requireNonNullElse(pod.cpuIds(), "-");
+        int zonesAt = INDENT + widest(pods, PodAllocation::pod, "POD");
         int cpusAt = zonesAt + widest(pods, zones, "ZONES");
         int holdsAt = cpusAt + widest(pods, cpus, "CPU IDS");
         screen.at(INDENT).put(Style.BOLD, "POD").at(zonesAt).put(Style.BOLD, "ZONES");
@@ -145,7 +145,7 @@ record NodesText(Screen screen) {
                 .at(holdsAt)
                 .put(Style.BOLD, "HOLDS")
                 .end();
-        for (Holder pod : pods) {
+        for (PodAllocation pod : pods) {
             String holds = pod.amounts().isEmpty() ? "nothing" : Amounts.phrase(pod.amounts());
             screen.at(INDENT)
                     .put(pod.pod())
@@ -157,7 +157,7 @@ record NodesText(Screen screen) {
         }
     }
 
-    private static int widest(List<Holder> pods, Function<Holder, String> cell, String heading) {
+    private static int widest(List<PodAllocation> pods, Function<PodAllocation, String> cell, String heading) {
         return 2
                 + Math.max(
                         heading.length(),

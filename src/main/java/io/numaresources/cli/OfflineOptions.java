@@ -1,8 +1,8 @@
 package io.numaresources.cli;
 
-import io.numaresources.api.KubernetesVersion;
 import io.numaresources.compat.SchedulerVersion;
-import io.numaresources.rollout.Forecast;
+import io.numaresources.k8s.KubernetesVersion;
+import io.numaresources.rollout.OfflineCheck;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -35,19 +35,20 @@ final class OfflineOptions {
     @Option(names = "--openshift", description = "The cluster is OpenShift.")
     private boolean openShift;
 
-    Forecast forecast(String namespace, String operatorImage) {
+    OfflineCheck forecast(String namespace, String operatorImage) {
         Optional<SchedulerVersion> told = Optional.ofNullable(imageVersion)
                 .map(text -> SchedulerVersion.fromTag(text)
-                        .orElseThrow(() -> new BadInput(
+                        .orElseThrow(() -> new BadInputException(
                                 "--image-version is %s; use a version such as 1.34, 0.33 or 4.16".formatted(text))));
         Optional<String> cluster = Optional.ofNullable(kubeVersion).map(OfflineOptions::gitVersion);
-        return Forecast.of(
-                SchedulerFile.read(file), new Forecast.Assumptions(cluster, told, openShift, namespace, operatorImage));
+        return OfflineCheck.of(
+                SchedulerFile.read(file),
+                new OfflineCheck.Assumptions(cluster, told, openShift, namespace, operatorImage));
     }
 
     private static String gitVersion(String text) {
         return KubernetesVersion.gitVersion(text)
-                .orElseThrow(() -> new BadInput(
+                .orElseThrow(() -> new BadInputException(
                         "--kube-version is %s; use a Kubernetes version such as 1.33 or v1.33.4".formatted(text)));
     }
 }

@@ -29,7 +29,7 @@ final class Output {
 
     boolean isJson() {
         if (format == Format.yaml && !command.name().equals("render")) {
-            throw new BadInput("-o takes text or json; only render prints yaml");
+            throw new BadInputException("-o takes text or json; only render prints yaml");
         }
         return format == Format.json;
     }

@@ -2,12 +2,13 @@ package io.numaresources.cli;
 
 import io.fabric8.kubernetes.api.model.KubernetesListBuilder;
 import io.numaresources.render.scheduler.PlainYaml;
-import io.numaresources.rollout.Forecast;
+import io.numaresources.rollout.OfflineCheck;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** The command {@code kubectl numa render}. */
 @Command(
         name = "render",
         description = "Print the objects that the operator would make for a NUMAResourcesScheduler. Needs no cluster.",
@@ -41,9 +42,10 @@ final class RenderCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         if (!namespace.matches("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?")) {
-            throw new BadInput("--namespace is %s; use lower-case letters, digits and '-'".formatted(namespace));
+            throw new BadInputException(
+                    "--namespace is %s; use lower-case letters, digits and '-'".formatted(namespace));
         }
-        Forecast forecast = options.forecast(namespace, operatorImage);
+        OfflineCheck forecast = options.forecast(namespace, operatorImage);
         if (!forecast.problems().isEmpty()) {
             CheckCommand.print(forecast, output, output.err());
             return 1;

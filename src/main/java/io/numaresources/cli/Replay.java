@@ -12,7 +12,10 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
-/** {@code make replay}. Exits with 0 if every decision agrees, 1 if some do not, and 2 if the file is unusable. */
+/**
+ * The command behind {@code make replay}. It exits with 0 if every decision agrees, 1 if some do not, and 2 if the file
+ * is unusable.
+ */
 public final class Replay {
     private final PrintStream out;
     private int decisions;

@@ -28,7 +28,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the NUMAResourcesScheduler in a file, and is as strict about its fields as kubectl apply would be. */
+/** The reader of the NUMAResourcesScheduler in a file. It is as strict about its fields as kubectl apply would be. */
 final class SchedulerFile {
     private static final int MAX_BYTES = 4 << 20;
     private static final String KIND = HasMetadata.getKind(NUMAResourcesScheduler.class);
@@ -74,12 +74,12 @@ final class SchedulerFile {
                 .filter(object -> object.get("kind").asText().equals(KIND))
                 .toList();
         if (found.size() != 1) {
-            throw new BadInput(
+            throw new BadInputException(
                     "%s: it holds %d objects of kind %s, and must hold one".formatted(file, found.size(), KIND));
         }
         Document document = parse(file, found.getFirst());
         if (!List.of(GROUP + "/v1", GROUP + "/v1alpha1").contains(requireNonNullElse(document.apiVersion(), ""))) {
-            throw new BadInput("%s: apiVersion is %s, and must be %s/v1"
+            throw new BadInputException("%s: apiVersion is %s, and must be %s/v1"
                     .formatted(file, requireNonNullElse(document.apiVersion(), "missing"), GROUP));
         }
         NUMAResourcesScheduler resource = new NUMAResourcesScheduler();
@@ -92,7 +92,7 @@ final class SchedulerFile {
         try {
             return STRICT.treeToValue(object, Document.class);
         } catch (UnrecognizedPropertyException e) {
-            throw new BadInput(
+            throw new BadInputException(
                     "%s: unknown field %s; the fields there are %s"
                             .formatted(
                                     file,
@@ -103,12 +103,12 @@ final class SchedulerFile {
                                             .collect(Collectors.joining(", "))),
                     e);
         } catch (MismatchedInputException e) {
-            throw new BadInput(
+            throw new BadInputException(
                     "%s: %s must be %s".formatted(file, ModelReader.path(e), describe(e.getTargetType())), e);
         } catch (JsonMappingException e) {
-            throw new BadInput("%s: %s: %s".formatted(file, ModelReader.path(e), e.getOriginalMessage()), e);
+            throw new BadInputException("%s: %s: %s".formatted(file, ModelReader.path(e), e.getOriginalMessage()), e);
         } catch (JsonProcessingException e) {
-            throw new BadInput(file + ": " + e.getOriginalMessage(), e);
+            throw new BadInputException(file + ": " + e.getOriginalMessage(), e);
         }
     }
 

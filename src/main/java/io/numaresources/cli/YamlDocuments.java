@@ -56,9 +56,9 @@ final class YamlDocuments {
                             .formatted(
                                     e.getProblemMark().getLine() + 1,
                                     e.getProblemMark().getColumn() + 1);
-            throw new BadInput(at + "not valid YAML: " + e.getProblem() + invisibleCause(text), e);
+            throw new BadInputException(at + "not valid YAML: " + e.getProblem() + invisibleCause(text), e);
         } catch (YAMLException | IllegalArgumentException | ClassCastException e) {
-            throw new BadInput("cannot be read as YAML: " + e.getMessage(), e);
+            throw new BadInputException("cannot be read as YAML: " + e.getMessage(), e);
         }
     }
 
@@ -73,7 +73,7 @@ final class YamlDocuments {
 
     private JsonNode tree(@Nullable Object value, int depth) {
         if (depth > Manifests.MAX_DEPTH || --valuesLeft < 0) {
-            throw new BadInput("its aliases expand past the limits of size and nesting");
+            throw new BadInputException("its aliases expand past the limits of size and nesting");
         }
         if (value instanceof Map<?, ?> map) {
             ObjectNode object = JSON.createObjectNode();
@@ -88,7 +88,7 @@ final class YamlDocuments {
         return switch (value) {
             case null -> JSON.nullNode();
             case String text -> JSON.getNodeFactory().textNode(text);
-            case Object[] _ -> throw new BadInput("it uses !!pairs, which Kubernetes does not read");
+            case Object[] _ -> throw new BadInputException("it uses !!pairs, which Kubernetes does not read");
             default -> JSON.valueToTree(value);
         };
     }

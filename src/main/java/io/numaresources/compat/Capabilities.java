@@ -6,11 +6,12 @@ import java.util.Optional;
 import java.util.OptionalInt;
 
 /**
- * What an image is taken to offer: the nearest row of the table, less what the image itself has refused.
+ * What an image is taken to offer: the nearest row of the table, less what the image itself has rejected.
  *
  * @param name the version, as messages give it
  */
-public record Capabilities(String name, Release release, Basis basis, OptionalInt kubernetes, List<String> lacks) {
+public record Capabilities(
+        String name, SchedulerRelease release, Basis basis, OptionalInt kubernetes, List<String> lacks) {
     public enum Basis {
         LISTED,
         /** Rendered like the newest release of its family; the probe has the last word. */
@@ -27,13 +28,14 @@ public record Capabilities(String name, Release release, Basis basis, OptionalIn
     }
 
     public static Capabilities of(SchedulerVersion version, List<String> lacks) {
-        Family family = version.family();
+        SchedulerFamily family = version.family();
         String minor = version.major() + "." + version.minor();
-        List<Release> rows = Releases.of(family);
-        Release newest = rows.getLast();
+        List<SchedulerRelease> rows = SchedulerReleases.of(family);
+        SchedulerRelease newest = rows.getLast();
         boolean master = version.isPastItsTag() && version.minor() == newest.kubernetes();
-        Optional<Release> listed = Releases.find(family, master ? Releases.MASTER : minor + version.rest())
-                .or(() -> Releases.find(family, minor));
+        Optional<SchedulerRelease> listed = SchedulerReleases.find(
+                        family, master ? SchedulerReleases.MASTER : minor + version.rest())
+                .or(() -> SchedulerReleases.find(family, minor));
         if (listed.isPresent()) {
             return new Capabilities(
                     version.toString(),
@@ -45,7 +47,8 @@ public record Capabilities(String name, Release release, Basis basis, OptionalIn
         boolean older = version.isBefore(
                 SchedulerVersion.fromTag(rows.getFirst().version()).orElseThrow());
         // OpenShift's number does not tell which Kubernetes it is built on.
-        OptionalInt kubernetes = family == Family.OPENSHIFT ? OptionalInt.empty() : OptionalInt.of(version.minor());
+        OptionalInt kubernetes =
+                family == SchedulerFamily.OPENSHIFT ? OptionalInt.empty() : OptionalInt.of(version.minor());
         return new Capabilities(
                 version.toString(),
                 older ? rows.getFirst() : newest,
@@ -55,13 +58,15 @@ public record Capabilities(String name, Release release, Basis basis, OptionalIn
     }
 
     private static Capabilities unidentified(List<String> lacks) {
-        Release oldest = Releases.of(Family.OPENSHIFT).getFirst();
+        SchedulerRelease oldest =
+                SchedulerReleases.of(SchedulerFamily.OPENSHIFT).getFirst();
         return new Capabilities(
                 "a scheduler of unknown version", oldest, Basis.UNIDENTIFIED, OptionalInt.empty(), lacks);
     }
 
     public boolean hasPlugin() {
-        return release.plugins().contains(Release.TOPOLOGY_PLUGIN) && !lacks.contains(Release.TOPOLOGY_PLUGIN);
+        return release.plugins().contains(SchedulerRelease.TOPOLOGY_PLUGIN)
+                && !lacks.contains(SchedulerRelease.TOPOLOGY_PLUGIN);
     }
 
     /** Where the table cannot know, an argument is tried. */
@@ -71,7 +76,7 @@ public record Capabilities(String name, Release release, Basis basis, OptionalIn
                 && (basis != Basis.LISTED || release.arguments().contains(argument));
     }
 
-    public boolean has(Release.Trait trait) {
+    public boolean has(SchedulerRelease.Trait trait) {
         return release.has(trait);
     }
 }

@@ -14,19 +14,20 @@ public final class Compatibility {
 
     private Compatibility() {}
 
-    public static Checked<Fit> judge(Settings settings, Capabilities image, Platform platform) {
-        PluginFitter plugin = new PluginFitter(settings.plugin(), image, platform);
-        List<Problem> problems = new ArrayList<>();
+    public static CheckResult<ImageConfiguration> judge(
+            SchedulerSettings settings, Capabilities image, Platform platform) {
+        PluginArguments plugin = new PluginArguments(settings.plugin(), image, platform);
+        List<RolloutProblem> problems = new ArrayList<>();
         if (image.basis() == Capabilities.Basis.OLDER) {
-            problems.add(new Problem(
-                    Reason.UnsupportedVersion,
+            problems.add(new RolloutProblem(
+                    RolloutReason.UnsupportedVersion,
                     "The image holds %s, and the oldest release supported is %s. Set spec.imageSpec to a newer image, or remove it."
                             .formatted(image.name(), image.release().name())));
         }
         problems.addAll(plugin.problems);
 
         List<String> needed = image.release().apis();
-        boolean draOff = !image.has(Release.Trait.draLocked)
+        boolean draOff = !image.has(SchedulerRelease.Trait.draLocked)
                 && missing(needed, platform).stream().anyMatch(api -> api.startsWith(DRA_GROUP));
         if (draOff) {
             needed = needed.stream().filter(api -> !api.startsWith(DRA_GROUP)).toList();
@@ -37,14 +38,14 @@ public final class Compatibility {
         }
         // An image without a row may be built on any later Kubernetes, so it gets all that we know of.
         boolean listed = image.basis() == Capabilities.Basis.LISTED;
-        return Checked.of(
-                new Fit(
+        return CheckResult.of(
+                new ImageConfiguration(
                         image,
                         plugin.arguments,
                         plugin.variables,
                         draOff ? List.of(DRA_OFF) : List.of(),
-                        listed ? needed : Releases.allApis(),
-                        listed ? image.release().permissions() : Releases.allPermissions(),
+                        listed ? needed : SchedulerReleases.allApis(),
+                        listed ? image.release().permissions() : SchedulerReleases.allPermissions(),
                         plugin.dedicatedInformer,
                         plugin.notApplicable),
                 problems);
@@ -65,8 +66,8 @@ public final class Compatibility {
 
     /** Says that a field needs a plugin argument that the image lacks, where to find it, and what to do. */
     public static String lacking(String field, String argument, Capabilities image) {
-        String first = Releases.firstTaking(argument, image.release().family())
-                .map(release -> release.version().equals(Releases.MASTER)
+        String first = SchedulerReleases.firstTaking(argument, image.release().family())
+                .map(release -> release.version().equals(SchedulerReleases.MASTER)
                         ? release.name() + ", which is in no tagged release yet"
                         : release.name())
                 .orElseThrow();
@@ -80,12 +81,12 @@ public final class Compatibility {
         return apis.stream().filter(api -> !platform.apis().contains(api)).toList();
     }
 
-    private static Problem missingApis(List<String> missing, Capabilities image, Platform platform) {
+    private static RolloutProblem missingApis(List<String> missing, Capabilities image, Platform platform) {
         String fix = missing.stream().allMatch(api -> api.startsWith("topology.node.k8s.io/"))
                 ? "Create the NUMAResourcesOperator resource, or install a NodeResourceTopology CRD that serves v1alpha2."
                 : "Upgrade the cluster or enable those APIs, or remove spec.imageSpec to run the cluster's own version.";
-        return new Problem(
-                Reason.MissingAPI,
+        return new RolloutProblem(
+                RolloutReason.MissingAPI,
                 "The server (%s) does not serve %s. Without that, %s would look healthy and never bind a pod. %s"
                         .formatted(platform.version(), String.join(", ", missing), image.name(), fix));
     }

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Finds the line of a scheduler's or extender's log that says why it failed. */
+/** The search for the line of a scheduler's or an extender's log that says why it failed. */
 public final class ErrorLine {
     private static final int MAX_LENGTH = 600;
     private static final Pattern KLOG_HEADER = Pattern.compile("^[IWEF]\\d{4} [\\d:.]+ +\\d+ [^ \\]]+] ");
@@ -19,16 +19,17 @@ public final class ErrorLine {
     private static final Pattern OUTAGE = Pattern.compile(
             "(?i)leaderelection lost|dial tcp.*(connection refused|i/o timeout|no route to host)|TLS handshake timeout|ConnectException");
     private static final Pattern UNKNOWN_FIELD = Pattern.compile("unknown field \\\\?\"([\\w.]+)");
-    private static final Pattern NO_PLUGIN = Pattern.compile(Release.TOPOLOGY_PLUGIN + "\\\\?\" does not exist");
+    private static final Pattern NO_PLUGIN =
+            Pattern.compile(SchedulerRelease.TOPOLOGY_PLUGIN + "\\\\?\" does not exist");
 
     private ErrorLine() {}
 
-    /** The line in which a scheduler refuses its flags or configuration. */
-    public static Optional<String> refusal(String log) {
+    /** The line in which a scheduler rejects its flags or configuration. */
+    public static Optional<String> rejection(String log) {
         return first(log.lines().toList(), REFUSAL);
     }
 
-    /** The most telling line: a refusal, a crash, a last word, the latest complaint, or else the last line. */
+    /** The most telling line: a rejection, a crash, a last word, the latest complaint, or else the last line. */
     public static Optional<String> best(String log) {
         List<String> lines = log.lines().filter(line -> !line.isBlank()).toList();
         return first(lines, REFUSAL)
@@ -49,7 +50,7 @@ public final class ErrorLine {
     /** The arguments, or the plugin itself, that the line says the image does not know. */
     public static List<String> unknownFeatures(String line) {
         return NO_PLUGIN.matcher(line).find()
-                ? List.of(Release.TOPOLOGY_PLUGIN)
+                ? List.of(SchedulerRelease.TOPOLOGY_PLUGIN)
                 : UNKNOWN_FIELD
                         .matcher(line)
                         .results()

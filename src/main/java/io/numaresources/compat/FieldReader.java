@@ -2,7 +2,7 @@ package io.numaresources.compat;
 
 import static java.util.Objects.requireNonNull;
 
-import io.numaresources.api.GoDuration;
+import io.numaresources.k8s.GoDuration;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,22 +10,25 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads fields of a spec, noting each bad value and going on with a stand-in, so that all are reported together. */
+/**
+ * A reader of a spec's fields. It notes each bad value and goes on with a default, so that all are reported together.
+ */
 final class FieldReader {
     private static final int MAX_QUOTED = 80;
     private static final Pattern QUALIFIED_NAME = Pattern.compile(
             "(?:[a-z0-9](?:[-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9](?:[-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?");
 
-    private final List<Problem> problems = new ArrayList<>();
+    private final List<RolloutProblem> problems = new ArrayList<>();
 
-    List<Problem> problems() {
+    List<RolloutProblem> problems() {
         return problems;
     }
 
     void refuse(String field, Object value, String fix) {
         String text = value.toString().replaceAll("\\p{Cntrl}", " ");
         String quoted = text.length() > MAX_QUOTED ? text.substring(0, MAX_QUOTED) + "..." : text;
-        problems.add(new Problem(Reason.InvalidSpec, "spec.%s is \"%s\": %s.".formatted(field, quoted, fix)));
+        problems.add(
+                new RolloutProblem(RolloutReason.InvalidSpec, "spec.%s is \"%s\": %s.".formatted(field, quoted, fix)));
     }
 
     /** The value's place among the choices; the first if it is not set. */

@@ -1,7 +1,7 @@
 package io.numaresources.compat;
 
-import io.numaresources.api.KubernetesVersion;
 import io.numaresources.api.Platform;
+import io.numaresources.k8s.KubernetesVersion;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -11,7 +11,7 @@ public final class OfflinePlatform {
     private OfflinePlatform() {}
 
     public static Platform of(String gitVersion, boolean openShift) {
-        Set<String> apis = new HashSet<>(Releases.apisServedBy(KubernetesVersion.minorOf(gitVersion)));
+        Set<String> apis = new HashSet<>(SchedulerReleases.apisServedBy(KubernetesVersion.minorOf(gitVersion)));
         if (openShift) {
             apis.add("security.openshift.io/v1/securitycontextconstraints");
         }

@@ -8,8 +8,8 @@ import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import io.fabric8.kubernetes.api.model.ResourceRequirementsBuilder;
 import io.fabric8.kubernetes.api.model.Toleration;
 import io.fabric8.kubernetes.api.model.TolerationBuilder;
-import io.numaresources.admission.Quantities;
 import io.numaresources.api.SchedulerSpec;
+import io.numaresources.k8s.Quantities;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -32,7 +32,7 @@ final class PodSettingsParser {
 
     private PodSettingsParser() {}
 
-    static Settings.Pods parse(SchedulerSpec spec, boolean guaranteed, FieldReader reader) {
+    static SchedulerSettings.Pods parse(SchedulerSpec spec, boolean guaranteed, FieldReader reader) {
         String priorityClass = requireNonNullElse(spec.priorityClassName(), "system-node-critical");
         if (!priorityClass.isEmpty()) {
             objectName("priorityClassName", priorityClass, reader);
@@ -40,7 +40,7 @@ final class PodSettingsParser {
         List<LocalObjectReference> secrets = present(spec.imagePullSecrets());
         secrets.forEach(
                 secret -> objectName("imagePullSecrets[].name", requireNonNullElse(secret.getName(), ""), reader));
-        return new Settings.Pods(
+        return new SchedulerSettings.Pods(
                 secrets,
                 resources(
                         "resources",

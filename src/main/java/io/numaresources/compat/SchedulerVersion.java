@@ -32,7 +32,7 @@ public record SchedulerVersion(int major, int minor, String rest) {
         Optional<SchedulerVersion> stamped =
                 numbers.find() ? fromTag(numbers.group(1) + "." + numbers.group(2)) : Optional.empty();
         // OpenShift's product builds state their release only in these two fields.
-        return stamped.filter(version -> version.family() == Family.OPENSHIFT)
+        return stamped.filter(version -> version.family() == SchedulerFamily.OPENSHIFT)
                 .or(() -> PRINTED.stream()
                         .map(pattern -> pattern.matcher(output))
                         .filter(Matcher::find)
@@ -64,11 +64,11 @@ public record SchedulerVersion(int major, int minor, String rest) {
         return fromTag(text.substring(text.lastIndexOf(' ') + 1));
     }
 
-    public Family family() {
+    public SchedulerFamily family() {
         return switch (major) {
-            case 0 -> Family.UPSTREAM;
-            case 1 -> Family.STOCK;
-            default -> Family.OPENSHIFT;
+            case 0 -> SchedulerFamily.UPSTREAM;
+            case 1 -> SchedulerFamily.STOCK;
+            default -> SchedulerFamily.OPENSHIFT;
         };
     }
 

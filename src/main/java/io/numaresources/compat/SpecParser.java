@@ -16,7 +16,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The checks that need no image. The scheduler itself accepts most of these mistakes and then misbehaves. */
+/**
+ * The parser of a scheduler's spec, with the checks that need no image. kube-scheduler itself accepts most of these
+ * mistakes and then misbehaves.
+ */
 public final class SpecParser {
     private static final String DEFAULT_REPOSITORY = "registry.k8s.io/kube-scheduler";
     private static final long MAX_WEIGHT = 1_000_000;
@@ -32,17 +35,17 @@ public final class SpecParser {
         this.spec = spec;
     }
 
-    public static Checked<Settings> parse(NUMAResourcesScheduler resource, Platform platform) {
+    public static CheckResult<SchedulerSettings> parse(NUMAResourcesScheduler resource, Platform platform) {
         boolean guaranteed =
                 resource.annotation(NUMAResourcesScheduler.QOS_ANNOTATION).equals("guaranteed");
         return new SpecParser(requireNonNullElse(resource.getSpec(), SchedulerSpec.EMPTY)).parse(platform, guaranteed);
     }
 
-    private Checked<Settings> parse(Platform platform, boolean guaranteed) {
+    private CheckResult<SchedulerSettings> parse(Platform platform, boolean guaranteed) {
         if (spec.replicas() != null && spec.replicas() < 0) {
             reader.refuse("replicas", spec.replicas(), "use 0 or more, or leave it out");
         }
-        Settings settings = new Settings(
+        SchedulerSettings settings = new SchedulerSettings(
                 image(platform),
                 requireNonNullElse(spec.imageSpec(), "").isEmpty(),
                 schedulerName(),
@@ -54,7 +57,7 @@ public final class SpecParser {
                 PodSettingsParser.parse(spec, guaranteed, reader),
                 deadline("probeDeadline", spec.probeDeadline(), Duration.ofSeconds(30)),
                 deadline("rolloutDeadline", spec.rolloutDeadline(), Duration.ofMinutes(2)));
-        return Checked.of(settings, reader.problems());
+        return CheckResult.of(settings, reader.problems());
     }
 
     private ImageReference image(Platform platform) {
@@ -98,9 +101,9 @@ public final class SpecParser {
     private String schedulerName() {
         String name = requireNonNullElse(spec.schedulerName(), "");
         if (name.isEmpty()) {
-            return Settings.DEFAULT_SCHEDULER_NAME;
+            return SchedulerSettings.DEFAULT_SCHEDULER_NAME;
         }
-        if (name.equals("default-scheduler") || name.equals(Settings.TRIAL_NAME)) {
+        if (name.equals("default-scheduler") || name.equals(SchedulerSettings.TRIAL_NAME)) {
             reader.refuse("schedulerName", name, "two schedulers would race for the same pods; choose another name");
         }
         reader.qualifiedName("schedulerName", name);
@@ -140,8 +143,8 @@ public final class SpecParser {
         return weights;
     }
 
-    private Settings.Plugin plugin() {
-        return new Settings.Plugin(
+    private SchedulerSettings.Plugin plugin() {
+        return new SchedulerSettings.Plugin(
                 reader.duration("cacheResyncPeriod", spec.cacheResyncPeriod())
                         .map(this::resyncSeconds)
                         .orElse(null),

@@ -1,17 +1,17 @@
 package io.numaresources.explain;
 
-import static io.numaresources.admission.Quantities.CPU;
-import static io.numaresources.admission.Quantities.MEMORY;
+import static io.numaresources.k8s.Quantities.CPU;
+import static io.numaresources.k8s.Quantities.MEMORY;
 
-import io.numaresources.admission.Phrases;
-import io.numaresources.admission.Quantities;
+import io.numaresources.k8s.Quantities;
+import io.numaresources.kubelet.MessageParts;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 
-/** Words whole CPUs, bytes and devices for people. */
+/** The formatter of whole CPUs, bytes and devices for people. */
 public final class Amounts {
     static final long MEBIBYTE = 1 << 20;
 
@@ -48,7 +48,7 @@ public final class Amounts {
 
     /** "8 CPUs, 4Gi of memory and 2 example.com/gpu". */
     public static String phrase(Map<String, Long> amounts) {
-        return Phrases.list(amounts.entrySet().stream()
+        return MessageParts.list(amounts.entrySet().stream()
                 .sorted(Map.Entry.comparingByKey(IN_ORDER))
                 .map(amount -> phrase(amount.getKey(), amount.getValue()))
                 .toList());

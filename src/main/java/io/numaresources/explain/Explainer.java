@@ -2,41 +2,41 @@ package io.numaresources.explain;
 
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
-import io.numaresources.health.Fault;
-import io.numaresources.health.Finding;
-import io.numaresources.health.NodeHealth;
-import io.numaresources.placement.Fit;
-import io.numaresources.placement.NodeLedger;
-import io.numaresources.placement.PodFacts;
-import io.numaresources.topology.Report;
+import io.numaresources.health.nodes.Finding;
+import io.numaresources.health.nodes.NodeFault;
+import io.numaresources.health.nodes.NodeHealth;
+import io.numaresources.kubelet.pod.PodInfo;
+import io.numaresources.model.report.Report;
+import io.numaresources.scheduling.FilterResult;
+import io.numaresources.scheduling.cache.NodeInfo;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
-/** Asks the scheduler's own code about one pod and every node. */
+/** The evaluation of one pod on every node, by the scheduler's own code. */
 final class Explainer {
     /** A search takes hundreds of verdicts, so only the closest nodes get one. */
     static final int MOST_NODES_SEARCHED = 20;
 
     private static final String RULED_OUT = "RuledOut";
 
-    private record Judged(NodeHealth health, NodeLedger node, Fit fit) {
+    private record Judged(NodeHealth health, NodeInfo node, FilterResult fit) {
         /** Fitting nodes, then the closest, and last those that the pod does not want. */
         double rank() {
             return switch (fit) {
-                case Fit.Fits fits -> fits.aligned() && fits.restartSafe() && health.aligns() ? -2 : -1;
-                case Fit.Waits waits when waits.reason().equals(RULED_OUT) -> 3;
-                case Fit.Waits waits when waits.kind() == Fit.Waits.Kind.NO_ROOM -> waits.shortfall();
-                case Fit.Waits waits -> waits.reason().equals("RestartRisk") ? 0 : 2;
+                case FilterResult.Fits fits -> fits.aligned() && fits.restartSafe() && health.aligns() ? -2 : -1;
+                case FilterResult.Waits waits when waits.reason().equals(RULED_OUT) -> 3;
+                case FilterResult.Waits waits when waits.kind() == FilterResult.Waits.Kind.NO_ROOM -> waits.shortfall();
+                case FilterResult.Waits waits -> waits.reason().equals("RestartRisk") ? 0 : 2;
             };
         }
     }
 
-    private final Snapshot cluster;
+    private final ClusterSnapshot cluster;
     private final Pod pod;
-    private final PodFacts facts;
+    private final PodInfo facts;
 
-    Explainer(Snapshot cluster, Pod given) {
+    Explainer(ClusterSnapshot cluster, Pod given) {
         this.cluster = cluster;
         // A pod that has a node stays there, and the question is then about another like it.
         boolean bound = given.getSpec().getNodeName() != null;
@@ -49,13 +49,13 @@ final class Explainer {
                 .withSchedulerName(cluster.schedulerName())
                 .endSpec()
                 .build();
-        facts = PodFacts.of(pod);
+        facts = PodInfo.of(pod);
     }
 
     List<NodeVerdict> verdicts() {
         var judged = new ArrayList<Judged>();
         for (NodeHealth health : cluster.health().nodes()) {
-            cluster.ledger().node(health.name()).ifPresent(node -> judged.add(new Judged(health, node, fit(node))));
+            cluster.cache().node(health.name()).ifPresent(node -> judged.add(new Judged(health, node, fit(node))));
         }
         judged.sort(Comparator.comparingDouble(Judged::rank));
         var verdicts = new ArrayList<NodeVerdict>();
@@ -63,32 +63,33 @@ final class Explainer {
         for (Judged each : judged) {
             verdicts.add(
                     switch (each.fit()) {
-                        case Fit.Fits fits -> fitting(each, fits);
-                        case Fit.Waits waits ->
+                        case FilterResult.Fits fits -> fitting(each, fits);
+                        case FilterResult.Waits waits ->
                             waiting(each, waits, each.rank() <= 1 && searched++ < MOST_NODES_SEARCHED);
                     });
         }
         return verdicts;
     }
 
-    private Fit fit(NodeLedger node) {
+    private FilterResult fit(NodeInfo node) {
         return NodeRules.objection(pod.getSpec(), facts.demand(), node.inputs().node(), cluster.servedByDra())
-                .<Fit>map(why -> new Fit.Waits(Fit.Waits.Kind.CLOSED, RULED_OUT, why, () -> why, 1))
-                .orElseGet(
-                        () -> cluster.placer().fit(facts, node.inputs().node().name(), cluster.now()));
+                .<FilterResult>map(
+                        why -> new FilterResult.Waits(FilterResult.Waits.Kind.CLOSED, RULED_OUT, why, () -> why, 1))
+                .orElseGet(() ->
+                        cluster.evaluator().fit(facts, node.inputs().node().name(), cluster.now()));
     }
 
-    private static NodeVerdict fitting(Judged judged, Fit.Fits fits) {
+    private static NodeVerdict fitting(Judged judged, FilterResult.Fits fits) {
         boolean exact = judged.node().inputs().reading() instanceof Report;
         String where = fits.zones().isEmpty()
                 ? "in no zone, as it holds nothing exclusively there"
                 : (fits.zones().size() == 1 ? "in zone " : "across zones ") + fits.zones();
         // Another exporter's report has no CPU ids, and the model's are made up.
-        String cpus = exact && !fits.holding().cpus().isEmpty()
-                ? ", on CPUs " + fits.holding().cpus()
+        String cpus = exact && !fits.allocation().cpus().isEmpty()
+                ? ", on CPUs " + fits.allocation().cpus()
                 : "";
         var warnings = new ArrayList<String>();
-        if (!fits.holding().isEmpty() && !judged.health().aligns()) {
+        if (!fits.allocation().isEmpty() && !judged.health().aligns()) {
             warnings.add("its topologyManagerPolicy is none, so it is the last choice");
         } else if (!fits.aligned()) {
             warnings.add("on an empty node it would take fewer zones");
@@ -107,18 +108,21 @@ final class Explainer {
                 warnings);
     }
 
-    private NodeVerdict waiting(Judged judged, Fit.Waits waits, boolean search) {
+    private NodeVerdict waiting(Judged judged, FilterResult.Waits waits, boolean search) {
         String node = judged.health().name();
         List<SmallestChange.Change> changes = search
                 ? SmallestChange.toFit(
-                        pod, other -> cluster.placer().fit(PodFacts.of(other), node, cluster.now()) instanceof Fit.Fits)
+                        pod,
+                        other -> cluster.evaluator().fit(PodInfo.of(other), node, cluster.now())
+                                instanceof FilterResult.Fits)
                 : List.of();
-        boolean isClosure = judged.node()
-                .closure(cluster.now())
-                .filter(closure -> closure.kind().name().equals(waits.reason()))
+        boolean isUnavailable = judged.node()
+                .unavailable(cluster.now())
+                .filter(unavailable -> unavailable.kind().name().equals(waits.reason()))
                 .isPresent();
         String fix = judged.health().findings().stream()
-                .filter(finding -> isClosure && (finding.reason().closes() || finding.reason() == Fault.ReportOrphaned))
+                .filter(finding ->
+                        isUnavailable && (finding.reason().closes() || finding.reason() == NodeFault.ReportOrphaned))
                 .map(Finding::fix)
                 .findFirst()
                 .orElse(null);

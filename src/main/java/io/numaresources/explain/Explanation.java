@@ -2,10 +2,10 @@ package io.numaresources.explain;
 
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.numaresources.admission.Phrases;
-import io.numaresources.admission.PodDemand;
-import io.numaresources.health.Restart;
-import io.numaresources.placement.PodFacts;
+import io.numaresources.health.nodes.RestartImpact;
+import io.numaresources.kubelet.MessageParts;
+import io.numaresources.kubelet.pod.PodDemand;
+import io.numaresources.kubelet.pod.PodInfo;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,10 +22,10 @@ import java.util.stream.Stream;
 public record Explanation(
         String subject, String requests, boolean hasNode, List<String> notes, List<NodeVerdict> nodes) {
     /** Throws IllegalArgumentException if a quantity is malformed. */
-    public static Explanation of(String subject, Pod pod, Snapshot cluster) {
-        PodFacts facts = PodFacts.of(pod);
+    public static Explanation of(String subject, Pod pod, ClusterSnapshot cluster) {
+        PodInfo facts = PodInfo.of(pod);
         boolean exists = !facts.uid().isEmpty()
-                && cluster.ledger()
+                && cluster.cache()
                         .pod(facts.name())
                         .filter(known -> known.uid().equals(facts.uid()))
                         .isPresent();
@@ -62,21 +62,21 @@ public record Explanation(
                 .sorted(Map.Entry.comparingByKey(Amounts.IN_ORDER))
                 .map(request -> Amounts.request(request.getKey(), request.getValue()))
                 .toList();
-        return phrases.isEmpty() ? "nothing" : Phrases.list(phrases);
+        return phrases.isEmpty() ? "nothing" : MessageParts.list(phrases);
     }
 
-    private static String fate(PodFacts pod, Snapshot cluster) {
+    private static String fate(PodInfo pod, ClusterSnapshot cluster) {
         if (isAmong(pod, cluster.health().killedByRestart())) {
             return "It did not finish, whatever its phase: the kubelet of %s restarted and killed it, as %s."
-                    .formatted(pod.node(), Restart.RISK);
+                    .formatted(pod.node(), RestartImpact.RISK);
         }
-        if (pod.refusal() != null) {
-            return "The kubelet of %s refused it with %s.".formatted(pod.node(), pod.refusal());
+        if (pod.rejection() != null) {
+            return "The kubelet of %s refused it with %s.".formatted(pod.node(), pod.rejection());
         }
         if (!pod.isLive()) {
             return "It has ended, on " + pod.node() + ".";
         }
-        String zones = cluster.ledger().node(pod.node()).map(Holder::allOn).orElse(List.of()).stream()
+        String zones = cluster.cache().node(pod.node()).map(PodAllocation::allOn).orElse(List.of()).stream()
                 .filter(holder -> holder.pod().equals(pod.name().toString()))
                 .flatMap(holder -> holder.zones().stream())
                 .map(String::valueOf)
@@ -86,11 +86,11 @@ public record Explanation(
                         pod.node(),
                         zones.isEmpty() ? "" : (zones.contains(",") ? ", across zones " : ", in zone ") + zones,
                         isAmong(pod, cluster.health().atRestartRisk())
-                                ? " A kubelet restart would kill it: " + Restart.RISK + "."
+                                ? " A kubelet restart would kill it: " + RestartImpact.RISK + "."
                                 : "");
     }
 
-    private static boolean isAmong(PodFacts pod, List<Restart.Victim> victims) {
+    private static boolean isAmong(PodInfo pod, List<RestartImpact.Victim> victims) {
         return victims.stream().anyMatch(victim -> victim.uid().equals(pod.uid()));
     }
 

@@ -1,9 +1,9 @@
 package io.numaresources.explain;
 
 import io.fabric8.kubernetes.api.model.PodSpec;
-import io.numaresources.admission.PodDemand;
-import io.numaresources.api.NodeMatching;
-import io.numaresources.placement.NodeFacts;
+import io.numaresources.k8s.NodeMatching;
+import io.numaresources.k8s.NodeSummary;
+import io.numaresources.kubelet.pod.PodDemand;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -13,7 +13,7 @@ final class NodeRules {
     private NodeRules() {}
 
     /** Why the node is out of the question, if it is. */
-    static Optional<String> objection(PodSpec pod, PodDemand demand, NodeFacts node, Set<String> servedByDra) {
+    static Optional<String> objection(PodSpec pod, PodDemand demand, NodeSummary node, Set<String> servedByDra) {
         return NodeMatching.missingLabel(pod.getNodeSelector(), node.labels())
                 .map(label ->
                         "it lacks the label %s=%s of the nodeSelector".formatted(label.getKey(), label.getValue()))
@@ -30,13 +30,13 @@ final class NodeRules {
                         .map(resource -> "it has no " + resource));
     }
 
-    private static Optional<String> affinity(PodSpec pod, NodeFacts node) {
+    private static Optional<String> affinity(PodSpec pod, NodeSummary node) {
         return NodeMatching.meets(NodeMatching.requiredTerms(pod), node.name(), node.labels())
                 ? Optional.empty()
                 : Optional.of("it does not match the required node affinity");
     }
 
-    private static Optional<String> taint(PodSpec pod, NodeFacts node) {
+    private static Optional<String> taint(PodSpec pod, NodeSummary node) {
         return node.taints().stream()
                 .filter(taint -> !NodeMatching.allows(taint, pod.getTolerations()))
                 .findFirst()

@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whether a pod fits one node.
+ * The answer to whether a pod fits one node.
  *
  * @param zones where it is expected; empty if it does not fit or holds nothing exclusively
  * @param reason one word for why it does not fit

@@ -1,14 +1,14 @@
 package io.numaresources.explain;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import io.numaresources.admission.NodeState;
-import io.numaresources.admission.Quantities;
-import io.numaresources.health.Finding;
-import io.numaresources.health.NodeHealth;
-import io.numaresources.health.Restart;
-import io.numaresources.placement.NodeLedger;
-import io.numaresources.topology.KubeletPolicy;
-import io.numaresources.topology.Zone;
+import io.numaresources.health.nodes.Finding;
+import io.numaresources.health.nodes.NodeHealth;
+import io.numaresources.health.nodes.RestartImpact;
+import io.numaresources.k8s.Quantities;
+import io.numaresources.kubelet.NodeState;
+import io.numaresources.model.machine.KubeletPolicy;
+import io.numaresources.model.machine.Zone;
+import io.numaresources.scheduling.cache.NodeInfo;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -29,7 +29,7 @@ public record NodeView(
         List<Finding> faults,
         List<String> atRestartRisk,
         List<String> killedByRestart,
-        @Nullable List<Holder> pods) {
+        @Nullable List<PodAllocation> pods) {
 
     public record Settings(String policy, String scope, Map<String, String> cpuOptions) {
         static Settings of(KubeletPolicy policy) {
@@ -45,23 +45,23 @@ public record NodeView(
 
     public record Use(String resource, long allocatable, long free) {}
 
-    public static NodeView of(NodeHealth health, Snapshot cluster, boolean withPods) {
-        Optional<NodeLedger> node = cluster.ledger().node(health.name());
+    public static NodeView of(NodeHealth health, ClusterSnapshot cluster, boolean withPods) {
+        Optional<NodeInfo> node = cluster.cache().node(health.name());
         Optional<NodeState> state =
-                node.filter(_ -> health.state().shouldReport()).flatMap(NodeLedger::expected);
+                node.filter(_ -> health.state().shouldReport()).flatMap(NodeInfo::expected);
         return new NodeView(
                 health.name(),
                 health.state(),
                 state.map(known -> Settings.of(known.machine().policy())).orElse(null),
                 state.map(NodeView::zones).orElse(List.of()),
-                node.filter(found -> found.closure(cluster.now()).isEmpty())
+                node.filter(found -> found.unavailable(cluster.now()).isEmpty())
                         .flatMap(open -> LargestPod.on(open, cluster))
                         .orElse(null),
                 health.stranded().amounts(),
                 health.findings(),
                 names(health.restart().atRisk()),
                 names(health.restart().killed()),
-                withPods ? node.map(Holder::allOn).orElse(List.of()) : null);
+                withPods ? node.map(PodAllocation::allOn).orElse(List.of()) : null);
     }
 
     private static List<ZoneUse> zones(NodeState state) {
@@ -82,7 +82,7 @@ public record NodeView(
                 .toList();
     }
 
-    private static List<String> names(List<Restart.Victim> victims) {
+    private static List<String> names(List<RestartImpact.Victim> victims) {
         return victims.stream().map(victim -> victim.pod().toString()).toList();
     }
 }

@@ -1,7 +1,7 @@
 package io.numaresources.explain;
 
 import io.fabric8.kubernetes.api.model.Pod;
-import io.numaresources.admission.Quantities;
+import io.numaresources.k8s.Quantities;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -13,7 +13,7 @@ import java.util.function.LongPredicate;
 import java.util.function.Predicate;
 import java.util.stream.LongStream;
 
-/** Searches for the least change to a pod's requests that makes it fit. Whatever it proposes, it has tried. */
+/** The search for the least change to a pod's requests that makes it fit. It has tried whatever it proposes. */
 public final class SmallestChange {
     /** No processor has more threads to a core. */
     private static final int MOST_THREADS = 8;
@@ -25,18 +25,19 @@ public final class SmallestChange {
 
     private final Pod pod;
     private final Predicate<Pod> fits;
-    private final List<Request> requests;
+    private final List<ContainerRequest> requests;
 
     private SmallestChange(Pod pod, Predicate<Pod> fits) {
         this.pod = pod;
         this.fits = fits;
-        this.requests = Request.allOf(pod);
+        this.requests = ContainerRequest.allOf(pod);
     }
 
     /** One request if one will do, and otherwise several. Empty if even the smallest pod of this shape does not fit. */
     static List<Change> toFit(Pod pod, Predicate<Pod> fits) {
         var search = new SmallestChange(pod, fits);
-        Map<Request, Long> amounts = search.ofOne().or(search::ofSeveral).orElse(Map.of());
+        Map<ContainerRequest, Long> amounts =
+                search.ofOne().or(search::ofSeveral).orElse(Map.of());
         return search.requests.stream()
                 .filter(amounts::containsKey)
                 .map(request -> new Change(
@@ -47,8 +48,8 @@ public final class SmallestChange {
                 .toList();
     }
 
-    private Optional<Map<Request, Long>> ofOne() {
-        var found = new ArrayList<Map.Entry<Request, Long>>();
+    private Optional<Map<ContainerRequest, Long>> ofOne() {
+        var found = new ArrayList<Map.Entry<ContainerRequest, Long>>();
         requests.forEach(
                 request -> nearest(request, Map.of()).ifPresent(amount -> found.add(Map.entry(request, amount))));
         return found.stream()
@@ -58,15 +59,15 @@ public final class SmallestChange {
     }
 
     /** Starts from the smallest pod that fits, and gives back what it can, the smallest requests first. */
-    private Optional<Map<Request, Long>> ofSeveral() {
+    private Optional<Map<ContainerRequest, Long>> ofSeveral() {
         for (int cpus = 1; cpus <= MOST_THREADS; cpus *= 2) {
-            var amounts = new HashMap<Request, Long>();
-            for (Request request : requests) {
+            var amounts = new HashMap<ContainerRequest, Long>();
+            for (ContainerRequest request : requests) {
                 amounts.put(request, request.isWholeCpus() ? cpus * 1000L : Math.min(request.step(), request.amount()));
             }
             if (fitsWith(amounts)) {
-                for (Request request : requests.stream()
-                        .sorted(Comparator.comparingLong(Request::amount))
+                for (ContainerRequest request : requests.stream()
+                        .sorted(Comparator.comparingLong(ContainerRequest::amount))
                         .toList()) {
                     long least = amounts.getOrDefault(request, 0L);
                     amounts.remove(request);
@@ -80,7 +81,7 @@ public final class SmallestChange {
         return Optional.empty();
     }
 
-    private OptionalLong nearest(Request request, Map<Request, Long> others) {
+    private OptionalLong nearest(ContainerRequest request, Map<ContainerRequest, Long> others) {
         long step = request.step();
         LongPredicate passes = steps -> {
             var amounts = new HashMap<>(others);
@@ -101,11 +102,11 @@ public final class SmallestChange {
                     .findFirst();
         }
         return asked > 0 && passes.test(1)
-                ? OptionalLong.of(Bisection.highest(1, asked, passes) * step)
+                ? OptionalLong.of(BinarySearch.highest(1, asked, passes) * step)
                 : OptionalLong.empty();
     }
 
-    private boolean fitsWith(Map<Request, Long> amounts) {
-        return fits.test(Request.changed(pod, amounts));
+    private boolean fitsWith(Map<ContainerRequest, Long> amounts) {
+        return fits.test(ContainerRequest.changed(pod, amounts));
     }
 }

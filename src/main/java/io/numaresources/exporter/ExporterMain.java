@@ -5,17 +5,17 @@ import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.numaresources.api.ExporterSettings;
 import io.numaresources.api.Names;
-import io.numaresources.serving.Endpoints;
-import io.numaresources.serving.Environment;
-import io.numaresources.serving.LeanJson;
-import io.numaresources.serving.RestoreDetector;
+import io.numaresources.runtime.Environment;
+import io.numaresources.runtime.client.ClientMapper;
+import io.numaresources.runtime.client.RestoreDetector;
+import io.numaresources.runtime.metrics.HealthAndMetricsServer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import org.slf4j.LoggerFactory;
 
-/** Wires the exporter and runs it until it is told to stop. It leaves its last report in place. */
+/** The exporter's entry point. When told to stop, it leaves its last report in place. */
 public final class ExporterMain {
     private ExporterMain() {}
 
@@ -32,7 +32,7 @@ public final class ExporterMain {
         var settings = ExporterSettings.fromJson(Environment.required(ExporterSettings.VARIABLE));
         Environment.logDebug(settings.debug());
         String node = Environment.required(Names.NODE_NAME_VARIABLE);
-        KubernetesClient client = LeanJson.forPlacement()
+        KubernetesClient client = ClientMapper.forPlacement()
                 .clientBuilder()
                 .withConfig(new ConfigBuilder()
                         // The report loop tries again by itself, with a newer report.
@@ -40,13 +40,13 @@ public final class ExporterMain {
                         .withWatchReconnectInterval(250)
                         .build())
                 .build();
-        var view = new ApiView();
+        var view = new NodeObjects();
         var api = new NodeInformers(client, node, view);
         RestoreDetector.every(Duration.ofMinutes(1), client, api::isWatching, api::podsVersion)
                 .start(() -> System.exit(1));
-        var kubelet = new PodResourcesSocket(
+        var kubelet = new PodResourcesClient(
                 Path.of(Names.EXPORTER_POD_RESOURCES_MOUNT, "kubelet.sock"), Duration.ofSeconds(3));
-        var port = new KubeletPort(Path.of(Config.KUBERNETES_SERVICE_ACCOUNT_TOKEN_PATH));
+        var port = new KubeletClient(Path.of(Config.KUBERNETES_SERVICE_ACCOUNT_TOKEN_PATH));
         var machines = new MachineSource(
                 new Sysfs(Path.of(Names.EXPORTER_SYSFS_MOUNT)),
                 kubeletSettings(settings, port),
@@ -58,19 +58,19 @@ public final class ExporterMain {
                 api,
                 kubelet,
                 machines,
-                new CpuCounter(port::allocatedCpus),
+                new CpuGaugeReader(port::allocatedCpus),
                 InstantSource.system());
-        Endpoints endpoints = Endpoints.start(client, loop::isLive, loop::isReady);
+        HealthAndMetricsServer endpoints = HealthAndMetricsServer.start(client, loop::isLive, loop::isReady);
         LoggerFactory.getLogger(ExporterMain.class).info("Reporting on {} for the group {}", node, settings.group());
-        loop.run(new Publisher(api, view, settings.group(), endpoints.registry()));
+        loop.run(new ReportPublisher(api, view, settings.group(), endpoints.registry()));
     }
 
     /** The running configuration comes first, as flags and drop-in files override the file. */
-    private static MachineSource.Settings kubeletSettings(ExporterSettings settings, KubeletPort kubelet) {
+    private static MachineSource.Settings kubeletSettings(ExporterSettings settings, KubeletClient kubelet) {
         return (node, starting) -> {
             try {
                 return kubelet.read(node.kubelet());
-            } catch (Unreadable e) {
+            } catch (UnreadableSourceException e) {
                 if (settings.kubeletConfigFile() && !(starting && e.getCause() instanceof IOException)) {
                     return KubeletConfigFile.read(Path.of(Names.EXPORTER_KUBELET_CONFIG_MOUNT));
                 }

@@ -5,17 +5,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
-import io.numaresources.topology.ExporterProblem.Kind;
-import io.numaresources.topology.KubeletPolicy;
+import io.numaresources.model.machine.KubeletPolicy;
+import io.numaresources.model.report.ExporterProblem.Kind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Reads the kubelet's policies from a file, for kubelets that would refuse {@code /configz}. */
+/** The reader of the kubelet's policies from its file, for kubelets that would deny {@code /configz}. */
 final class KubeletConfigFile {
     private KubeletConfigFile() {}
 
-    static KubeletPolicy read(Path file) throws Unreadable {
+    static KubeletPolicy read(Path file) throws UnreadableSourceException {
         if (isReplaced(file)) {
             throw new IllegalStateException(
                     "the kubelet's configuration file was replaced; restarting to mount the new one");
@@ -24,7 +24,7 @@ final class KubeletConfigFile {
             JsonNode config = parse(new String(Files.readAllBytes(file), UTF_8));
             // On kubeadm nodes kubelet.conf is a kubeconfig, which would read as a kubelet with every default.
             if (!config.path("kind").asText().equals("KubeletConfiguration")) {
-                throw new Unreadable(
+                throw new UnreadableSourceException(
                         Kind.ConfigurationUnreadable,
                         "the node group's kubeletConfigFile is not a KubeletConfiguration; name the file that the"
                                 + " kubelet's --config flag names");
@@ -32,7 +32,7 @@ final class KubeletConfigFile {
             return KubeletPolicy.fromConfig(config);
         } catch (IOException | RuntimeException e) {
             // The cause is left out of the message, as a parser's quotes the file.
-            throw new Unreadable(
+            throw new UnreadableSourceException(
                     Kind.ConfigurationUnreadable,
                     "the node group's kubeletConfigFile cannot be read as YAML or JSON; name the file that the"
                             + " kubelet's --config flag names",
@@ -40,7 +40,7 @@ final class KubeletConfigFile {
         }
     }
 
-    /** YAML parsers refuse the tabs that JSON may be indented with. */
+    /** YAML parsers reject the tabs that JSON may be indented with. */
     private static JsonNode parse(String text) throws IOException {
         String bare = text.replace("\uFEFF", "").strip();
         return (bare.startsWith("{") ? new ObjectMapper() : new ObjectMapper(new YAMLFactory())).readTree(bare);

@@ -1,12 +1,12 @@
 package io.numaresources.exporter;
 
-import io.numaresources.topology.Devices;
-import io.numaresources.topology.ExporterProblem;
-import io.numaresources.topology.Holding.MemoryBlock;
-import io.numaresources.topology.KubeletPolicy;
-import io.numaresources.topology.Machine;
-import io.numaresources.topology.Zone;
-import io.numaresources.topology.ZoneSet;
+import io.numaresources.model.machine.Allocation.MemoryBlock;
+import io.numaresources.model.machine.Devices;
+import io.numaresources.model.machine.KubeletPolicy;
+import io.numaresources.model.machine.Machine;
+import io.numaresources.model.machine.Zone;
+import io.numaresources.model.machine.ZoneSet;
+import io.numaresources.model.report.ExporterProblem;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -18,7 +18,10 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Puts the machine together. The hardware is read again each period, and the settings when the kubelet restarts. */
+/**
+ * The source of the node's {@link Machine}. It reads the hardware again each period, and the settings when the kubelet
+ * restarts.
+ */
 final class MachineSource {
     /** A kubelet opens its port a little after its socket. */
     private static final Duration KUBELET_START = Duration.ofSeconds(10);
@@ -30,7 +33,7 @@ final class MachineSource {
 
     interface Settings {
         /** While {@code starting}, a kubelet that does not answer is no reason to trust a lesser source. */
-        KubeletPolicy read(ApiView.Self node, boolean starting) throws Unreadable;
+        KubeletPolicy read(NodeObjects.Self node, boolean starting) throws UnreadableSourceException;
     }
 
     private record Built(PodResources.Allocatable allocatable, Machine machine) {}
@@ -59,8 +62,8 @@ final class MachineSource {
         earlier.devices().forEach(devices -> deviceResources.put(devices.resource(), now));
     }
 
-    Machine read(ApiView.Self node, Instant started, PodResources.Allocatable allocatable, Instant now)
-            throws Unreadable {
+    Machine read(NodeObjects.Self node, Instant started, PodResources.Allocatable allocatable, Instant now)
+            throws UnreadableSourceException {
         if (!kubeletStarted.equals(started)) {
             kubeletStarted = started;
             nextReading = now;
@@ -106,12 +109,12 @@ final class MachineSource {
         return policy == null ? Optional.ofNullable(problem) : Optional.empty();
     }
 
-    private void readPolicy(ApiView.Self node, boolean starting) {
+    private void readPolicy(NodeObjects.Self node, boolean starting) {
         // A kubelet's settings change only when it restarts, and a file edited since then is not in force.
         if (policy == null) {
             try {
                 policy = settings.read(node, starting);
-            } catch (Unreadable e) {
+            } catch (UnreadableSourceException e) {
                 problem = e.problem();
             }
         }

@@ -4,28 +4,29 @@ import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.numaresources.api.NodeResourceTopology;
-import io.numaresources.serving.Feed;
-import io.numaresources.topology.PodName;
+import io.numaresources.k8s.PodName;
+import io.numaresources.runtime.client.ForwardingInformer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The informers that keep an {@link ApiView} current, and the client that writes the node's report. */
+/** The informers that keep an {@link NodeObjects} current, and the client that writes the node's report. */
 final class NodeInformers implements NodeApi {
     private final KubernetesClient client;
     private final String node;
-    private final List<Feed<?>> informers;
+    private final List<ForwardingInformer<?>> informers;
 
-    NodeInformers(KubernetesClient client, String node, ApiView view) {
+    NodeInformers(KubernetesClient client, String node, NodeObjects view) {
         this.client = client;
         this.node = node;
         informers = List.of(
-                Feed.start(
+                ForwardingInformer.start(
                         client.pods().inAnyNamespace().withField("spec.nodeName", node),
                         Pod::new,
                         view::putPod,
                         gone -> view.removePod(new PodName(gone.getNamespace(), gone.getName()))),
-                Feed.start(client.nodes().withName(node), Node::new, view::putNode, _ -> view.removeNode()),
-                Feed.start(
+                ForwardingInformer.start(
+                        client.nodes().withName(node), Node::new, view::putNode, _ -> view.removeNode()),
+                ForwardingInformer.start(
                         client.resources(NodeResourceTopology.class).withName(node),
                         NodeResourceTopology::new,
                         view::putReport,
@@ -34,11 +35,11 @@ final class NodeInformers implements NodeApi {
 
     @Override
     public boolean hasSynced() {
-        return informers.stream().allMatch(Feed::hasSynced);
+        return informers.stream().allMatch(ForwardingInformer::hasSynced);
     }
 
     boolean isWatching() {
-        return informers.stream().allMatch(Feed::isWatching);
+        return informers.stream().allMatch(ForwardingInformer::isWatching);
     }
 
     String podsVersion() {
@@ -47,7 +48,7 @@ final class NodeInformers implements NodeApi {
 
     @Override
     public void relist() {
-        informers.forEach(Feed::relist);
+        informers.forEach(ForwardingInformer::relist);
     }
 
     @Override

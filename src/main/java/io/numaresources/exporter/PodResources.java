@@ -7,12 +7,12 @@ import io.numaresources.exporter.podresources.ListResponse;
 import io.numaresources.exporter.podresources.MemoryEntry;
 import io.numaresources.exporter.podresources.PodEntry;
 import io.numaresources.exporter.podresources.Topology;
-import io.numaresources.topology.CpuSet;
-import io.numaresources.topology.Devices;
-import io.numaresources.topology.Holding;
-import io.numaresources.topology.Holding.MemoryBlock;
-import io.numaresources.topology.PodName;
-import io.numaresources.topology.ZoneSet;
+import io.numaresources.k8s.PodName;
+import io.numaresources.model.machine.Allocation;
+import io.numaresources.model.machine.Allocation.MemoryBlock;
+import io.numaresources.model.machine.CpuSet;
+import io.numaresources.model.machine.Devices;
+import io.numaresources.model.machine.ZoneSet;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -50,15 +50,15 @@ record PodResources(Map<PodName, Assigned> pods) {
         }
     }
 
-    Map<PodName, Holding> holdings(Allocatable allocatable) {
-        var holdings = new HashMap<PodName, Holding>();
-        pods.forEach((name, pod) -> holdings.put(
+    Map<PodName, Allocation> allocations(Allocatable allocatable) {
+        var allocations = new HashMap<PodName, Allocation>();
+        pods.forEach((name, pod) -> allocations.put(
                 name,
-                new Holding(
+                new Allocation(
                         pod.cpus(),
                         pod.memory(),
                         allocatable.counted(pod.devices().keySet()))));
-        return holdings;
+        return allocations;
     }
 
     static Allocatable allocatable(AllocatableResponse response) {

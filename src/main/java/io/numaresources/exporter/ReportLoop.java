@@ -2,20 +2,20 @@ package io.numaresources.exporter;
 
 import io.numaresources.api.ExporterSettings;
 import io.numaresources.api.NodeResourceTopology;
-import io.numaresources.placement.PodFacts;
-import io.numaresources.reporting.Listing;
+import io.numaresources.k8s.PodName;
+import io.numaresources.kubelet.pod.PodInfo;
+import io.numaresources.model.machine.CpuSet;
+import io.numaresources.model.machine.HiddenState;
+import io.numaresources.model.machine.Machine;
+import io.numaresources.model.machine.ZoneIds;
+import io.numaresources.model.report.ExporterProblem;
+import io.numaresources.model.report.ListedPod;
+import io.numaresources.model.report.NrtReader;
+import io.numaresources.model.report.NrtWriter;
+import io.numaresources.model.report.Report;
+import io.numaresources.reporting.KubeletListing;
 import io.numaresources.reporting.PodExcludes;
 import io.numaresources.reporting.PodTracker;
-import io.numaresources.topology.CpuSet;
-import io.numaresources.topology.ExporterProblem;
-import io.numaresources.topology.HiddenState;
-import io.numaresources.topology.ListedPod;
-import io.numaresources.topology.Machine;
-import io.numaresources.topology.NrtReader;
-import io.numaresources.topology.NrtWriter;
-import io.numaresources.topology.PodName;
-import io.numaresources.topology.Report;
-import io.numaresources.topology.ZoneIds;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -28,8 +28,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Asks the kubelet and publishes what changed. The kubelet has no watch, so this asks quickly after each change to the
- * node's pods, and then ever more slowly down to a pace that still catches static pods and devices within a second.
+ * The exporter's main loop, which asks the kubelet and publishes what changed. The kubelet has no watch, so it asks
+ * quickly after each change to the node's pods, and then ever more slowly, down to a pace that still catches static
+ * pods and devices within a second.
  */
 final class ReportLoop {
     private static final Logger LOG = LoggerFactory.getLogger(ReportLoop.class);
@@ -49,9 +50,9 @@ final class ReportLoop {
     private record Sight(
             Machine machine,
             PodResources.Allocatable allocatable,
-            Map<PodName, PodFacts> before,
+            Map<PodName, PodInfo> before,
             PodResources listed,
-            Map<PodName, PodFacts> after) {}
+            Map<PodName, PodInfo> after) {}
 
     /** All that a report is made from. */
     private record Basis(
@@ -68,13 +69,13 @@ final class ReportLoop {
 
     private final String node;
     private final ExporterSettings settings;
-    private final ApiView view;
+    private final NodeObjects view;
     private final NodeApi api;
-    private final PodResourcesSocket kubelet;
+    private final PodResourcesClient kubelet;
     private final MachineSource machines;
-    private final CpuCounter cpuCounter;
+    private final CpuGaugeReader cpuCounter;
     private final InstantSource clock;
-    private final Strangers strangers = new Strangers();
+    private final StaleWatchDetector staleWatch = new StaleWatchDetector();
 
     private Machine machine = new Machine(MachineSource.unknown(NOTHING), List.of(), CpuSet.EMPTY, List.of());
     private @Nullable Sight sight;
@@ -87,11 +88,11 @@ final class ReportLoop {
     ReportLoop(
             String node,
             ExporterSettings settings,
-            ApiView view,
+            NodeObjects view,
             NodeApi api,
-            PodResourcesSocket kubelet,
+            PodResourcesClient kubelet,
             MachineSource machines,
-            CpuCounter cpuCounter,
+            CpuGaugeReader cpuCounter,
             InstantSource clock) {
         this.cpuCounter = cpuCounter;
         this.node = node;
@@ -114,7 +115,7 @@ final class ReportLoop {
     }
 
     /** Returns only when interrupted. */
-    void run(Publisher publisher) throws InterruptedException {
+    void run(ReportPublisher publisher) throws InterruptedException {
         while (settings.paused() || !api.hasSynced()) {
             lastPass = clock.instant();
             Thread.sleep(settings.paused() ? SLOWEST : QUICKEST);
@@ -133,7 +134,7 @@ final class ReportLoop {
         Duration pause = QUICKEST;
         while (true) {
             lastPass = clock.instant();
-            ApiView.Self self = view.self().orElse(null);
+            NodeObjects.Self self = view.self().orElse(null);
             boolean settled = self == null || pass(self, tracker, publisher);
             Thread.sleep(QUICKEST);
             if (!settled || view.awaitPodChange(pause.minus(QUICKEST))) {
@@ -145,12 +146,13 @@ final class ReportLoop {
     }
 
     /** Returns false if the report was held back. */
-    private boolean pass(ApiView.Self self, PodTracker tracker, Publisher publisher) throws InterruptedException {
+    private boolean pass(NodeObjects.Self self, PodTracker tracker, ReportPublisher publisher)
+            throws InterruptedException {
         var problems = new ArrayList<ExporterProblem>();
         try {
             observe(self, tracker);
             machines.problem().ifPresent(problems::add);
-        } catch (Unreadable e) {
+        } catch (UnreadableSourceException e) {
             LOG.debug("Cannot read the node", e);
             problems.add(e.problem());
         }
@@ -169,7 +171,7 @@ final class ReportLoop {
                 machine,
                 self.bootId(),
                 view.initializedBefore(kubeletStarted),
-                strangers.lost(now),
+                staleWatch.lost(now),
                 tracker.hidden(modelled()),
                 self.extendedResources(),
                 problems);
@@ -202,7 +204,8 @@ final class ReportLoop {
         return NrtWriter.write(node, report, counted, settings.fingerprinting());
     }
 
-    private void observe(ApiView.Self self, PodTracker tracker) throws Unreadable, InterruptedException {
+    private void observe(NodeObjects.Self self, PodTracker tracker)
+            throws UnreadableSourceException, InterruptedException {
         Instant started = kubelet.kubeletStarted();
         if (!kubeletStarted.equals(Instant.MIN) && !kubeletStarted.equals(started)) {
             tracker.kubeletRestarted();
@@ -214,20 +217,21 @@ final class ReportLoop {
         var next = new Sight(machine, allocatable, before, kubelet.list(), view.pods());
         // Our own pod is missing too, so the kubelet has not yet read its pods. Static ones would seem to be gone.
         if (next.listed().pods().isEmpty() && clock.instant().isBefore(kubeletStarted.plus(KUBELET_START))) {
-            throw new Unreadable(
+            throw new UnreadableSourceException(
                     ExporterProblem.Kind.KubeletUnreachable,
                     "the kubelet is starting and lists no pods yet; wait for it");
         }
-        if (strangers.callForAList(next.listed().pods().keySet(), next.after().keySet(), clock.instant())) {
+        if (staleWatch.needsRelist(next.listed().pods().keySet(), next.after().keySet(), clock.instant())) {
             LOG.info("The kubelet runs a pod that the watch has not shown, so the node's objects are listed again");
             api.relist();
         }
         if (!next.equals(sight)) {
             sight = next;
-            tracker.accept(modelled(), new Listing(before, next.listed().holdings(allocatable), next.after()));
+            tracker.accept(
+                    modelled(), new KubeletListing(before, next.listed().allocations(allocatable), next.after()));
             cpuCounter.podsChanged(clock.instant());
         }
-        tracker.forget(strangers.lost(clock.instant()));
+        tracker.forget(staleWatch.lost(clock.instant()));
         Map<Integer, Integer> counts = tracker.isSettled()
                 ? cpuCounter.readIfDue(
                         self,
@@ -236,7 +240,7 @@ final class ReportLoop {
                         clock.instant())
                 : Map.of();
         if (!counts.isEmpty()) {
-            tracker.measure(modelled(), counts, kubelet.list().holdings(allocatable));
+            tracker.measure(modelled(), counts, kubelet.list().allocations(allocatable));
         }
     }
 

@@ -1,8 +1,8 @@
 package io.numaresources.exporter;
 
-import io.numaresources.topology.CpuSet;
-import io.numaresources.topology.ExporterProblem;
-import io.numaresources.topology.Zone;
+import io.numaresources.model.machine.CpuSet;
+import io.numaresources.model.machine.Zone;
+import io.numaresources.model.report.ExporterProblem;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,13 +13,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** Reads a node's zones from the kernel's {@code /sys/devices/system}. */
+/**
+ * The reader of a node's zones from the kernel's {@code /sys/devices/system}. It groups cores as the kubelet does.
+ *
+ * @see <a href="https://github.com/kubernetes/kubernetes/blob/release-1.36/pkg/kubelet/cm/cpumanager/topology/topology.go">topology.go</a>
+ */
 record Sysfs(Path system) {
     private static final Pattern MEMORY_TOTAL = Pattern.compile("MemTotal:\\s*(\\d+) kB");
     private static final Pattern WHITE_SPACE = Pattern.compile("\\s+");
 
     /** With no allocatable memory, which only the kubelet knows. */
-    List<Zone> zones() throws Unreadable {
+    List<Zone> zones() throws UnreadableSourceException {
         try {
             CpuSet online = CpuSet.parse(read("cpu/online"));
             var zones = new ArrayList<Zone>();
@@ -37,7 +41,7 @@ record Sysfs(Path system) {
             }
             return zones;
         } catch (IOException | IllegalArgumentException e) {
-            throw new Unreadable(
+            throw new UnreadableSourceException(
                     ExporterProblem.Kind.HardwareUnreadable,
                     "the exporter cannot read the NUMA zones in /sys/devices/system (" + e
                             + "); use a kernel with NUMA support, or leave the node out of the node groups",

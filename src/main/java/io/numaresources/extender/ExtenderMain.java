@@ -6,21 +6,21 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.numaresources.api.ExtenderSettings;
 import io.numaresources.api.Names;
-import io.numaresources.placement.ClusterLedger;
-import io.numaresources.placement.PodFacts;
-import io.numaresources.serving.Endpoints;
-import io.numaresources.serving.Environment;
-import io.numaresources.serving.LeanJson;
-import io.numaresources.serving.LiveLedger;
-import io.numaresources.serving.RestoreDetector;
-import io.numaresources.topology.PodName;
+import io.numaresources.k8s.PodName;
+import io.numaresources.kubelet.pod.PodInfo;
+import io.numaresources.runtime.Environment;
+import io.numaresources.runtime.client.CacheInformers;
+import io.numaresources.runtime.client.ClientMapper;
+import io.numaresources.runtime.client.RestoreDetector;
+import io.numaresources.runtime.metrics.HealthAndMetricsServer;
+import io.numaresources.scheduling.cache.SchedulerCache;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.function.BooleanSupplier;
 import org.slf4j.LoggerFactory;
 
-/** Wires the extender and runs it until it is told to stop. */
+/** The extender's entry point. */
 public final class ExtenderMain {
     private static final Duration KUBELETS_TURN = Duration.ofSeconds(3);
 
@@ -40,7 +40,7 @@ public final class ExtenderMain {
         Environment.logDebug(settings.debug());
         String namespace = Environment.required(Names.NAMESPACE_VARIABLE);
         InstantSource clock = InstantSource.system();
-        LeanJson json = LeanJson.forPlacement();
+        ClientMapper json = ClientMapper.forPlacement();
         KubernetesClient client = json.clientBuilder()
                 .withConfig(new ConfigBuilder()
                         // A bind that is sent again later might no longer be safe, or ours to send.
@@ -49,25 +49,25 @@ public final class ExtenderMain {
                         .build())
                 .build();
 
-        var live = new LiveLedger(namespace);
+        var live = new CacheInformers(namespace);
         var scheduler = new SchedulerProcess(
                 ProcessHandle::allProcesses, System.getenv().getOrDefault(Names.SCHEDULER_ARGUMENT_VARIABLE, ""));
         // The shutdown hook might wait for whatever is stuck.
         var resignation =
-                new Resignation(scheduler::stop, () -> Runtime.getRuntime().halt(1));
+                new StepDown(scheduler::stop, () -> Runtime.getRuntime().halt(1));
         var restores = RestoreDetector.every(Duration.ofSeconds(1), client, live::isCurrent, live::podsVersion);
         var watchdog = new Watchdog();
         BooleanSupplier synced = () -> restores.vouchesForWatches() && !resignation.hasBegun();
-        Endpoints endpoints =
-                Endpoints.start(client, watchdog::isLive, () -> synced.getAsBoolean() && watchdog.isReady());
+        HealthAndMetricsServer endpoints = HealthAndMetricsServer.start(
+                client, watchdog::isLive, () -> synced.getAsBoolean() && watchdog.isReady());
         MeterRegistry metrics = endpoints.registry();
-        // A series that starts at 1 would hide the first refusal from increase().
-        PodFacts.REFUSALS.forEach(reason -> refusals(metrics, reason));
-        live.start(client, new LiveLedger.Listener() {
+        // A series that starts at 1 would hide the first rejection from increase().
+        PodInfo.REJECTION_REASONS.forEach(reason -> rejections(metrics, reason));
+        live.start(client, new CacheInformers.Listener() {
             @Override
-            public void podRejected(PodFacts pod) {
-                if (pod.has(PodFacts.Trait.BOUND_BY_US) && pod.scheduler().equals(settings.schedulerName())) {
-                    reportRefusal(pod, metrics);
+            public void podRejected(PodInfo pod) {
+                if (pod.has(PodInfo.Trait.BOUND_BY_US) && pod.scheduler().equals(settings.schedulerName())) {
+                    reportRejection(pod, metrics);
                 }
             }
         });
@@ -77,8 +77,8 @@ public final class ExtenderMain {
         var lease = new SchedulerLease(
                 client.leases().inNamespace(namespace).withName(settings.leaseName()), self.name(), clock);
         Thread.ofVirtual().start(() -> resignOnceDeleted(live.cache(), self, resignation));
-        Verbs verbs = Verbs.over(live, settings, client, synced, lease::isHeld, clock, metrics);
-        var server = new VerbServer(Names.EXTENDER_PORT, json.mapper(), metrics);
+        ExtenderHandlers verbs = ExtenderHandlers.over(live, settings, client, synced, lease::isHeld, clock, metrics);
+        var server = new ExtenderServer(Names.EXTENDER_PORT, json.mapper(), metrics);
         verbs.serveOn(server);
 
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
@@ -94,16 +94,16 @@ public final class ExtenderMain {
             Thread.sleep(Duration.ofMillis(20));
         }
         LoggerFactory.getLogger(ExtenderMain.class).info("In sync, for the scheduler {}", settings.schedulerName());
-        new Waker(client, live.cache(), verbs.waiting(), settings, lease::isHeld, clock, metrics)
+        new PodRequeuer(client, live.cache(), verbs.waiting(), settings, lease::isHeld, clock, metrics)
                 .run(watchdog::progress);
     }
 
     /** A kubelet that runs would have stopped both containers by the time that this does. */
-    private static void resignOnceDeleted(ClusterLedger cache, PodName self, Resignation resignation) {
+    private static void resignOnceDeleted(SchedulerCache cache, PodName self, StepDown resignation) {
         try {
             do {
                 Thread.sleep(Duration.ofSeconds(1));
-            } while (!cache.pod(self).filter(PodFacts::terminating).isPresent());
+            } while (!cache.pod(self).filter(PodInfo::terminating).isPresent());
             Thread.sleep(KUBELETS_TURN);
             resignation.because("the pod is Terminating, and its kubelet has not stopped it");
         } catch (InterruptedException _) {
@@ -111,14 +111,14 @@ public final class ExtenderMain {
         }
     }
 
-    private static void reportRefusal(PodFacts pod, MeterRegistry metrics) {
-        String reason = String.valueOf(pod.refusal());
+    private static void reportRejection(PodInfo pod, MeterRegistry metrics) {
+        String reason = String.valueOf(pod.rejection());
         LoggerFactory.getLogger(ExtenderMain.class).warn("{} refused {} with {}", pod.node(), pod.name(), reason);
-        refusals(metrics, reason.startsWith(PodFacts.OUT_OF) ? PodFacts.OUT_OF : reason)
+        rejections(metrics, reason.startsWith(PodInfo.OUT_OF) ? PodInfo.OUT_OF : reason)
                 .increment();
     }
 
-    private static Counter refusals(MeterRegistry metrics, String reason) {
+    private static Counter rejections(MeterRegistry metrics, String reason) {
         return metrics.counter("numa.extender.kubelet.refusals", "reason", reason);
     }
 }

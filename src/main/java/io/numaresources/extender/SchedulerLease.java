@@ -3,25 +3,25 @@ package io.numaresources.extender;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.Resource;
-import io.numaresources.api.Leases;
-import io.numaresources.serving.Feed;
+import io.numaresources.k8s.Leases;
+import io.numaresources.runtime.client.ForwardingInformer;
 import java.time.InstantSource;
 import org.jspecify.annotations.Nullable;
 
-/** Whether the kube-scheduler in this pod leads. One that was frozen may not know yet that it has been deposed. */
+/** The lease of the kube-scheduler in this pod. One that was frozen may not know yet that it has been deposed. */
 final class SchedulerLease implements AutoCloseable {
     private final Resource<Lease> lease;
     private final String podName;
     private final InstantSource clock;
-    private final Feed<Lease> informer;
-    private final LeaseTenure tenure = new LeaseTenure(System::nanoTime);
+    private final ForwardingInformer<Lease> informer;
+    private final LeaseDeadline tenure = new LeaseDeadline(System::nanoTime);
     private volatile @Nullable Lease latest;
 
     SchedulerLease(Resource<Lease> lease, String podName, InstantSource clock) {
         this.lease = lease;
         this.podName = podName;
         this.clock = clock;
-        informer = Feed.start(lease, Lease::new, this::see, _ -> latest = null);
+        informer = ForwardingInformer.start(lease, Lease::new, this::see, _ -> latest = null);
     }
 
     private void see(Lease seen) {

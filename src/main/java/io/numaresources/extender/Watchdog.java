@@ -4,8 +4,8 @@ import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * Notices that a loop has stopped making progress. It counts its own ticks and reads no clock, so a process that was
- * paused as a whole is not taken for a stuck one.
+ * The detector of a loop that has stopped making progress. It counts its own ticks and reads no clock, so a process
+ * that was paused as a whole is not taken for a stuck one.
  */
 final class Watchdog {
     private static final Duration TICK = Duration.ofSeconds(1);

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Makes conditions, and dates them. */
+/** The helpers that make and date status conditions. */
 public final class Conditions {
     public static final String AVAILABLE = "Available";
     public static final String PROGRESSING = "Progressing";

@@ -1,6 +1,6 @@
 package io.numaresources.operator;
 
-import static io.numaresources.serving.Environment.required;
+import static io.numaresources.runtime.Environment.required;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -14,18 +14,18 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.config.MeterFilter;
 import io.numaresources.api.Names;
 import io.numaresources.operator.cluster.Discovery;
-import io.numaresources.operator.cluster.Events;
+import io.numaresources.operator.cluster.EventRecorder;
 import io.numaresources.operator.cluster.Installation;
 import io.numaresources.operator.cluster.ServerWatch;
-import io.numaresources.operator.cluster.TopologyDefinition;
+import io.numaresources.operator.cluster.TopologyCrd;
 import io.numaresources.operator.exporters.ExporterReconciler;
 import io.numaresources.operator.scheduler.SchedulerReconciler;
 import io.numaresources.operator.topology.NodeEvents;
-import io.numaresources.operator.topology.Surveyor;
-import io.numaresources.operator.topology.TopologySummary;
-import io.numaresources.serving.Endpoints;
-import io.numaresources.serving.LeanJson;
-import io.numaresources.serving.LiveLedger;
+import io.numaresources.operator.topology.NodeHealthMonitor;
+import io.numaresources.operator.topology.TopologyStatusReconciler;
+import io.numaresources.runtime.client.CacheInformers;
+import io.numaresources.runtime.client.ClientMapper;
+import io.numaresources.runtime.metrics.HealthAndMetricsServer;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
@@ -33,7 +33,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Wires the operator and runs it until it is told to stop. */
+/** The operator's entry point. */
 public final class OperatorMain {
     private static final Logger LOG = LoggerFactory.getLogger(OperatorMain.class);
 
@@ -53,30 +53,30 @@ public final class OperatorMain {
         var installation = new Installation(required(Names.NAMESPACE_VARIABLE), required("RELATED_IMAGE_OPERATOR"));
         String namespace = installation.namespace();
         Clock clock = Clock.systemUTC();
-        KubernetesClient client = LeanJson.whole().clientBuilder().build();
+        KubernetesClient client = ClientMapper.whole().clientBuilder().build();
         var ready = new AtomicBoolean();
-        Endpoints endpoints = Endpoints.start(client, () -> true, ready::get);
+        HealthAndMetricsServer endpoints = HealthAndMetricsServer.start(client, () -> true, ready::get);
         MeterRegistry metrics = endpoints.registry();
         metrics.config().meterFilter(prefixForSdkMeters());
-        var leadership = new Leadership(client, namespace, required(Names.POD_NAME_VARIABLE));
+        var leadership = new OperatorLeaderElection(client, namespace, required(Names.POD_NAME_VARIABLE));
         var discovery = new Discovery(client);
-        var events = new Events(client, clock);
-        TopologyDefinition.createAndAwait(client);
+        var events = new EventRecorder(client, clock);
+        TopologyCrd.createAndAwait(client);
         // The shutdown hook would let passes finish that decide from caches which are ahead of the server.
         ServerWatch.start(
                 client,
                 namespace,
-                Leadership.LEASE,
+                OperatorLeaderElection.LEASE,
                 discovery,
                 () -> Runtime.getRuntime().halt(1));
 
-        var informers = new LiveLedger(namespace);
+        var informers = new CacheInformers(namespace);
         boolean otherImagesAllowed = "false".equals(System.getenv("EXPORTER_IMAGE_RESTRICTION"));
         var exporters = new ExporterReconciler(
                 client, installation, discovery, informers.cache(), events, clock, otherImagesAllowed);
         var scheduler =
                 new SchedulerReconciler(client, installation, discovery, informers.cache(), events, clock, metrics);
-        informers.start(client, new LiveLedger.Listener() {
+        informers.start(client, new CacheInformers.Listener() {
             @Override
             public void nodesChanged() {
                 exporters.trigger();
@@ -85,7 +85,8 @@ public final class OperatorMain {
         });
         discovery.onChange(exporters::trigger);
         discovery.onChange(scheduler::trigger);
-        var monitor = new Surveyor(informers, new NodeEvents(events, leadership::isLeading, clock), clock, metrics);
+        var monitor =
+                new NodeHealthMonitor(informers, new NodeEvents(events, leadership::isLeading, clock), clock, metrics);
         monitor.start(client);
         while (!informers.hasListedNodes()) {
             Thread.sleep(50);
@@ -100,8 +101,8 @@ public final class OperatorMain {
                         .withMetrics(MicrometerMetricsV2.newBuilder(metrics).build())));
         register(operator, exporters);
         register(operator, scheduler);
-        register(operator, new TopologySummary.OnOperator(client, monitor, events, clock));
-        register(operator, new TopologySummary.OnScheduler(client, monitor, events, clock));
+        register(operator, new TopologyStatusReconciler.OnOperator(client, monitor, events, clock));
+        register(operator, new TopologyStatusReconciler.OnScheduler(client, monitor, events, clock));
         operator.start();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             ready.set(false);

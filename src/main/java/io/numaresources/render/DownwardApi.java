@@ -3,7 +3,7 @@ package io.numaresources.render;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.EnvVarBuilder;
 
-/** Tells a container about its own pod. */
+/** The variables that tell a container about its own pod. */
 public final class DownwardApi {
     private DownwardApi() {}
 

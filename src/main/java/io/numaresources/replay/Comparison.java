@@ -1,35 +1,35 @@
 package io.numaresources.replay;
 
-import io.numaresources.admission.ContainerDemand;
-import io.numaresources.admission.ContainerDemand.Kind;
-import io.numaresources.admission.PodDemand;
-import io.numaresources.admission.Quantities;
-import io.numaresources.admission.Verdict;
-import io.numaresources.admission.Verdict.Admitted;
-import io.numaresources.admission.Verdict.Refused;
+import io.numaresources.k8s.Quantities;
+import io.numaresources.kubelet.Verdict;
+import io.numaresources.kubelet.Verdict.Admitted;
+import io.numaresources.kubelet.Verdict.Rejected;
+import io.numaresources.kubelet.pod.ContainerDemand;
+import io.numaresources.kubelet.pod.ContainerDemand.Kind;
+import io.numaresources.kubelet.pod.PodDemand;
+import io.numaresources.model.machine.Allocation;
+import io.numaresources.model.machine.Devices;
+import io.numaresources.model.machine.Machine;
 import io.numaresources.replay.Sequence.Create;
-import io.numaresources.topology.Devices;
-import io.numaresources.topology.Holding;
-import io.numaresources.topology.Machine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** Compares a verdict with the kubelet's: the reason of a refusal, and all that each container was given. */
+/** The comparison of a verdict with the kubelet's: the reason of a rejection, and all that each container was given. */
 final class Comparison {
     private Comparison() {}
 
     static Optional<String> difference(Create step, Machine machine, Verdict verdict) {
         return switch (verdict) {
-            case Refused refused -> {
+            case Rejected rejected -> {
                 boolean same = !step.admitted()
-                        && (step.reason().isEmpty() || step.reason().equals(refused.kubeletReason()));
+                        && (step.reason().isEmpty() || step.reason().equals(rejected.kubeletReason()));
                 yield same
                         ? Optional.empty()
-                        : Optional.of(kubelet(step) + ", the model refuses it with " + refused.kubeletReason() + ": "
-                                + refused.message());
+                        : Optional.of(kubelet(step) + ", the model refuses it with " + rejected.kubeletReason() + ": "
+                                + rejected.message());
             }
             case Admitted admitted ->
                 step.admitted()
@@ -46,14 +46,15 @@ final class Comparison {
 
     private static Optional<String> placement(Create step, Machine machine, Admitted admitted) {
         boolean devicesComeLater = step.pod().on(machine).pinning() == PodDemand.Pinning.AS_A_POD;
-        List<Holding> assigned = step.assigned();
-        List<Holding> onceRunning = step.onceRunning();
+        List<Allocation> assigned = step.assigned();
+        List<Allocation> onceRunning = step.onceRunning();
         for (int i = 0; i < admitted.containers().size(); i++) {
             ContainerDemand container = step.pod().containers().get(i);
-            Holding given = admitted.containers().get(i);
+            Allocation given = admitted.containers().get(i);
             List<Devices> devices =
                     devicesComeLater && onceRunning != null ? onceRunning.get(i).devices() : given.devices();
-            var kept = new Holding(given.cpus(), container.kind() == Kind.INIT ? List.of() : given.memory(), devices);
+            var kept =
+                    new Allocation(given.cpus(), container.kind() == Kind.INIT ? List.of() : given.memory(), devices);
             if (assigned != null && !describe(assigned.get(i)).equals(describe(given))) {
                 return Optional.of(contrast("gave", container, assigned.get(i), given));
             }
@@ -64,23 +65,23 @@ final class Comparison {
         return Optional.empty();
     }
 
-    private static String contrast(String verb, ContainerDemand container, Holding recorded, Holding modelled) {
+    private static String contrast(String verb, ContainerDemand container, Allocation recorded, Allocation modelled) {
         return "the kubelet " + verb + " container " + container.name() + " " + describe(recorded) + ", the model "
                 + describe(modelled);
     }
 
-    /** Equal for equal holdings, in whatever order their parts are listed. */
-    private static String describe(Holding holding) {
+    /** Equal for equal allocations, in whatever order their parts are listed. */
+    private static String describe(Allocation allocation) {
         var parts = new ArrayList<String>();
-        if (!holding.cpus().isEmpty()) {
-            parts.add("CPUs " + holding.cpus());
+        if (!allocation.cpus().isEmpty()) {
+            parts.add("CPUs " + allocation.cpus());
         }
-        holding.memory().stream()
+        allocation.memory().stream()
                 .map(block -> Quantities.format(block.resource(), block.bytes()) + " " + block.resource() + " in zone "
                         + block.zones())
                 .sorted()
                 .forEach(parts::add);
-        holding.devices().stream()
+        allocation.devices().stream()
                 .collect(Collectors.groupingBy(
                         some -> some.resource() + (some.zones().isEmpty() ? " in no zone" : " in zone " + some.zones()),
                         TreeMap::new,

@@ -1,8 +1,8 @@
 package io.numaresources.replay;
 
-import io.numaresources.admission.NodeState;
+import io.numaresources.kubelet.NodeState;
+import io.numaresources.model.machine.Allocation;
 import io.numaresources.replay.Sequence.Create;
-import io.numaresources.topology.Holding;
 import java.util.List;
 import java.util.Optional;
 
@@ -16,7 +16,7 @@ import java.util.Optional;
 public record Decision(
         Create step,
         NodeState before,
-        List<Holding> held,
+        List<Allocation> held,
         NodeState after,
         boolean byChance,
         Optional<String> disagreement) {}

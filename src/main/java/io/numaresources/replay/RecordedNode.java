@@ -1,16 +1,16 @@
 package io.numaresources.replay;
 
 import io.fabric8.kubernetes.api.model.Quantity;
-import io.numaresources.admission.NodeState;
-import io.numaresources.admission.Quantities;
-import io.numaresources.admission.UnhealthyDevices;
-import io.numaresources.topology.CpuSet;
-import io.numaresources.topology.Devices;
-import io.numaresources.topology.KubeletPolicy;
-import io.numaresources.topology.KubeletPolicy.Alignment;
-import io.numaresources.topology.Machine;
-import io.numaresources.topology.Zone;
-import io.numaresources.topology.ZoneSet;
+import io.numaresources.k8s.Quantities;
+import io.numaresources.kubelet.NodeState;
+import io.numaresources.kubelet.UnhealthyDevices;
+import io.numaresources.model.machine.CpuSet;
+import io.numaresources.model.machine.Devices;
+import io.numaresources.model.machine.KubeletPolicy;
+import io.numaresources.model.machine.KubeletPolicy.Alignment;
+import io.numaresources.model.machine.Machine;
+import io.numaresources.model.machine.Zone;
+import io.numaresources.model.machine.ZoneSet;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -28,15 +28,15 @@ final class RecordedNode {
     private CpuSet cpus = CpuSet.EMPTY;
     private ZoneSet zoneIds = ZoneSet.NONE;
 
-    RecordedNode(Field line) {
-        Field config = line.get("kubeletConfig");
+    RecordedNode(JsonField line) {
+        JsonField config = line.get("kubeletConfig");
         KubeletPolicy policy = KubeletPolicy.fromConfig(config.json());
         config.get("topologyManagerPolicy")
                 .require(policy.alignment() != Alignment.UNKNOWN, "none, best-effort, restricted or single-numa-node");
         List<Zone> zones = zones(line, policy);
         var healthy = new ArrayList<Devices>();
         var unhealthy = new ArrayList<Devices>();
-        for (Field device : line.get("devices").itemsIfAny()) {
+        for (JsonField device : line.get("devices").itemsIfAny()) {
             String resource = device.get("resource").text();
             ZoneSet affinity = zones(device.get("numaNodes"));
             deviceZones.put(new DeviceId(resource, device.get("id").text()), affinity);
@@ -44,7 +44,7 @@ final class RecordedNode {
         }
         CpuSet exclusive = CpuSet.EMPTY;
         if (policy.staticCpus()) {
-            Field reserved = config.get("reservedSystemCPUs");
+            JsonField reserved = config.get("reservedSystemCPUs");
             String list = reserved.text();
             exclusive = cpus.minus(reserved.convert(() -> CpuSet.parse(list)));
         }
@@ -71,31 +71,31 @@ final class RecordedNode {
         return Map.copyOf(allocatable);
     }
 
-    CpuSet cpus(Field ids) {
+    CpuSet cpus(JsonField ids) {
         CpuSet some = CpuSet.of(ids.eachBelow(CpuSet.MAX_CPUS));
         ids.require(cpus.containsAll(some), "CPUs of the node");
         return some;
     }
 
-    ZoneSet zones(Field ids) {
+    ZoneSet zones(JsonField ids) {
         ZoneSet some = ZoneSet.of(ids.eachBelow(Long.SIZE));
         ids.require(zoneIds.plus(some).equals(zoneIds), "NUMA nodes of the node");
         return some;
     }
 
-    Devices device(String resource, Field id) {
+    Devices device(String resource, JsonField id) {
         var key = new DeviceId(resource, id.text());
         id.require(deviceZones.containsKey(key), "one of the node's devices");
         return new Devices(resource, deviceZones.getOrDefault(key, ZoneSet.NONE), 1);
     }
 
-    private List<Zone> zones(Field line, KubeletPolicy policy) {
+    private List<Zone> zones(JsonField line, KubeletPolicy policy) {
         var pinnable = new HashMap<Integer, Map<String, Long>>();
-        for (Field zone : line.get("initialMemory").itemsIfAny()) {
+        for (JsonField zone : line.get("initialMemory").itemsIfAny()) {
             pinnable.put(zone.get("id").below(Long.SIZE), bytes(zone.get("free")));
         }
         var zones = new ArrayList<Zone>();
-        for (Field zone : line.get("numaNodes").items()) {
+        for (JsonField zone : line.get("numaNodes").items()) {
             int id = zone.get("id").below(Long.SIZE);
             zone.get("id").require(!zoneIds.contains(id), "unique");
             zoneIds = zoneIds.plus(ZoneSet.of(id));
@@ -112,9 +112,9 @@ final class RecordedNode {
         return zones;
     }
 
-    private List<Zone.Core> cores(Field zone) {
+    private List<Zone.Core> cores(JsonField zone) {
         var cores = new ArrayList<Zone.Core>();
-        for (Field core : zone.get("cores").items()) {
+        for (JsonField core : zone.get("cores").items()) {
             CpuSet threads = CpuSet.of(core.eachBelow(CpuSet.MAX_CPUS));
             core.require(!threads.isEmpty() && !cpus.intersects(threads), "CPUs that are in no other core");
             cpus = cpus.plus(threads);
@@ -123,7 +123,7 @@ final class RecordedNode {
         return cores;
     }
 
-    private static Map<String, Long> bytes(Field amounts) {
+    private static Map<String, Long> bytes(JsonField amounts) {
         var bytes = new HashMap<String, Long>();
         amounts.members().forEach((resource, amount) -> bytes.put(resource, amount.number()));
         return bytes;

@@ -11,14 +11,14 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodStatus;
-import io.numaresources.admission.ContainerDemand;
-import io.numaresources.admission.PodDemand;
+import io.numaresources.kubelet.pod.ContainerDemand;
+import io.numaresources.kubelet.pod.PodDemand;
+import io.numaresources.model.machine.Allocation;
+import io.numaresources.model.machine.Allocation.MemoryBlock;
+import io.numaresources.model.machine.Devices;
 import io.numaresources.replay.Sequence.Create;
 import io.numaresources.replay.Sequence.Delete;
 import io.numaresources.replay.Sequence.Step;
-import io.numaresources.topology.Devices;
-import io.numaresources.topology.Holding;
-import io.numaresources.topology.Holding.MemoryBlock;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -30,7 +30,7 @@ import java.util.function.Consumer;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a recording: one sequence on each line, or pretty-printed, or in one list, and gzipped or not. */
+/** The reader of a recording: one sequence on each line, or pretty-printed, or in one list, and gzipped or not. */
 public final class Recording {
     private static final int MOST_BYTES = 256 << 20;
     private static final int MOST_NESTING = 32;
@@ -57,7 +57,7 @@ public final class Recording {
                     if (token != JsonToken.START_ARRAY && token != JsonToken.END_ARRAY) {
                         line = parser.currentTokenLocation().getLineNr();
                         JsonNode json = JSON.readTree(parser);
-                        reader.accept(sequence(line, new Field("", json)));
+                        reader.accept(sequence(line, new JsonField("", json)));
                         line = 0;
                     }
                 }
@@ -77,14 +77,14 @@ public final class Recording {
         return magic == GZIPInputStream.GZIP_MAGIC ? new GZIPInputStream(buffered) : buffered;
     }
 
-    private static Sequence sequence(int number, Field line) {
+    private static Sequence sequence(int number, JsonField line) {
         try {
             var node = new RecordedNode(line);
             var created = new HashSet<String>();
             List<Step> steps = line.get("steps").items().stream()
                     .map(step -> step(step, node, created))
                     .toList();
-            Field seed = line.get("seed");
+            JsonField seed = line.get("seed");
             String label = "line " + number + (seed.isAbsent() ? "" : " (seed " + seed.json() + ")");
             return new Sequence(label, node.empty(), node.allocatable(), steps);
         } catch (IllegalArgumentException e) {
@@ -92,7 +92,7 @@ public final class Recording {
         }
     }
 
-    private static Step step(Field step, RecordedNode node, Set<String> created) {
+    private static Step step(JsonField step, RecordedNode node, Set<String> created) {
         String op = step.get("op").text();
         step.get("op").require(op.equals("create") || op.equals("delete"), "create or delete");
         String name = step.get("name").text();
@@ -108,12 +108,12 @@ public final class Recording {
                 pod,
                 admitted,
                 step.get("reason").isAbsent() ? "" : step.get("reason").text(),
-                holdings(step.get("assigned"), pod, node),
-                holdings(step.get("assignedOnceRunning"), pod, node));
+                allocations(step.get("assigned"), pod, node),
+                allocations(step.get("assignedOnceRunning"), pod, node));
     }
 
-    private static PodDemand pod(Field spec, @Nullable String qosClass) {
-        Field containers = spec.get("containers");
+    private static PodDemand pod(JsonField spec, @Nullable String qosClass) {
+        JsonField containers = spec.get("containers");
         containers.require(!containers.items().isEmpty(), "a list of at least one");
         containers.items().forEach(container -> container.get("name").text());
         spec.get("initContainers")
@@ -128,16 +128,16 @@ public final class Recording {
         });
     }
 
-    private static @Nullable List<Holding> holdings(Field assigned, PodDemand pod, RecordedNode node) {
+    private static @Nullable List<Allocation> allocations(JsonField assigned, PodDemand pod, RecordedNode node) {
         return assigned.isAbsent()
                 ? null
                 : pod.containers().stream()
                         .map(ContainerDemand::name)
-                        .map(name -> holding(assigned.get(name), node))
+                        .map(name -> allocation(assigned.get(name), node))
                         .toList();
     }
 
-    private static Holding holding(Field container, RecordedNode node) {
+    private static Allocation allocation(JsonField container, RecordedNode node) {
         List<MemoryBlock> memory = container.get("memory").itemsIfAny().stream()
                 .map(block -> new MemoryBlock(
                         block.get("type").text(), block.get("size").number(), node.zones(block.get("numaAffinity"))))
@@ -149,6 +149,6 @@ public final class Recording {
                     .members()
                     .forEach((resource, ids) -> ids.items().forEach(id -> devices.add(node.device(resource, id))));
         }
-        return new Holding(node.cpus(container.get("cpus")), memory, devices);
+        return new Allocation(node.cpus(container.get("cpus")), memory, devices);
     }
 }

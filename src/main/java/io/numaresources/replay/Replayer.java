@@ -1,17 +1,17 @@
 package io.numaresources.replay;
 
-import io.numaresources.admission.Admission;
-import io.numaresources.admission.NodeFit;
-import io.numaresources.admission.NodeState;
-import io.numaresources.admission.PodDemand;
-import io.numaresources.admission.Verdict;
-import io.numaresources.admission.Verdict.Admitted;
-import io.numaresources.admission.Verdict.Refused;
+import io.numaresources.kubelet.Admission;
+import io.numaresources.kubelet.NodeResourcesFit;
+import io.numaresources.kubelet.NodeState;
+import io.numaresources.kubelet.Verdict;
+import io.numaresources.kubelet.Verdict.Admitted;
+import io.numaresources.kubelet.Verdict.Rejected;
+import io.numaresources.kubelet.pod.PodDemand;
+import io.numaresources.model.machine.Allocation;
+import io.numaresources.model.machine.CpuSet;
+import io.numaresources.model.machine.Devices;
 import io.numaresources.replay.Sequence.Create;
 import io.numaresources.replay.Sequence.Delete;
-import io.numaresources.topology.CpuSet;
-import io.numaresources.topology.Devices;
-import io.numaresources.topology.Holding;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -19,9 +19,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Puts a sequence's pods to the model, in order. The recording corrects the node's state only after a disagreement. */
+/**
+ * The replay of a sequence's pods against the model, in order. The recording corrects the node's state only after a
+ * disagreement.
+ */
 public final class Replayer {
-    private record Resident(Map<String, Long> requests, Holding holding) {}
+    private record Resident(Map<String, Long> requests, Allocation allocation) {}
 
     private final Sequence sequence;
     private final Map<String, Resident> residents = new LinkedHashMap<>();
@@ -52,27 +55,28 @@ public final class Replayer {
                         Comparison.difference(step, node.machine(), outcome).isEmpty())
                 .findFirst();
         long endings = outcomes(step, Map.of()).stream()
-                .map(outcome -> outcome instanceof Refused refused ? refused.kubeletReason() : "")
+                .map(outcome -> outcome instanceof Rejected rejected ? rejected.kubeletReason() : "")
                 .distinct()
                 .count();
         NodeState before = node;
-        List<Holding> held = residents.values().stream().map(Resident::holding).toList();
+        List<Allocation> held =
+                residents.values().stream().map(Resident::allocation).toList();
         if (agreeing.orElse(null) instanceof Admitted admitted) {
-            Holding late = devicesGivenAtStart(step);
+            Allocation late = devicesGivenAtStart(step);
             node = node.plusRunning(admitted).plus(late);
             residents.put(
                     step.name(),
                     new Resident(
                             step.pod().on(node.machine()).requests(),
                             admitted.running().plus(late)));
-        } else if (agreeing.orElse(null) instanceof Refused refused) {
-            node = node.after(refused);
+        } else if (agreeing.orElse(null) instanceof Rejected rejected) {
+            node = node.after(rejected);
         } else if (step.admitted()) {
             // Follow the kubelet, so that one disagreement does not spoil the rest of the sequence.
-            Holding holding = RecordedHolding.of(step);
-            node = node.plus(holding);
+            Allocation allocation = RecordedAllocation.of(step);
+            node = node.plus(allocation);
             residents.put(
-                    step.name(), new Resident(step.pod().on(node.machine()).requests(), holding));
+                    step.name(), new Resident(step.pod().on(node.machine()).requests(), allocation));
         }
         return new Decision(
                 step,
@@ -84,29 +88,30 @@ public final class Replayer {
     }
 
     /** A pod that is pinned as a whole gets its devices after its admission, if its containers start. */
-    private Holding devicesGivenAtStart(Create step) {
+    private Allocation devicesGivenAtStart(Create step) {
         return step.pod().on(node.machine()).pinning() == PodDemand.Pinning.AS_A_POD
-                ? new Holding(CpuSet.EMPTY, List.of(), RecordedHolding.of(step).devices())
-                : Holding.NOTHING;
+                ? new Allocation(
+                        CpuSet.EMPTY, List.of(), RecordedAllocation.of(step).devices())
+                : Allocation.NOTHING;
     }
 
     private void delete(String name) {
         Resident resident = residents.remove(name);
         if (resident != null) {
-            node = node.minus(resident.holding());
+            node = node.minus(resident.allocation());
         }
     }
 
     private List<Verdict> outcomes(Create step, Map<String, List<Devices>> picks) {
         var requested = new HashMap<String, Long>();
         residents.values().forEach(pod -> pod.requests().forEach((name, n) -> requested.merge(name, n, Long::sum)));
-        List<Refused> tooFull =
-                NodeFit.refusals(sequence.allocatable(), requested, step.pod().on(node.machine()));
+        List<Rejected> tooFull = NodeResourcesFit.rejections(
+                sequence.allocatable(), requested, step.pod().on(node.machine()));
         var outcomes = new ArrayList<Verdict>();
         for (Verdict outcome : Admission.outcomes(node, step.pod(), picks)) {
             if (outcome instanceof Admitted admitted && !tooFull.isEmpty()) {
-                tooFull.forEach(refused ->
-                        outcomes.add(refused.abandoning(admitted.starting().memory())));
+                tooFull.forEach(rejected ->
+                        outcomes.add(rejected.abandoning(admitted.starting().memory())));
             } else {
                 outcomes.add(outcome);
             }
@@ -117,7 +122,7 @@ public final class Replayer {
     /** Where the kubelet picks devices at random the model follows the recording, if the rules allow that pick. */
     private static Map<String, List<Devices>> picks(Create step) {
         var picks = new HashMap<String, List<Devices>>();
-        List<Holding> assigned = step.assigned();
+        List<Allocation> assigned = step.assigned();
         for (int i = 0; step.admitted() && assigned != null && i < assigned.size(); i++) {
             picks.put(step.pod().containers().get(i).name(), assigned.get(i).devices());
         }

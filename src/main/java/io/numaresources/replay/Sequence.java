@@ -1,8 +1,8 @@
 package io.numaresources.replay;
 
-import io.numaresources.admission.NodeState;
-import io.numaresources.admission.PodDemand;
-import io.numaresources.topology.Holding;
+import io.numaresources.kubelet.NodeState;
+import io.numaresources.kubelet.pod.PodDemand;
+import io.numaresources.model.machine.Allocation;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +30,7 @@ public record Sequence(String label, NodeState emptyNode, Map<String, Long> allo
             PodDemand pod,
             boolean admitted,
             String reason,
-            @Nullable List<Holding> assigned,
-            @Nullable List<Holding> onceRunning)
+            @Nullable List<Allocation> assigned,
+            @Nullable List<Allocation> onceRunning)
             implements Step {}
 }

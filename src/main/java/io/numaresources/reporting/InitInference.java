@@ -1,16 +1,16 @@
 package io.numaresources.reporting;
 
-import io.numaresources.admission.Admission;
-import io.numaresources.admission.Cause;
-import io.numaresources.admission.NodeState;
-import io.numaresources.admission.Verdict;
-import io.numaresources.reporting.Turnover.Arrival;
-import io.numaresources.topology.CpuSet;
-import io.numaresources.topology.Devices;
-import io.numaresources.topology.Holding;
-import io.numaresources.topology.Holding.MemoryBlock;
-import io.numaresources.topology.ListedPod.Unlisted;
-import io.numaresources.topology.PodName;
+import io.numaresources.k8s.PodName;
+import io.numaresources.kubelet.Admission;
+import io.numaresources.kubelet.NodeState;
+import io.numaresources.kubelet.RejectionCause;
+import io.numaresources.kubelet.Verdict;
+import io.numaresources.model.machine.Allocation;
+import io.numaresources.model.machine.Allocation.MemoryBlock;
+import io.numaresources.model.machine.CpuSet;
+import io.numaresources.model.machine.Devices;
+import io.numaresources.model.report.ListedPod.Unlisted;
+import io.numaresources.reporting.PodChanges.Arrival;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,30 +19,32 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Works out what new pods hold beyond what the kubelet lists, which is mostly their init containers' CPUs. It replays
- * the admissions in each order, with each release at each point, and believes the replays that give exactly what the
- * kubelet does list.
+ * The inference of what new pods hold beyond what the kubelet lists, which is mostly their init containers' CPUs. It
+ * replays the admissions in each order, with each release at each point, and believes the replays that give exactly
+ * what the kubelet does list.
+ *
+ * @see <a href="https://github.com/kubernetes/kubernetes/blob/release-1.36/pkg/kubelet/apis/podresources/server_v1.go">server_v1.go</a>
  */
 final class InitInference {
     private static final int MOST_REPLAYS = 300;
 
     /** A point in one order of events, with the answers for the pods admitted so far. */
-    private record Point(Map<PodName, Unlisted> answers, Set<Holding> unreleased) {}
+    private record Point(Map<PodName, Unlisted> answers, Set<Allocation> unreleased) {}
 
     private final NodeState empty;
-    private final Turnover turnover;
+    private final PodChanges turnover;
     private final Set<Point> seen = new HashSet<>();
     private final Map<PodName, Set<Unlisted>> answers = new HashMap<>();
     private int replays;
     private boolean gaveUp;
 
-    private InitInference(NodeState empty, Turnover turnover) {
+    private InitInference(NodeState empty, PodChanges turnover) {
         this.empty = empty;
         this.turnover = turnover;
     }
 
     /** The answer for each new pod that has exactly one. */
-    static Map<PodName, Unlisted> infer(NodeState empty, Turnover turnover) {
+    static Map<PodName, Unlisted> infer(NodeState empty, PodChanges turnover) {
         var inference = new InitInference(empty, turnover);
         if (!turnover.hasUnknownHolders()) {
             inference.search(new Point(Map.of(), Set.copyOf(turnover.released())));
@@ -83,15 +85,15 @@ final class InitInference {
         }
     }
 
-    private Set<Unlisted> answersFor(Arrival arrival, NodeState state, List<Holding> releases) {
+    private Set<Unlisted> answersFor(Arrival arrival, NodeState state, List<Allocation> releases) {
         gaveUp |= ++replays > MOST_REPLAYS;
-        Holding listed = arrival.entry().listed();
+        Allocation listed = arrival.entry().listed();
         boolean hides = arrival.demand().on(state.machine()).hidesResources();
         var found = new HashSet<Unlisted>();
         for (Verdict outcome :
                 gaveUp ? List.<Verdict>of() : Admission.possibleOutcomes(state, arrival.demand(), releases)) {
             switch (outcome) {
-                case Verdict.Refused refused -> gaveUp |= refused.cause() == Cause.UNMODELLED;
+                case Verdict.Rejected rejected -> gaveUp |= rejected.cause() == RejectionCause.UNMODELLED;
                 case Verdict.Admitted replay -> {
                     boolean sameCpus = replay.listed().cpus().equals(listed.cpus());
                     if (sameCpus && (!hides || isSame(replay.listed(), listed))) {
@@ -111,17 +113,17 @@ final class InitInference {
         known.put(arrival.entry().name(), answer);
         CpuSet cpus = arrival.entry().with(answer).running().cpus();
         var unreleased = new HashSet<>(point.unreleased());
-        unreleased.removeIf(holding -> holding.cpus().intersects(cpus));
+        unreleased.removeIf(allocation -> allocation.cpus().intersects(cpus));
         List<MemoryBlock> initMemory = answer.untilStarted().stream()
                 .filter(block -> block.bytes() > 0)
                 .toList();
         if (!initMemory.isEmpty()) {
-            unreleased.add(new Holding(CpuSet.EMPTY, initMemory, List.of()));
+            unreleased.add(new Allocation(CpuSet.EMPTY, initMemory, List.of()));
         }
         return new Point(known, unreleased);
     }
 
-    private static boolean isSame(Holding one, Holding other) {
+    private static boolean isSame(Allocation one, Allocation other) {
         return one.cpus().equals(other.cpus())
                 && one.minus(other).memory().isEmpty()
                 && other.minus(one).memory().isEmpty()
@@ -130,16 +132,16 @@ final class InitInference {
     }
 
     private static Unlisted unlisted(Verdict.Admitted replay) {
-        Holding listed = replay.listed();
+        Allocation listed = replay.listed();
         return new Unlisted(
-                new Holding(
+                new Allocation(
                         replay.running().cpus().minus(listed.cpus()),
                         List.of(),
                         devicesBeyond(replay.running(), listed)),
                 replay.starting().minus(listed).memory());
     }
 
-    private static List<Devices> devicesBeyond(Holding all, Holding some) {
+    private static List<Devices> devicesBeyond(Allocation all, Allocation some) {
         var counts = new HashMap<Devices, Integer>();
         all.devices().forEach(held -> counts.merge(kind(held), held.count(), Integer::sum));
         some.devices().forEach(held -> counts.merge(kind(held), -held.count(), Integer::sum));

@@ -1,17 +1,17 @@
 package io.numaresources.reporting;
 
-import io.numaresources.admission.Admission;
-import io.numaresources.admission.KubeletRelease;
-import io.numaresources.admission.NodeState;
-import io.numaresources.admission.PodDemand;
-import io.numaresources.admission.Verdict;
-import io.numaresources.topology.HiddenState;
-import io.numaresources.topology.Holding;
-import io.numaresources.topology.Holding.MemoryBlock;
-import io.numaresources.topology.ListedPod;
-import io.numaresources.topology.Machine;
-import io.numaresources.topology.Zone;
-import io.numaresources.topology.ZoneSet;
+import io.numaresources.kubelet.Admission;
+import io.numaresources.kubelet.KubeletRelease;
+import io.numaresources.kubelet.NodeState;
+import io.numaresources.kubelet.Verdict;
+import io.numaresources.kubelet.pod.PodDemand;
+import io.numaresources.model.machine.Allocation;
+import io.numaresources.model.machine.Allocation.MemoryBlock;
+import io.numaresources.model.machine.HiddenState;
+import io.numaresources.model.machine.Machine;
+import io.numaresources.model.machine.Zone;
+import io.numaresources.model.machine.ZoneSet;
+import io.numaresources.model.report.ListedPod;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -22,8 +22,11 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Follows what the memory manager remembers of blocks that are gone. It can pin a block to one zone of a group. That
- * zone then stays tied as that block was until it is empty, and a release can free the wrong zone's bytes for good.
+ * The record of what the memory manager remembers of blocks that are gone. It can pin a block to one zone of a group.
+ * That zone then stays tied as that block was until it is empty, and a release can free the wrong zone's bytes for
+ * good.
+ *
+ * @see <a href="https://github.com/kubernetes/kubernetes/blob/release-1.36/pkg/kubelet/cm/memorymanager/policy_static.go">policy_static.go</a>
  */
 final class MemoryHistory {
     private record Pool(int zone, String resource) {}
@@ -38,8 +41,8 @@ final class MemoryHistory {
     private List<MemoryBlock> blocks = List.of();
 
     /** Takes over from an earlier exporter, which did not publish which pools had been full. */
-    void resume(Machine machine, List<Holding> holdings, HiddenState earlier) {
-        blocks = blocksOf(holdings);
+    void resume(Machine machine, List<Allocation> allocations, HiddenState earlier) {
+        blocks = blocksOf(allocations);
         for (Zone zone : machine.zones()) {
             groups.put(
                     zone.id(),
@@ -64,7 +67,7 @@ final class MemoryHistory {
     }
 
     /** The arrivals must have all that is known of their init containers. */
-    void accept(NodeState empty, Turnover turnover, List<ListedPod> arrived) {
+    void accept(NodeState empty, PodChanges turnover, List<ListedPod> arrived) {
         List<MemoryBlock> pinned =
                 blocksOf(arrived.stream().map(ListedPod::starting).toList());
         var released = new ArrayList<>(blocksOf(turnover.released()));
@@ -119,7 +122,7 @@ final class MemoryHistory {
     }
 
     /** What may have been pinned for a moment: for pods that no listing showed, and for unknown init containers. */
-    private Stream<MemoryBlock> unseenBlocks(NodeState empty, Turnover turnover, List<ListedPod> arrived) {
+    private Stream<MemoryBlock> unseenBlocks(NodeState empty, PodChanges turnover, List<ListedPod> arrived) {
         boolean anyGroup = blocks.stream().anyMatch(block -> block.zones().size() > 1);
         if (!anyGroup && KubeletRelease.guardsMemoryGroups(empty.machine().kubeletVersion())) {
             return Stream.empty();
@@ -132,9 +135,9 @@ final class MemoryHistory {
                 pods.add(demand);
             }
         }
-        List<Holding> before = Stream.concat(turnover.steady().stream(), turnover.released().stream())
+        List<Allocation> before = Stream.concat(turnover.steady().stream(), turnover.released().stream())
                 .toList();
-        List<Holding> after = Stream.concat(
+        List<Allocation> after = Stream.concat(
                         turnover.steady().stream(), arrived.stream().map(ListedPod::running))
                 .toList();
         HiddenState hidden = hidden(empty.machine(), Map.of());
@@ -145,7 +148,7 @@ final class MemoryHistory {
                         pods.stream().flatMap(pod -> Admission.possibleOutcomes(state, pod, List.of()).stream()))
                 .flatMap(outcome -> switch (outcome) {
                     case Verdict.Admitted admitted -> admitted.starting().memory().stream();
-                    case Verdict.Refused refused -> refused.abandoned().stream();
+                    case Verdict.Rejected rejected -> rejected.abandoned().stream();
                 });
     }
 
@@ -180,7 +183,9 @@ final class MemoryHistory {
                 .toList());
     }
 
-    private static List<MemoryBlock> blocksOf(List<Holding> holdings) {
-        return holdings.stream().flatMap(holding -> holding.memory().stream()).toList();
+    private static List<MemoryBlock> blocksOf(List<Allocation> allocations) {
+        return allocations.stream()
+                .flatMap(allocation -> allocation.memory().stream())
+                .toList();
     }
 }

@@ -1,7 +1,7 @@
 package io.numaresources.reporting;
 
 import io.numaresources.api.ExporterSettings.PodGlob;
-import io.numaresources.topology.PodName;
+import io.numaresources.k8s.PodName;
 import java.util.List;
 
 /** The pods that a user wants left out of the standard fields. */

@@ -1,19 +1,19 @@
 package io.numaresources.reporting;
 
-import io.numaresources.admission.NodeState;
-import io.numaresources.admission.PodDemand.Pinning;
-import io.numaresources.placement.InitEstimate;
-import io.numaresources.placement.PodFacts;
-import io.numaresources.placement.PodFacts.Stage;
-import io.numaresources.topology.CpuSet;
-import io.numaresources.topology.HiddenState;
-import io.numaresources.topology.Holding;
-import io.numaresources.topology.KubeletPolicy.Alignment;
-import io.numaresources.topology.ListedPod;
-import io.numaresources.topology.Machine;
-import io.numaresources.topology.PodName;
-import io.numaresources.topology.Report;
-import io.numaresources.topology.ZoneSet;
+import io.numaresources.k8s.PodName;
+import io.numaresources.kubelet.NodeState;
+import io.numaresources.kubelet.pod.PodDemand.Pinning;
+import io.numaresources.kubelet.pod.PodInfo;
+import io.numaresources.kubelet.pod.PodInfo.Stage;
+import io.numaresources.model.machine.Allocation;
+import io.numaresources.model.machine.CpuSet;
+import io.numaresources.model.machine.HiddenState;
+import io.numaresources.model.machine.KubeletPolicy.Alignment;
+import io.numaresources.model.machine.Machine;
+import io.numaresources.model.machine.ZoneSet;
+import io.numaresources.model.report.ListedPod;
+import io.numaresources.model.report.Report;
+import io.numaresources.scheduling.inflight.InitContainerEstimate;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -27,12 +27,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows a kubelet's listings and gives each pod its uid. The kubelet lists names only, lists a pod while it is still
- * admitting it, may list finished pods, and lists too few just after it starts.
+ * The tracker of a kubelet's listings, which gives each pod its uid. The kubelet lists names only, lists a pod while it
+ * is still admitting it, may list finished pods, and lists too few just after it starts.
+ *
+ * @see <a href="https://github.com/kubernetes/kubernetes/blob/release-1.36/pkg/kubelet/apis/podresources/server_v1.go">server_v1.go</a>
  */
 public final class PodTracker {
     private Map<PodName, ListedPod> pods = new TreeMap<>();
-    private Map<PodName, PodFacts> api = Map.of();
+    private Map<PodName, PodInfo> api = Map.of();
 
     /** Listed names that were absent from an earlier listing, so that no former pod of that name is meant. */
     private Set<PodName> appeared = Set.of();
@@ -44,7 +46,7 @@ public final class PodTracker {
     /** Takes over what an earlier exporter had worked out about init containers. */
     private final Map<String, ListedPod> inherited = new HashMap<>();
 
-    private final TurnoverLog log = new TurnoverLog();
+    private final PodChangeLog log = new PodChangeLog();
     private final UnlistedCpus unlistedCpus = new UnlistedCpus();
     private final MemoryHistory memory = new MemoryHistory();
     private @Nullable HiddenState inheritedState;
@@ -58,13 +60,13 @@ public final class PodTracker {
         }
     }
 
-    public void accept(Machine machine, Listing listing) {
+    public void accept(Machine machine, KubeletListing listing) {
         Set<String> newcomers = log.note(machine, listing);
         var next = new TreeMap<PodName, ListedPod>();
         var nowAppeared = new HashSet<PodName>();
         var nowFinished = new HashSet<PodName>();
-        listing.listed().forEach((name, holding) -> {
-            PodFacts pod = listing.after().get(name);
+        listing.listed().forEach((name, allocation) -> {
+            PodInfo pod = listing.after().get(name);
             if (pod == null ? finished.contains(name) : pod.stage() == Stage.FINISHED) {
                 nowFinished.add(name);
                 return;
@@ -74,8 +76,9 @@ public final class PodTracker {
                     machine,
                     name,
                     pod == null
-                            ? holding
-                            : ListedHoldings.withBudget(holding, pod.demand().on(machine)),
+                            ? allocation
+                            : ListedAllocations.withBudget(
+                                    allocation, pod.demand().on(machine)),
                     listing,
                     isNew);
             if (isNew && entry.uid() == null) {
@@ -91,7 +94,7 @@ public final class PodTracker {
         });
         // Until the API shows it ended, a pod that is no longer listed may be one that a restarted kubelet will keep.
         pods.forEach((name, entry) -> {
-            PodFacts pod = listing.after().get(name);
+            PodInfo pod = listing.after().get(name);
             if (pod != null && pod.isLive() && pod.uid().equals(entry.uid())) {
                 next.putIfAbsent(name, entry);
             }
@@ -121,7 +124,7 @@ public final class PodTracker {
     }
 
     /** Fills in what the new pods hold unlisted, where that can be told. */
-    private void explain(Machine machine, Turnover turnover, Map<PodName, ListedPod> next) {
+    private void explain(Machine machine, PodChanges turnover, Map<PodName, ListedPod> next) {
         if (turnover.arrivals().isEmpty()
                 && turnover.released().isEmpty()
                 && turnover.unseen().isEmpty()) {
@@ -130,7 +133,7 @@ public final class PodTracker {
         NodeState empty = NodeState.of(machine, List.of());
         List<ListedPod> hiding = turnover.arrivals().stream()
                 .filter(arrival -> arrival.demand().on(machine).hidesResources())
-                .map(Turnover.Arrival::entry)
+                .map(PodChanges.Arrival::entry)
                 .toList();
         Map<PodName, ListedPod.Unlisted> answers = hiding.isEmpty()
                 ? Map.of()
@@ -168,7 +171,7 @@ public final class PodTracker {
         }
         boolean anyHidden = earlier.stream()
                 .anyMatch(entry -> entry.contested()
-                        || !InitEstimate.reusesAllCpus(
+                        || !InitContainerEstimate.reusesAllCpus(
                                 machine,
                                 Objects.requireNonNull(api.get(entry.name()))
                                         .demand()
@@ -189,10 +192,10 @@ public final class PodTracker {
      *
      * @param listedAfter what the kubelet listed once the count had been read
      */
-    public void measure(Machine machine, Map<Integer, Integer> allocatedByZone, Map<PodName, Holding> listedAfter) {
+    public void measure(Machine machine, Map<Integer, Integer> allocatedByZone, Map<PodName, Allocation> listedAfter) {
         CpuSet known = CpuSet.EMPTY;
         for (ListedPod entry : pods.values()) {
-            PodFacts pod = api.get(entry.name());
+            PodInfo pod = api.get(entry.name());
             if (pod != null && pod.stage().isAdmitted() && entry.listed().equals(listedAfter.get(entry.name()))) {
                 known = known.plus(entry.running().cpus());
             }
@@ -218,7 +221,7 @@ public final class PodTracker {
 
     private Stream<ListedPod> withUnknownCpus(Machine machine) {
         return pods.values().stream().filter(entry -> {
-            PodFacts pod = api.get(entry.name());
+            PodInfo pod = api.get(entry.name());
             return entry.uid() != null
                     && entry.unlisted() == null
                     && pod != null
@@ -236,11 +239,11 @@ public final class PodTracker {
         return List.copyOf(pods.values());
     }
 
-    /** Those that the ledger needs. Other pods come and go without a write. */
+    /** Those that the cache needs. Other pods come and go without a write. */
     public List<ListedPod> relevant(Machine machine, Set<PodName> readmitted) {
         var relevant = new ArrayList<ListedPod>();
         for (ListedPod entry : pods.values()) {
-            PodFacts pod = api.get(entry.name());
+            PodInfo pod = api.get(entry.name());
             if (entry.uid() == null
                     || entry.mirrored()
                     || !entry.starting().isEmpty()
@@ -256,37 +259,44 @@ public final class PodTracker {
         return appeared.isEmpty();
     }
 
-    private ListedPod identify(Machine machine, PodName name, Holding holding, Listing listing, boolean isNew) {
+    private ListedPod identify(
+            Machine machine, PodName name, Allocation allocation, KubeletListing listing, boolean isNew) {
         ListedPod previous = pods.get(name);
-        PodFacts pod = listing.after().get(name);
+        PodInfo pod = listing.after().get(name);
         if (previous != null
                 && previous.uid() != null
                 && (pod == null || pod.uid().equals(previous.uid()))) {
-            return carried(previous, previous.uid(), previous.mirrored(), holding);
+            return carried(previous, previous.uid(), previous.mirrored(), allocation);
         }
         if (pod != null
                 && (wasAdmitted(pod, listing)
                         || (isNew
-                                && ListedHoldings.isWhole(
-                                        machine, holding, pod.demand().on(machine))))) {
-            boolean mirrored = pod.role() == PodFacts.Role.MIRROR;
+                                && ListedAllocations.isWhole(
+                                        machine, allocation, pod.demand().on(machine))))) {
+            boolean mirrored = pod.role() == PodInfo.Role.MIRROR;
             ListedPod earlier = mirrored && previous != null ? previous : inherited.remove(pod.uid());
             return earlier == null
-                    ? new ListedPod(name, pod.uid(), mirrored, holding, null)
-                    : carried(earlier, pod.uid(), mirrored, holding);
+                    ? new ListedPod(name, pod.uid(), mirrored, allocation, null)
+                    : carried(earlier, pod.uid(), mirrored, allocation);
         }
-        return new ListedPod(name, null, false, holding, null);
+        return new ListedPod(name, null, false, allocation, null);
     }
 
-    private static ListedPod carried(ListedPod earlier, String uid, boolean mirrored, Holding holding) {
-        boolean same = earlier.listed().cpus().equals(holding.cpus())
-                && earlier.listed().memory().equals(holding.memory());
+    private static ListedPod carried(ListedPod earlier, String uid, boolean mirrored, Allocation allocation) {
+        boolean same = earlier.listed().cpus().equals(allocation.cpus())
+                && earlier.listed().memory().equals(allocation.memory());
         return new ListedPod(
-                earlier.name(), uid, mirrored, holding, same ? earlier.unlisted() : null, false, earlier.contested());
+                earlier.name(),
+                uid,
+                mirrored,
+                allocation,
+                same ? earlier.unlisted() : null,
+                false,
+                earlier.contested());
     }
 
-    private static boolean wasAdmitted(PodFacts pod, Listing listing) {
-        PodFacts before = listing.before().get(pod.name());
+    private static boolean wasAdmitted(PodInfo pod, KubeletListing listing) {
+        PodInfo before = listing.before().get(pod.name());
         return before != null
                 && before.uid().equals(pod.uid())
                 && before.stage().isAdmitted();

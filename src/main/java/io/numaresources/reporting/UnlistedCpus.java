@@ -1,16 +1,18 @@
 package io.numaresources.reporting;
 
-import io.numaresources.topology.CpuSet;
-import io.numaresources.topology.Machine;
-import io.numaresources.topology.Zone;
-import io.numaresources.topology.ZoneSet;
+import io.numaresources.model.machine.CpuSet;
+import io.numaresources.model.machine.Machine;
+import io.numaresources.model.machine.Zone;
+import io.numaresources.model.machine.ZoneSet;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 
 /**
- * Bounds the CPUs of init containers that no replay has told, by the kubelet's own count of allocated CPUs in each zone.
- * That count lags behind releases, so each reading is an upper bound, and the lowest one stands.
+ * An upper bound on the CPUs of init containers that no replay has told, from the kubelet's own count of allocated CPUs
+ * in each zone. That count lags behind releases, so the lowest reading stands.
+ *
+ * @see <a href="https://github.com/kubernetes/kubernetes/blob/release-1.36/pkg/kubelet/cm/cpumanager/policy_static.go">policy_static.go</a>
  */
 final class UnlistedCpus {
     private Set<String> measuredPods = Set.of();

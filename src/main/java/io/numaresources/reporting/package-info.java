@@ -1,4 +1,4 @@
-/** Turns what a kubelet lists into a report that the ledger can trust. */
+/** Turns what a kubelet lists into a report that the cache can trust. */
 @NullMarked
 package io.numaresources.reporting;
 

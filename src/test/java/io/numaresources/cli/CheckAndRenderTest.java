@@ -92,7 +92,7 @@ class CheckAndRenderTest {
     }
 
     @Test
-    void renderPrintsNoObjectForWhatWouldBeRefused() throws IOException {
+    void renderPrintsNoObjectForWhatWouldBeRejected() throws IOException {
         Run run = run("render", HEAD + "spec: {schedulerName: default-scheduler}");
 
         assertThat(run).extracting(Run::exitCode, Run::out).containsExactly(1, "");
@@ -133,7 +133,7 @@ class CheckAndRenderTest {
     }
 
     @Test
-    void whatIsTooLargeOrTooDeepIsRefused() throws IOException {
+    void whatIsTooLargeOrTooDeepIsRejected() throws IOException {
         String laughs = "a0: &a0 [x]\n"
                 + IntStream.range(1, 40)
                         .mapToObj(n -> "a%d: &a%d [*a%d, *a%d]\n".formatted(n, n, n - 1, n - 1))

@@ -12,8 +12,9 @@ import org.junit.jupiter.api.Test;
 class CompatibilityPageTest {
     @Test
     void thePageShowsTheTable() throws IOException {
-        String tables =
-                Stream.of(Family.values()).map(CompatibilityPageTest::table).collect(Collectors.joining());
+        String tables = Stream.of(SchedulerFamily.values())
+                .map(CompatibilityPageTest::table)
+                .collect(Collectors.joining());
 
         Golden.check(Path.of("docs/compatibility.md"), page(tables));
     }
@@ -49,10 +50,10 @@ class CompatibilityPageTest {
     }
 
     private static List<String> common() {
-        return Releases.of(Family.OPENSHIFT).getFirst().arguments();
+        return SchedulerReleases.of(SchedulerFamily.OPENSHIFT).getFirst().arguments();
     }
 
-    private static String table(Family family) {
+    private static String table(SchedulerFamily family) {
         return """
 
                 ## %s
@@ -60,17 +61,19 @@ class CompatibilityPageTest {
                 | Release | Kubernetes | Servers | Configuration | Binary | Health | Plugins | Further arguments | Notes |
                 |---|---|---|---|---|---|---|---|---|
                 """.formatted(family.label())
-                + Releases.of(family).stream().map(CompatibilityPageTest::row).collect(Collectors.joining());
+                + SchedulerReleases.of(family).stream()
+                        .map(CompatibilityPageTest::row)
+                        .collect(Collectors.joining());
     }
 
-    private static String row(Release release) {
+    private static String row(SchedulerRelease release) {
         return Stream.of(
                         release.version(),
                         "1." + release.kubernetes(),
                         "1.%d, 1.%d".formatted(release.kubernetes(), release.kubernetes() + 1),
                         String.join(", ", release.configVersions()),
                         code(List.of(release.binary())),
-                        code(List.of(release.has(Release.Trait.readyz) ? "/readyz" : "/healthz")),
+                        code(List.of(release.has(SchedulerRelease.Trait.readyz) ? "/readyz" : "/healthz")),
                         String.join(", ", release.plugins()),
                         code(release.arguments().stream()
                                 .filter(argument -> !common().contains(argument))
@@ -79,9 +82,9 @@ class CompatibilityPageTest {
                 .collect(Collectors.joining(" | ", "| ", " |\n"));
     }
 
-    private static String notes(Release release) {
+    private static String notes(SchedulerRelease release) {
         List<String> notes = new ArrayList<>();
-        if (release.has(Release.Trait.informerVariable)) {
+        if (release.has(SchedulerRelease.Trait.informerVariable)) {
             notes.add("`schedulerInformer` becomes `NRT_ENABLE_INFORMER`");
         }
         if (release.apis().contains("storage.k8s.io/v1/volumeattachments")) {
@@ -89,7 +92,7 @@ class CompatibilityPageTest {
         }
         if (release.apis().contains("resource.k8s.io/v1/resourceclaims")) {
             notes.add("without `resource.k8s.io/v1` it "
-                    + (release.has(Release.Trait.draLocked) ? "is refused" : "runs with DRA off"));
+                    + (release.has(SchedulerRelease.Trait.draLocked) ? "is refused" : "runs with DRA off"));
         }
         if (release.apis().contains("resource.k8s.io/v1/devicetaintrules")) {
             notes.add("needs its DeviceTaintRules, served from 1.37");

@@ -12,20 +12,22 @@ import org.junit.jupiter.params.provider.ValueSource;
 class CompatibilityTest {
     @Test
     void theInformerIsChosenByVariableWhereTheArgumentIsUnknown() {
-        Fit fit = fit("schedulerInformer: Dedicated", "4.14", "v1.29.4");
+        ImageConfiguration fit = fit("schedulerInformer: Dedicated", "4.14", "v1.29.4");
 
-        assertThat(fit.arguments()).extracting(Fit.Argument::path).doesNotContain("cache.informerMode");
+        assertThat(fit.arguments())
+                .extracting(ImageConfiguration.Argument::path)
+                .doesNotContain("cache.informerMode");
         assertThat(fit.variables()).containsEntry("NRT_ENABLE_INFORMER", "true");
         assertThat(fit.dedicatedInformer()).isTrue();
     }
 
     @Test
-    void aDefaultThatTheImageLacksIsDroppedButARequestIsRefused() {
+    void aDefaultThatTheImageLacksIsDroppedButARequestIsRejected() {
         assertThat(fit("", "0.27.8", "v1.27.0").dedicatedInformer()).isFalse();
         assertThat(fit("schedulerInformer: Shared", "0.27.8", "v1.27.0").dedicatedInformer())
                 .isFalse();
 
-        assertThat(refusal("schedulerInformer: Dedicated", "0.27.8", "v1.27.0", Reason.UnsupportedSetting))
+        assertThat(rejection("schedulerInformer: Dedicated", "0.27.8", "v1.27.0", RolloutReason.UnsupportedSetting))
                 .contains(
                         "spec.schedulerInformer",
                         "first release that has it is scheduler-plugins 0.28",
@@ -35,9 +37,9 @@ class CompatibilityTest {
     @ParameterizedTest
     @ValueSource(strings = {"1.34.3", "4.14", "4.22", "0.34.7", "0.35.4-devel"})
     void noTaggedReleaseHasPreemptionMode(String image) {
-        assertThat(refusal("preemptionMode: Enabled", image, "v1.35.0", Reason.UnsupportedSetting))
+        assertThat(rejection("preemptionMode: Enabled", image, "v1.35.0", RolloutReason.UnsupportedSetting))
                 .contains("in no tagged release yet");
-        assertThat(Schedulers.judge("preemptionMode: Disabled", image, "v1.35.0")
+        assertThat(SchedulerSpecs.judge("preemptionMode: Disabled", image, "v1.35.0")
                         .problems())
                 .isEmpty();
     }
@@ -46,12 +48,12 @@ class CompatibilityTest {
     @ValueSource(strings = {"0.36.1", "5.0", "0.35.4-devel-12-g903da7d"})
     void anImageNewerThanTheTableIsLeftToTheProbe(String image) {
         assertThat(fit("preemptionMode: Enabled", image, "v1.35.0").arguments())
-                .contains(new Fit.Argument("preemptionMode", "Enabled", "preemptionMode"));
+                .contains(new ImageConfiguration.Argument("preemptionMode", "Enabled", "preemptionMode"));
     }
 
     @Test
     void thePluginsSettingsAreReportedAsNotApplicableToTheStockScheduler() {
-        Fit fit = fit(
+        ImageConfiguration fit = fit(
                 "cacheResyncPeriod: 9s, cacheResyncDebug: Disabled, cacheResyncDetection: Aggressive, schedulerInformer: Shared",
                 "1.34.3",
                 "v1.34.3");
@@ -62,7 +64,7 @@ class CompatibilityTest {
 
     @Test
     void withTheCacheOffItsSettingsAreNotApplicable() {
-        Fit fit = fit("cacheResyncPeriod: '0', cacheResyncDetection: Aggressive", "4.16", "v1.29.4");
+        ImageConfiguration fit = fit("cacheResyncPeriod: '0', cacheResyncDetection: Aggressive", "4.16", "v1.29.4");
 
         assertThat(fit.arguments()).isEmpty();
         assertThat(fit.notApplicable()).singleElement().asString().contains("spec.cacheResyncDetection");
@@ -71,26 +73,27 @@ class CompatibilityTest {
     @ParameterizedTest
     @CsvSource({"v1.32.0, true, true", "v1.33.0, true, false", "v1.33.0, false, true"})
     void theSharedInformerIsTheDefaultFromOpenShift420(String server, boolean openShift, boolean dedicated) {
-        Checked<Fit> verdict = Compatibility.judge(
-                Schedulers.parse("").accepted().orElseThrow(),
-                Schedulers.capabilities("4.20"),
+        CheckResult<ImageConfiguration> verdict = Compatibility.judge(
+                SchedulerSpecs.parse("").accepted().orElseThrow(),
+                SchedulerSpecs.capabilities("4.20"),
                 OfflinePlatform.of(server, openShift));
 
         assertThat(verdict.accepted().orElseThrow().dedicatedInformer()).isEqualTo(dedicated);
     }
 
     @Test
-    void aSchedulerThatCannotDoWithoutMissingApisIsRefused() {
+    void aSchedulerThatCannotDoWithoutMissingApisIsRejected() {
         assertThat(fit("", "1.34.3", "v1.29.4").flags()).containsExactly(Compatibility.DRA_OFF);
         assertThat(fit("", "1.34.3", "v1.34.3").flags()).isEmpty();
-        assertThat(refusal("", "1.35.0", "v1.33.4", Reason.MissingAPI))
+        assertThat(rejection("", "1.35.0", "v1.33.4", RolloutReason.MissingAPI))
                 .contains("resource.k8s.io/v1/deviceclasses", "v1.33.4");
     }
 
     @Test
     void deviceTaintRulesAreServedAndNeededFrom137AndPodGroupsNeverHaveToBe() {
         assertThat(fit("", "1.36.3", "v1.36.3").apis()).noneMatch(api -> api.contains("devicetaintrules"));
-        assertThat(refusal("", "1.37.0", "v1.36.3", Reason.MissingAPI)).contains("resource.k8s.io/v1/devicetaintrules");
+        assertThat(rejection("", "1.37.0", "v1.36.3", RolloutReason.MissingAPI))
+                .contains("resource.k8s.io/v1/devicetaintrules");
         assertThat(fit("", "1.38.0", "v1.38.0").apis())
                 .contains("resource.k8s.io/v1/devicetaintrules")
                 .noneMatch(api -> api.contains("podgroups"));
@@ -98,8 +101,9 @@ class CompatibilityTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"1.24.0", "0.25.7", "4.11"})
-    void anImageOlderThanTheTableIsRefused(String image) {
-        assertThat(refusal("", image, "v1.29.4", Reason.UnsupportedVersion)).contains("oldest release supported");
+    void anImageOlderThanTheTableIsRejected(String image) {
+        assertThat(rejection("", image, "v1.29.4", RolloutReason.UnsupportedVersion))
+                .contains("oldest release supported");
     }
 
     @ParameterizedTest
@@ -113,7 +117,7 @@ class CompatibilityTest {
         "5.0, v1.29.0, false"
     })
     void skewIsJudgedByTheKubernetesBase(String image, String server, boolean outside) {
-        assertThat(Compatibility.skew(Schedulers.capabilities(image), OfflinePlatform.of(server, false))
+        assertThat(Compatibility.skew(SchedulerSpecs.capabilities(image), OfflinePlatform.of(server, false))
                         .isPresent())
                 .isEqualTo(outside);
     }
@@ -139,13 +143,14 @@ class CompatibilityTest {
         assertThat(SchedulerVersion.isPrintedIn(output)).isTrue();
     }
 
-    private static Fit fit(String spec, String image, String server) {
-        return Schedulers.judge(spec, image, server).accepted().orElseThrow();
+    private static ImageConfiguration fit(String spec, String image, String server) {
+        return SchedulerSpecs.judge(spec, image, server).accepted().orElseThrow();
     }
 
-    private static String refusal(String spec, String image, String server, Reason reason) {
-        List<Problem> problems = Schedulers.judge(spec, image, server).problems();
-        assertThat(problems).extracting(Problem::reason).containsExactly(reason);
+    private static String rejection(String spec, String image, String server, RolloutReason reason) {
+        List<RolloutProblem> problems =
+                SchedulerSpecs.judge(spec, image, server).problems();
+        assertThat(problems).extracting(RolloutProblem::reason).containsExactly(reason);
         return problems.getFirst().message();
     }
 }

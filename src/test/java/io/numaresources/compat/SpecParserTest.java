@@ -20,7 +20,7 @@ class SpecParserTest {
         "v1.35.0-rc.1, v1.35.0-rc.1"
     })
     void withNoImageTheSchedulerFollowsTheCluster(String server, String tag) {
-        Settings settings = SpecParser.parse(Schedulers.resource(""), OfflinePlatform.of(server, false))
+        SchedulerSettings settings = SpecParser.parse(SchedulerSpecs.resource(""), OfflinePlatform.of(server, false))
                 .accepted()
                 .orElseThrow();
 
@@ -36,11 +36,11 @@ class SpecParserTest {
 
     @Test
     void aResourceWithNoSpecIsAnEmptyOne() {
-        NUMAResourcesScheduler resource = Schedulers.resource("");
+        NUMAResourcesScheduler resource = SchedulerSpecs.resource("");
         resource.setSpec(null);
 
         assertThat(SpecParser.parse(resource, OfflinePlatform.of("v1.34.3", false)))
-                .isEqualTo(Schedulers.parse("logLevel: '', schedulerName: ''"));
+                .isEqualTo(SchedulerSpecs.parse("logLevel: '', schedulerName: ''"));
     }
 
     @ParameterizedTest
@@ -75,24 +75,24 @@ class SpecParserTest {
             imagePullSecrets: [{}]                                      | spec.imagePullSecrets
             """)
     void aBadValueIsNamed(String spec, String named) {
-        assertThat(Schedulers.parse(spec).problems())
+        assertThat(SchedulerSpecs.parse(spec).problems())
                 .singleElement()
                 .satisfies(problem -> assertThat(problem.message()).contains(named));
     }
 
     @Test
     void allProblemsAreReportedTogether() {
-        assertThat(Schedulers.parse("logLevel: Loud, replicas: -2, rolloutDeadline: soon")
+        assertThat(SchedulerSpecs.parse("logLevel: Loud, replicas: -2, rolloutDeadline: soon")
                         .problems())
                 .hasSize(3);
     }
 
     @Test
     void theQosAnnotationMakesBothContainersGuaranteed() {
-        NUMAResourcesScheduler resource = Schedulers.resource("");
+        NUMAResourcesScheduler resource = SchedulerSpecs.resource("");
         resource.getMetadata().setAnnotations(Map.of(NUMAResourcesScheduler.QOS_ANNOTATION, "guaranteed"));
 
-        Settings.Pods pods = SpecParser.parse(resource, OfflinePlatform.of("v1.34.3", false))
+        SchedulerSettings.Pods pods = SpecParser.parse(resource, OfflinePlatform.of("v1.34.3", false))
                 .accepted()
                 .orElseThrow()
                 .pods();
@@ -103,7 +103,7 @@ class SpecParserTest {
                 .allMatch(resources -> resources.getLimits().equals(resources.getRequests()));
     }
 
-    private static Settings accepted(String spec) {
-        return Schedulers.parse(spec).accepted().orElseThrow();
+    private static SchedulerSettings accepted(String spec) {
+        return SchedulerSpecs.parse(spec).accepted().orElseThrow();
     }
 }

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The table and the static checks against what five real binaries did. Each line of the file is one observed run. */
 class VerdictsTest {
-    private static final String PLUGIN = Release.TOPOLOGY_PLUGIN;
+    private static final String PLUGIN = SchedulerRelease.TOPOLOGY_PLUGIN;
 
     /** These turn on something that no rendering contains, or on a value, which the last test covers. */
     private static final Set<String> NOT_ABOUT_THE_TABLE = Set.of(
@@ -80,17 +80,19 @@ class VerdictsTest {
     }
 
     @Test
-    void noRunThatHungWithFullRightsWouldBeRenderedAsItWas() throws IOException {
+    void noRunThatHungWithFullPermissionsWouldBeRenderedAsItWas() throws IOException {
         List<JsonNode> hung = runs().stream()
                 .filter(row -> text(row, "environment").contains("full-rbac")
                         && !row.get("testPodBound").asBoolean())
                 .toList();
 
         assertThat(hung).hasSize(5).allSatisfy(row -> {
-            Checked<Fit> verdict =
-                    Compatibility.judge(Schedulers.parse("").accepted().orElseThrow(), image(row), platform(row));
+            CheckResult<ImageConfiguration> verdict =
+                    Compatibility.judge(SchedulerSpecs.parse("").accepted().orElseThrow(), image(row), platform(row));
             if (text(row, "environment").contains("no-nrt-crd")) {
-                assertThat(verdict.problems()).extracting(Problem::reason).containsExactly(Reason.MissingAPI);
+                assertThat(verdict.problems())
+                        .extracting(RolloutProblem::reason)
+                        .containsExactly(RolloutReason.MissingAPI);
             } else {
                 assertThat(verdict.accepted().orElseThrow().flags()).containsExactly(Compatibility.DRA_OFF);
             }
@@ -116,7 +118,7 @@ class VerdictsTest {
     void onlyReleasesThatAnsweredOnReadyzAreProbedThere() throws IOException {
         assertThat(runs().stream().filter(row -> row.get("testPodBound").asBoolean()))
                 .isNotEmpty()
-                .allSatisfy(row -> assertThat(image(row).has(Release.Trait.readyz))
+                .allSatisfy(row -> assertThat(image(row).has(SchedulerRelease.Trait.readyz))
                         .isEqualTo(row.at("/http/readyz").asInt() == 200));
     }
 
@@ -128,18 +130,18 @@ class VerdictsTest {
             negative-numbers            | scoringStrategy: {resources: [{name: cpu, weight: -3}]}
             args-but-plugin-not-enabled | scoringStrategy: {type: Bogus}
             """)
-    void whatABinaryWronglyAcceptsIsRefusedBeforeItRuns(String observedCase, String spec) throws IOException {
+    void whatABinaryWronglyAcceptsIsRejectedBeforeItRuns(String observedCase, String spec) throws IOException {
         assertThat(rows())
                 .anyMatch(row -> text(row, "case").equals(observedCase)
                         && row.get("exitCode").asInt(-1) == 0);
 
-        assertThat(Schedulers.parse(spec).problems())
-                .extracting(Problem::reason)
-                .containsExactly(Reason.InvalidSpec);
+        assertThat(SchedulerSpecs.parse(spec).problems())
+                .extracting(RolloutProblem::reason)
+                .containsExactly(RolloutReason.InvalidSpec);
     }
 
     @Test
-    void everyObservedRefusalIsFoundAboveUsageText() throws IOException {
+    void everyObservedRejectionIsFoundAboveUsageText() throws IOException {
         String usage = "\nUsage:\n  kube-scheduler [flags]\n"
                 + "      --flag string   Error: is only a word here\n".repeat(700);
 
@@ -188,7 +190,7 @@ class VerdictsTest {
     }
 
     private static Capabilities image(JsonNode row) {
-        return Schedulers.capabilities(text(row, "binary").replaceFirst(".*-", ""));
+        return SchedulerSpecs.capabilities(text(row, "binary").replaceFirst(".*-", ""));
     }
 
     private static String text(JsonNode row, String field) {

@@ -4,7 +4,7 @@ import static io.numaresources.e2e.Workloads.boundTo;
 import static io.numaresources.e2e.Workloads.on;
 
 import io.fabric8.kubernetes.api.model.PodSpec;
-import io.numaresources.placement.PodShapes;
+import io.numaresources.scheduling.PodShapes;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** Prints the time to bind on real kubelets, and draws it. It fails only if a kubelet refuses our pod. */
+/** Prints the time to bind on real kubelets, and draws it. It fails only if a kubelet rejects our pod. */
 class BindTimeBench {
     private static final Lab LAB = Lab.get();
     private static final int RUNS = 5;

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.numaresources.api.NUMAResourcesOperator;
 import io.numaresources.api.Names;
-import io.numaresources.operator.cluster.TopologyDefinition;
+import io.numaresources.operator.cluster.TopologyCrd;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -22,7 +22,7 @@ class BundleIT {
     private static final Lab LAB = Lab.get();
     private static final String NAMESPACE = "openshift-numaresources";
     private static final String FILES = "src/test/resources/install/";
-    private static final String TOPOLOGY_CRD = "crd/" + TopologyDefinition.NAME;
+    private static final String TOPOLOGY_CRD = "crd/" + TopologyCrd.NAME;
     private static final String ENFORCE = "pod-security.kubernetes.io/enforce=";
     private static final BundleInstall BUNDLE = new BundleInstall(NAMESPACE);
 
@@ -51,7 +51,7 @@ class BundleIT {
 
     @Test
     @Order(2)
-    void wherePodSecurityRefusesTheExporterStatusGivesTheLabel() {
+    void wherePodSecurityRejectsTheExporterStatusGivesTheLabel() {
         LAB.kubectl("apply", "-f", FILES + "openshift-apis.yaml");
         LAB.loadImage(schedulerWithAssignedUid());
         LAB.kubectl("label", "nodes", "--all", "node-role.kubernetes.io/worker=");

@@ -28,8 +28,8 @@ record BundleInstall(String namespace) {
                 JsonNode deployment = strategy.at("/deployments/0");
                 objects.add("""
                         {"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": %s, "namespace": "%s"}}""".formatted(deployment.at("/spec/template/spec/serviceAccountName"), namespace));
-                objects.add(rights("ClusterRole", strategy.at("/clusterPermissions/0")));
-                objects.add(rights("Role", strategy.at("/permissions/0")));
+                objects.add(permissions("ClusterRole", strategy.at("/clusterPermissions/0")));
+                objects.add(permissions("Role", strategy.at("/permissions/0")));
                 objects.add("""
                         {"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": %s, "namespace": "%s"}, "spec": %s}""".formatted(deployment.get("name"), namespace, deployment.get("spec")));
             } else if (!is(manifest, "CustomResourceDefinition")) {
@@ -39,7 +39,7 @@ record BundleInstall(String namespace) {
         return String.join("\n", objects);
     }
 
-    private String rights(String kind, JsonNode permission) {
+    private String permissions(String kind, JsonNode permission) {
         return """
                     {"apiVersion": "rbac.authorization.k8s.io/v1", "kind": "%1$s",
                      "metadata": {"name": "from-bundle", "namespace": "%2$s"}, "rules": %3$s}

@@ -5,7 +5,7 @@ import static io.numaresources.e2e.MixedNodes.GPU;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.PodResource;
-import io.numaresources.placement.PodFacts;
+import io.numaresources.kubelet.pod.PodInfo;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -83,7 +83,7 @@ final class Churn {
         Pod pod = handle(name).get();
         if (pod == null || pod.isMarkedForDeletion()) {
             lost.put(name, "deleted");
-        } else if (PodFacts.of(pod).stage() == PodFacts.Stage.FINISHED) {
+        } else if (PodInfo.of(pod).stage() == PodInfo.Stage.FINISHED) {
             lost.put(
                     name,
                     "ended on %s: %s"

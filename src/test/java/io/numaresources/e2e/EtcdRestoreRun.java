@@ -9,7 +9,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.client.dsl.PodResource;
-import io.numaresources.placement.PodShapes;
+import io.numaresources.scheduling.PodShapes;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;

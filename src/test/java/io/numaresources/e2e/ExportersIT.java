@@ -195,7 +195,7 @@ class ExportersIT {
     }
 
     @Test
-    void aRightThatTheOperatorLacksIsNamed() {
+    void aPermissionThatTheOperatorLacksIsNamed() {
         String role = "clusterrole/numaresources-operator";
         int rule = LAB.client().rbac().clusterRoles().withName("numaresources-operator").get().getRules().stream()
                 .map(each -> each.getResources().getFirst())
@@ -224,7 +224,7 @@ class ExportersIT {
     }
 
     @Test
-    void aSecondObjectIsRefusedWithTheNameToUse() {
+    void aSecondObjectIsRejectedWithTheNameToUse() {
         Command create = LAB.tryKubectl(
                 "{\"apiVersion\": \"nodetopology.openshift.io/v1\", \"kind\": \"NUMAResourcesOperator\", \"metadata\": {\"name\": \"other\"}}",
                 "create",

@@ -1,6 +1,6 @@
 package io.numaresources.e2e;
 
-import static io.numaresources.health.TopologyConditions.TOPOLOGY_READY;
+import static io.numaresources.health.nodes.TopologyConditions.TOPOLOGY_READY;
 
 import io.fabric8.kubernetes.api.model.Pod;
 import io.numaresources.api.NUMAResourcesScheduler;

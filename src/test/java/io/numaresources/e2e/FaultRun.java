@@ -2,13 +2,13 @@ package io.numaresources.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.numaresources.placement.PodFacts;
+import io.numaresources.kubelet.pod.PodInfo;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 
 /**
- * Faults under churn, one after another, with a line of figures for each. After each, no pod may have been refused or
+ * Faults under churn, one after another, with a line of figures for each. After each, no pod may have been rejected or
  * lost, none that fits may wait, and status must have told the truth.
  */
 final class FaultRun {
@@ -68,7 +68,7 @@ final class FaultRun {
 
         StatusAudit.Spells spells = audit.takeSpells();
         long running =
-                pods.all().stream().filter(pod -> PodFacts.of(pod).isLive()).count();
+                pods.all().stream().filter(pod -> PodInfo.of(pod).isLive()).count();
         summary.append(ROW.formatted(
                 fault.name().toLowerCase(Locale.ROOT).replace('_', ' '),
                 churn.created() - before,
@@ -78,7 +78,7 @@ final class FaultRun {
                 seconds(spells.nodeClosed),
                 seconds(spells.noOperator),
                 seconds(spells.longestLag)));
-        pods.assertNoneRefused();
+        pods.assertNoneRejected();
         assertThat(churn.lost()).as("pods lost by the end of " + fault).isEmpty();
         assertThat(audit.untruths()).as("status during " + fault).isEmpty();
         assertThat(running).isPositive();

@@ -5,8 +5,8 @@ import static io.numaresources.e2e.Workloads.on;
 
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.TolerationBuilder;
-import io.numaresources.topology.PodFingerprint;
-import io.numaresources.topology.PodName;
+import io.numaresources.k8s.PodName;
+import io.numaresources.model.report.PodFingerprint;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -59,12 +59,12 @@ class ForeignReportIT {
         report(6, 6, "eight", "ten");
         pods.awaitAdmitted("six");
         pods.forceDelete("big");
-        // The report has not caught up, and the ledger makes up the difference.
+        // The report has not caught up, and the cache makes up the difference.
         pods.place("four", "4", THERE);
     }
 
     @Test
-    void aRefusalBacksTheNodeOffSoThatADeploymentDoesNotSpin() {
+    void aRejectionBacksTheNodeOffSoThatADeploymentDoesNotSpin() {
         pods.place("eight", "8", boundTo(NODE).andThen(ForeignReportIT::tolerate));
         pods.place("ten", "10", boundTo(NODE).andThen(ForeignReportIT::tolerate));
         report(0, 12, "eight", "ten");
@@ -73,7 +73,7 @@ class ForeignReportIT {
 
         pods.awaitWaiting("big", "with TopologyAffinityError, so it gets no such pod for 30 s");
         pods.place("unlike", "4", THERE);
-        pods.expectRefusals(1);
+        pods.expectRejections(1);
     }
 
     private static void tolerate(PodSpec spec) {

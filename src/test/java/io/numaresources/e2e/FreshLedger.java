@@ -1,17 +1,17 @@
 package io.numaresources.e2e;
 
 import io.numaresources.api.ExtenderSettings;
-import io.numaresources.placement.ClusterLedger;
-import io.numaresources.placement.Fit;
-import io.numaresources.placement.Placer;
-import io.numaresources.placement.PodFacts;
-import io.numaresources.placement.PodShapes;
-import io.numaresources.serving.LiveLedger;
+import io.numaresources.kubelet.pod.PodInfo;
+import io.numaresources.runtime.client.CacheInformers;
+import io.numaresources.scheduling.FilterResult;
+import io.numaresources.scheduling.NodeEvaluator;
+import io.numaresources.scheduling.PodShapes;
+import io.numaresources.scheduling.cache.SchedulerCache;
 import java.time.Instant;
 import java.util.Map;
 import java.util.function.Predicate;
 
-/** Waits for what a ledger shows that has just listed the cluster, and so has missed nothing. */
+/** Waits for what a cache shows that has just listed the cluster, and so has missed nothing. */
 final class FreshLedger {
     private static final ExtenderSettings SETTINGS = new ExtenderSettings(
             PodShapes.SCHEDULER, "", ExtenderSettings.Strategy.LeastAllocated, Map.of(), false, false, false);
@@ -23,9 +23,9 @@ final class FreshLedger {
         await(
                 lab,
                 "every report to show its node's pods",
-                ledger -> ledger.names().stream()
-                        .flatMap(name -> ledger.node(name).stream())
-                        .allMatch(node -> node.closure(Instant.now()).isEmpty()
+                cache -> cache.names().stream()
+                        .flatMap(name -> cache.node(name).stream())
+                        .allMatch(node -> node.unavailable(Instant.now()).isEmpty()
                                 && node.uncovered().isEmpty()));
     }
 
@@ -34,34 +34,34 @@ final class FreshLedger {
         await(
                 lab,
                 "every pod to be admitted or to fit nowhere",
-                ledger -> ledger.pods().stream()
+                cache -> cache.pods().stream()
                         .filter(pod -> pod.name().namespace().equals(namespace))
-                        .allMatch(pod -> isSettled(pod, ledger)));
+                        .allMatch(pod -> isSettled(pod, cache)));
     }
 
-    private static void await(Lab lab, String what, Predicate<ClusterLedger> test) {
-        try (var live = new LiveLedger(Stack.NAMESPACE)) {
-            live.start(lab.client(), new LiveLedger.Listener() {});
+    private static void await(Lab lab, String what, Predicate<SchedulerCache> test) {
+        try (var live = new CacheInformers(Stack.NAMESPACE)) {
+            live.start(lab.client(), new CacheInformers.Listener() {});
             lab.await(what, () -> live.isCurrent() && test.test(live.cache()));
         }
     }
 
-    private static boolean isSettled(PodFacts pod, ClusterLedger ledger) {
-        var placer = new Placer(ledger, SETTINGS);
+    private static boolean isSettled(PodInfo pod, SchedulerCache cache) {
+        var evaluator = new NodeEvaluator(cache, SETTINGS);
         return switch (pod.stage()) {
             case BOUND -> false;
             case PENDING ->
-                ledger.names().stream()
-                        .filter(node -> offers(ledger, node, pod))
-                        .allMatch(node -> placer.fit(pod, node, Instant.now()) instanceof Fit.Waits waits
-                                && waits.kind() == Fit.Waits.Kind.NO_ROOM);
+                cache.names().stream()
+                        .filter(node -> offers(cache, node, pod))
+                        .allMatch(node -> evaluator.fit(pod, node, Instant.now()) instanceof FilterResult.Waits waits
+                                && waits.kind() == FilterResult.Waits.Kind.NO_ROOM);
             case ADMITTED, STARTED, FINISHED -> !pod.terminating();
         };
     }
 
     /** A kubelet would admit a pod that asks for a resource it lacks altogether, but kube-scheduler never sends one. */
-    private static boolean offers(ClusterLedger ledger, String node, PodFacts pod) {
-        return ledger.node(node).stream()
+    private static boolean offers(SchedulerCache cache, String node, PodInfo pod) {
+        return cache.node(node).stream()
                 .allMatch(known -> known.inputs()
                         .node()
                         .allocatable()

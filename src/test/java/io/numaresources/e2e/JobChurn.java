@@ -4,7 +4,7 @@ import static io.numaresources.e2e.MixedNodes.GPU;
 
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.numaresources.placement.PodFacts;
+import io.numaresources.kubelet.pod.PodInfo;
 import java.util.List;
 import java.util.Random;
 
@@ -43,7 +43,7 @@ final class JobChurn {
             return;
         }
         Pod chosen = lasting.get(random.nextInt(lasting.size()));
-        if (random.nextBoolean() && PodFacts.of(chosen).stage() == PodFacts.Stage.STARTED) {
+        if (random.nextBoolean() && PodInfo.of(chosen).stage() == PodInfo.Stage.STARTED) {
             resize(chosen);
         } else {
             pods.delete(chosen.getMetadata().getName());

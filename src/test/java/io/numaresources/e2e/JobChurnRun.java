@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.numaresources.placement.PodFacts;
+import io.numaresources.kubelet.pod.PodInfo;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -48,7 +48,7 @@ class JobChurnRun {
                     "Round %d: %d Jobs, %d other pods and %d resizes so far; %d twins, of which %d were admitted.%n",
                     round, churn.jobs, churn.services, churn.resizes, twins, needlessWaits.size());
         }
-        pods.assertNoneRefused();
+        pods.assertNoneRejected();
         assertThat(needlessWaits)
                 .as("waiting pods whose twins a kubelet admitted")
                 .isEmpty();
@@ -96,7 +96,7 @@ class JobChurnRun {
                 if (node.getStatus()
                         .getAllocatable()
                         .keySet()
-                        .containsAll(PodFacts.of(pod).demand().requests().keySet())) {
+                        .containsAll(PodInfo.of(pod).demand().requests().keySet())) {
                     twins++;
                     if (pods.kubeletAdmits(pod.getSpec(), node.getMetadata().getName())) {
                         needlessWaits.add("%s on %s: %s"
@@ -123,7 +123,7 @@ class JobChurnRun {
             LAB.await(
                     "the pods to come to rest",
                     () -> pods.all().stream()
-                            .allMatch(pod -> switch (PodFacts.of(pod).stage()) {
+                            .allMatch(pod -> switch (PodInfo.of(pod).stage()) {
                                 case PENDING -> Workloads.whyWaiting(pod).isPresent();
                                 case BOUND, ADMITTED -> false;
                                 case STARTED -> !JobChurn.isJob(pod) && !pod.isMarkedForDeletion();

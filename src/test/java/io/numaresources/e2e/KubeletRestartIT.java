@@ -2,14 +2,14 @@ package io.numaresources.e2e;
 
 import static io.numaresources.e2e.StatusWatch.listed;
 import static io.numaresources.e2e.Workloads.on;
-import static io.numaresources.health.TopologyConditions.RESTART_SAFE;
+import static io.numaresources.health.nodes.TopologyConditions.RESTART_SAFE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.numaresources.api.NUMAResourcesOperator;
 import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.api.TopologyStatus;
-import io.numaresources.health.Announcements;
-import io.numaresources.placement.PodFacts;
+import io.numaresources.health.nodes.NodeEventRules;
+import io.numaresources.kubelet.pod.PodInfo;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AutoClose;
@@ -57,15 +57,14 @@ class KubeletRestartIT {
                     .contains(pods.namespace() + "/large", "drain the node")
                     .doesNotContain("/small");
         }
-        status.awaitEvent("large", Announcements.AT_RISK);
+        status.awaitEvent("large", NodeEventRules.AT_RISK);
 
         LAB.service(NODE, "kubelet", "restart");
 
-        // The kubelet reports either the container's exit or its own refusal, whichever comes first.
+        // The kubelet reports either the container's exit or its own rejection, whichever comes first.
         LAB.await(
                 "large to end",
-                () -> pods.of("large").stream()
-                        .noneMatch(pod -> PodFacts.of(pod).isLive()));
+                () -> pods.of("large").stream().noneMatch(pod -> PodInfo.of(pod).isLive()));
         // A restarted kubelet admits the oldest first, so by now it has judged both.
         pods.place("marker", "100m burstable", on(NODE));
         assertThat(pods.of("small").getFirst().getStatus().getPhase()).isEqualTo("Running");
@@ -76,7 +75,7 @@ class KubeletRestartIT {
         assertThat(LAB.awaitCondition(NUMAResourcesScheduler.class, RESTART_SAFE, "True", "PodsWereKilled")
                         .getMessage())
                 .contains(pods.namespace() + "/large");
-        assertThat(status.awaitEvent("large", Announcements.KILLED).getMessage())
+        assertThat(status.awaitEvent("large", NodeEventRules.KILLED).getMessage())
                 .contains("did not finish");
         assertThat(CommandLineIT.numa("explain", "large", "-n", pods.namespace())
                         .orFail())

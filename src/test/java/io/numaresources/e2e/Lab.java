@@ -10,7 +10,7 @@ import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.numaresources.health.Conditions;
-import io.numaresources.serving.LeanJson;
+import io.numaresources.runtime.client.ClientMapper;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -35,7 +35,7 @@ public final class Lab {
     private final Path state = Path.of(variable("LAB_STATE"));
     private final KubernetesClient client = new KubernetesClientBuilder()
             .withKubernetesSerialization(
-                    new KubernetesSerialization(LeanJson.acceptingAnyObject(new ObjectMapper()), true))
+                    new KubernetesSerialization(ClientMapper.acceptingAnyObject(new ObjectMapper()), true))
             .build();
     private final List<Path> images =
             new ArrayList<>(List.of(Path.of("target/image.tar"), Path.of("target/kube-scheduler.tar")));

@@ -3,7 +3,7 @@ package io.numaresources.e2e;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import io.numaresources.api.Names;
-import io.numaresources.serving.Scraper;
+import io.numaresources.runtime.metrics.Scraper;
 
 /** A ServiceAccount that may scrape our pods, for as long as this is open. */
 public final class Metrics implements AutoCloseable {

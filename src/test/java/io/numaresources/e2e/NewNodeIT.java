@@ -4,7 +4,7 @@ import static io.numaresources.e2e.Workloads.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.PodBuilder;
-import io.numaresources.placement.PodShapes;
+import io.numaresources.scheduling.PodShapes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,7 +69,7 @@ class NewNodeIT {
         var exporter = Schedulers.exporterOn(LAB, NODE);
 
         Schedulers.signal(LAB, exporter, "resource-topology-exporter", "SIGSTOP");
-        // With the report frozen, the ledger alone knows that two of these fit.
+        // With the report frozen, the cache alone knows that two of these fit.
         pods.create("a", "10", on(NODE));
         pods.create("b", "10", on(NODE));
         pods.awaitAdmitted("a");

@@ -2,7 +2,7 @@ package io.numaresources.e2e;
 
 import static io.numaresources.e2e.Workloads.boundTo;
 import static io.numaresources.e2e.Workloads.on;
-import static io.numaresources.health.TopologyConditions.TOPOLOGY_READY;
+import static io.numaresources.health.nodes.TopologyConditions.TOPOLOGY_READY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -13,10 +13,10 @@ import io.numaresources.api.NUMAResourcesOperator;
 import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.api.Names;
 import io.numaresources.api.NodeResourceTopology;
-import io.numaresources.health.Announcements;
 import io.numaresources.health.Conditions;
-import io.numaresources.health.Fault;
-import io.numaresources.placement.PodShapes;
+import io.numaresources.health.nodes.NodeEventRules;
+import io.numaresources.health.nodes.NodeFault;
+import io.numaresources.scheduling.PodShapes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,7 +34,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.function.Executable;
 
-/** Each fault of a node shows in status with its cause, and goes once mended. Nodes have theirs at the same time. */
+/** Each fault of a node shows in status with its cause, and goes once fixed. Nodes have theirs at the same time. */
 class NodeFaultsIT {
     private static final Lab LAB = Lab.get();
     private static final String LOOSE = "loose";
@@ -67,7 +67,7 @@ class NodeFaultsIT {
     @Test
     void eachFaultShowsAndClears() {
         together(
-                this::aRivalExporterAndARefusal,
+                this::aRivalExporterAndARejection,
                 this::aForbiddenSocketAndAStaticPod,
                 this::aMissingReportAndLooseSettings,
                 this::aBlindThenFrozenExporter,
@@ -85,7 +85,7 @@ class NodeFaultsIT {
                 () -> healthy.equals(scheduler.status().topology()));
     }
 
-    private void aRivalExporterAndARefusal() {
+    private void aRivalExporterAndARejection() {
         // A write that crosses our exporter's own is tried again.
         LAB.await("the rival's write", () -> {
             var rivals = LAB.client()
@@ -93,17 +93,17 @@ class NodeFaultsIT {
                     .unmarshal(report("node-0", SINGLE_NUMA_NODE, 14), NodeResourceTopology.class);
             return LAB.client().resource(rivals).update() != null;
         });
-        status.awaitFault("node-0", "Warning", Fault.TwoExporters, "two exporters");
+        status.awaitFault("node-0", "Warning", NodeFault.TwoExporters, "two exporters");
 
         pods.create("too-wide", "20", boundTo("node-0"));
         status.awaitFault(
                 "node-0",
                 "Warning",
-                Fault.KubeletRefusals,
+                NodeFault.KubeletRefusals,
                 "too-wide (schedulerName default-scheduler) with TopologyAffinityError");
         pods.forceDelete("too-wide");
-        status.awaitNoFault("node-0", Fault.KubeletRefusals);
-        status.awaitNoFault("node-0", Fault.TwoExporters);
+        status.awaitNoFault("node-0", NodeFault.KubeletRefusals);
+        status.awaitNoFault("node-0", NodeFault.TwoExporters);
     }
 
     private void aForbiddenSocketAndAStaticPod() throws IOException {
@@ -111,15 +111,15 @@ class NodeFaultsIT {
         var permissions = Files.getPosixFilePermissions(sockets);
         try {
             Files.setPosixFilePermissions(sockets, Set.of());
-            status.awaitFault("node-1", "Closed", Fault.SocketForbidden, "is denied");
+            status.awaitFault("node-1", "Closed", NodeFault.SocketForbidden, "is denied");
             LAB.awaitCondition(NUMAResourcesScheduler.class, TOPOLOGY_READY, "False");
             assertThat(status.awaitEvent("node-1", "SocketForbidden").getMessage())
                     .contains("Fix: make root its owner");
         } finally {
             Files.setPosixFilePermissions(sockets, permissions);
         }
-        status.awaitNoFault("node-1", Fault.SocketForbidden);
-        status.awaitEvent("node-1", Announcements.MENDED);
+        status.awaitNoFault("node-1", NodeFault.SocketForbidden);
+        status.awaitEvent("node-1", NodeEventRules.MENDED);
 
         // Its namespace does not exist, so it gets no mirror pod.
         Pod agent = new PodBuilder()
@@ -134,25 +134,25 @@ class NodeFaultsIT {
                 LAB.client().getKubernetesSerialization().asJson(agent));
         Path manifest = Files.move(draft, draft.resolveSibling("manifests/agent.json"));
         try {
-            status.awaitFault("node-1", "Closed", Fault.StaticPodUnaccounted, "nowhere/agent-node-1");
+            status.awaitFault("node-1", "Closed", NodeFault.StaticPodUnaccounted, "nowhere/agent-node-1");
         } finally {
             Files.delete(manifest);
         }
-        status.awaitNoFault("node-1", Fault.StaticPodUnaccounted);
+        status.awaitNoFault("node-1", NodeFault.StaticPodUnaccounted);
     }
 
     private void aMissingReportAndLooseSettings() throws IOException {
         // Without our image, the node gets no exporter.
         LAB.numaCluster("add-node", LOOSE, "--policy", "none", "--cpu-policy", "none", "--memory-policy", "None");
         LAB.kubectl("label", "node", LOOSE, Stack.EXPORTED);
-        status.awaitFault(LOOSE, "Pending", Fault.ReportMissing, "has not reported");
-        status.awaitFault(LOOSE, "Closed", Fault.ReportMissing, "has not reported");
+        status.awaitFault(LOOSE, "Pending", NodeFault.ReportMissing, "has not reported");
+        status.awaitFault(LOOSE, "Closed", NodeFault.ReportMissing, "has not reported");
         LAB.giveImages(LOOSE);
-        status.awaitFault(LOOSE, "Warning", Fault.PolicyNone, "is none");
-        status.awaitFault(LOOSE, "Warning", Fault.CpuManagerOff, "is none");
-        status.awaitFault(LOOSE, "Warning", Fault.MemoryManagerOff, "is None");
+        status.awaitFault(LOOSE, "Warning", NodeFault.PolicyNone, "is none");
+        status.awaitFault(LOOSE, "Warning", NodeFault.CpuManagerOff, "is none");
+        status.awaitFault(LOOSE, "Warning", NodeFault.MemoryManagerOff, "is None");
         status.awaitFault(
-                LOOSE, "Warning", Fault.SettingsDiffer, "topologyManagerPolicy is none, not single-numa-node");
+                LOOSE, "Warning", NodeFault.SettingsDiffer, "topologyManagerPolicy is none, not single-numa-node");
 
         // As the fixes say.
         LAB.service(LOOSE, "kubelet", "stop");
@@ -175,9 +175,9 @@ class NodeFaultsIT {
     private void aBlindThenFrozenExporter() throws IOException {
         LAB.addNode(FRAIL, "--kubelet-config", "{\"enableDebuggingHandlers\": false}");
         LAB.kubectl("label", "node", FRAIL, Stack.EXPORTED);
-        status.awaitFault(FRAIL, "Warning", Fault.ConfigurationUnreadable, "/configz");
+        status.awaitFault(FRAIL, "Warning", NodeFault.ConfigurationUnreadable, "/configz");
         LAB.service(FRAIL, "kubelet", "stop");
-        status.awaitFault(FRAIL, "Closed", Fault.KubeletUnreachable, "does not answer");
+        status.awaitFault(FRAIL, "Closed", NodeFault.KubeletUnreachable, "does not answer");
         configure(FRAIL, Map.of("enableDebuggingHandlers", true));
         LAB.service(FRAIL, "kubelet", "start");
         status.awaitHealthy(FRAIL);
@@ -190,9 +190,9 @@ class NodeFaultsIT {
         Schedulers.signal(LAB, exporter, Names.EXPORTER_CONTAINER, "SIGSTOP");
         LAB.service(FRAIL, "kubelet", "stop");
         pods.create("unreported", "2", boundTo(FRAIL));
-        status.awaitFault(FRAIL, "Closed", Fault.ReportStale, "unreported");
+        status.awaitFault(FRAIL, "Closed", NodeFault.ReportStale, "unreported");
         LAB.service(FRAIL, "kubelet", "start");
-        status.awaitFault(FRAIL, "Pending", Fault.ExporterNotReady, "not Ready");
+        status.awaitFault(FRAIL, "Pending", NodeFault.ExporterNotReady, "not Ready");
         Schedulers.signal(LAB, exporter, Names.EXPORTER_CONTAINER, "SIGCONT");
         status.awaitHealthy(FRAIL);
     }
@@ -202,7 +202,7 @@ class NodeFaultsIT {
         LAB.kubectl("taint", "node", FOREIGN, FOREIGN + ":NoExecute");
 
         LAB.apply(report(FOREIGN, SINGLE_NUMA_NODE, 99));
-        status.awaitFault(FOREIGN, "Closed", Fault.ReportMalformed, "is available than allocatable");
+        status.awaitFault(FOREIGN, "Closed", NodeFault.ReportMalformed, "is available than allocatable");
         String scheduler = "numaresourcesscheduler/" + NUMAResourcesScheduler.NAME;
         try {
             LAB.kubectl("patch", scheduler, "--type=merge", "-p", "{\"spec\":{\"imageSpec\":\"not an image\"}}");
@@ -214,22 +214,22 @@ class NodeFaultsIT {
         }
 
         LAB.apply(report(FOREIGN, "", 14));
-        status.awaitFault(FOREIGN, "Warning", Fault.PolicyUnknown, "strictest");
+        status.awaitFault(FOREIGN, "Warning", NodeFault.PolicyUnknown, "strictest");
         LAB.apply(report(
                 FOREIGN,
                 SINGLE_NUMA_NODE + ", {name: nodeTopologyPodsFingerprint, value: pfp0v0010123456789abcdef}",
                 14));
-        status.awaitFault(FOREIGN, "Pending", Fault.ReportDisagrees, "matches no set of its pods");
-        status.awaitFault(FOREIGN, "Closed", Fault.ReportDisagrees, "matches no set of its pods");
+        status.awaitFault(FOREIGN, "Pending", NodeFault.ReportDisagrees, "matches no set of its pods");
+        status.awaitFault(FOREIGN, "Closed", NodeFault.ReportDisagrees, "matches no set of its pods");
         LAB.apply(report(FOREIGN, SINGLE_NUMA_NODE, 14));
-        status.awaitFault(FOREIGN, "Warning", Fault.ForeignExporter, "conservative");
+        status.awaitFault(FOREIGN, "Warning", NodeFault.ForeignExporter, "conservative");
         LAB.kubectl("delete", "noderesourcetopology", FOREIGN);
         status.awaitHealthy(FOREIGN);
     }
 
     private void aReportWithoutANode() {
         LAB.apply(report(GHOST, SINGLE_NUMA_NODE, 14));
-        status.awaitFault(GHOST, "Orphaned", Fault.ReportOrphaned, "no Node");
+        status.awaitFault(GHOST, "Orphaned", NodeFault.ReportOrphaned, "no Node");
         assertThat(status.awaitEvent(GHOST, "ReportOrphaned")
                         .getInvolvedObject()
                         .getKind())

@@ -51,37 +51,38 @@ class RolloutGateIT {
 
     @Test
     void aMissingImageFailsToPull() {
-        assertThat(refusal("imageSpec: 'localhost/absent:1'", "ImagePullFailed"))
+        assertThat(rejection("imageSpec: 'localhost/absent:1'", "ImagePullFailed"))
                 .contains("localhost/absent:1", "spec.imagePullSecrets");
         LAB.await("a time for the retry", () -> USER.status().rollout().retryAt() != null);
     }
 
     @Test
     void busyboxIsNoScheduler() {
-        assertThat(refusal("imageSpec: '" + Lab.BUSYBOX + "'", "NotAScheduler")).contains("/bin/kube-scheduler");
+        assertThat(rejection("imageSpec: '" + Lab.BUSYBOX + "'", "NotAScheduler"))
+                .contains("/bin/kube-scheduler");
     }
 
     @Test
     void anImageThatHangsTimesOut() {
         String image = StandIns.broken(LAB, "hangs", "exec sleep 3600");
 
-        assertThat(refusal("probeDeadline: 3s, imageSpec: '" + image + "'", "ProbeTimedOut"))
+        assertThat(rejection("probeDeadline: 3s, imageSpec: '" + image + "'", "ProbeTimedOut"))
                 .contains("within 3s");
     }
 
     @Test
-    void aRefusalIsFoundAboveItsUsageText() {
+    void aRejectionIsFoundAboveItsUsageText() {
         String image = StandIns.broken(LAB, "refuses", "refuse");
 
-        assertThat(refusal("imageSpec: '" + image + "'", "ConfigurationRefused"))
+        assertThat(rejection("imageSpec: '" + image + "'", "ConfigurationRefused"))
                 .contains("unknown field \"cache.informerMode\"", "OpenShift 4.14")
                 .doesNotContain("Usage text");
         assertThat(USER.status().rollout().retryAt()).isNull();
     }
 
     @Test
-    void aSettingThatTheImageLacksIsRefused() {
-        assertThat(refusal("preemptionMode: Enabled", "UnsupportedSetting"))
+    void aSettingThatTheImageLacksIsRejected() {
+        assertThat(rejection("preemptionMode: Enabled", "UnsupportedSetting"))
                 .contains(
                         "spec.preemptionMode",
                         "kube-scheduler " + Lab.variable("KUBERNETES_VERSION"),
@@ -90,8 +91,8 @@ class RolloutGateIT {
     }
 
     @Test
-    void theDefaultSchedulersNameIsRefused() {
-        assertThat(refusal("schedulerName: default-scheduler", "InvalidSpec")).contains("spec.schedulerName");
+    void theDefaultSchedulersNameIsRejected() {
+        assertThat(rejection("schedulerName: default-scheduler", "InvalidSpec")).contains("spec.schedulerName");
     }
 
     @Test
@@ -115,7 +116,7 @@ class RolloutGateIT {
                 .contains("after 15s", "failed to list *v1.CSINode");
     }
 
-    private static String refusal(String fields, String reason) {
+    private static String rejection(String fields, String reason) {
         USER.setSingle(fields);
         String message = USER.await("Compatible", "False", reason).getMessage();
         assertThat(USER.condition("Degraded").getReason()).isEqualTo(reason);

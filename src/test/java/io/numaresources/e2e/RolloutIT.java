@@ -57,11 +57,11 @@ class RolloutIT {
         assertThat(USER.condition("Upgradeable").getReason()).isEqualTo("VersionSkew");
         USER.awaitEvents("ImagePullFailed", "Identifying", "Probing", "Trial", "RollingOut", "RolledOut");
         PodTraffic.assertBinds(LAB);
-        assertThatAReportAloneWakesAPod();
+        assertThatAReportAloneRequeuesAPod();
     }
 
     /** This image's kube-scheduler ignores changes to a pod's status. */
-    private void assertThatAReportAloneWakesAPod() {
+    private void assertThatAReportAloneRequeuesAPod() {
         pods.place("stays", "10", Workloads.on("node-0"));
         pods.place("goes", "10", Workloads.on("node-0"));
         FreshLedger.awaitReports(LAB);

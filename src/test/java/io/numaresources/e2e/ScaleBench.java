@@ -6,7 +6,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.numaresources.api.NUMAResourcesOperator;
 import io.numaresources.e2e.SimulatedCluster.Batch;
-import io.numaresources.placement.PodShapes;
+import io.numaresources.scheduling.PodShapes;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 /**
- * Prints the rate of binds and the roles' memory with simulated nodes. It fails if a node refuses our pod, or a role
+ * Prints the rate of binds and the roles' memory with simulated nodes. It fails if a node rejects our pod, or a role
  * dies. It leaves the cluster fit for nothing else.
  */
 class ScaleBench {
@@ -74,7 +74,7 @@ class ScaleBench {
     }
 
     private static void inspect(SimulatedCluster cluster, int nodes) throws InterruptedException {
-        assertThat(cluster.refused())
+        assertThat(cluster.rejected())
                 .as("pods that we bound and a node refused")
                 .isZero();
         printRequests();

@@ -13,7 +13,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.numaresources.api.Names;
 import io.numaresources.api.NodeResourceTopology;
-import io.numaresources.serving.Scraper;
+import io.numaresources.runtime.metrics.Scraper;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What the installed stack refuses. */
+/** What the installed stack rejects. */
 class SecurityIT {
     private static final Lab LAB = Lab.get();
 
@@ -111,7 +111,7 @@ class SecurityIT {
                 "--overwrite",
                 "--dry-run=server");
 
-        // The server lists the pods that the level would refuse, those of one controller as one.
+        // The server lists the pods that the level would reject, those of one controller as one.
         assertThat(check.err().lines().skip(1))
                 .isNotEmpty()
                 .allMatch(line -> line.startsWith("Warning: numaresourcesoperator-"));

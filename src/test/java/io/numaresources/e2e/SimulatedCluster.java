@@ -3,12 +3,12 @@ package io.numaresources.e2e;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.numaresources.api.NodeResourceTopology;
-import io.numaresources.placement.PodFacts;
-import io.numaresources.placement.PodShapes;
-import io.numaresources.placement.Servers;
-import io.numaresources.serving.Feed;
-import io.numaresources.topology.NrtReader;
-import io.numaresources.topology.Report;
+import io.numaresources.kubelet.pod.PodInfo;
+import io.numaresources.model.report.NrtReader;
+import io.numaresources.model.report.Report;
+import io.numaresources.runtime.client.ForwardingInformer;
+import io.numaresources.scheduling.PodShapes;
+import io.numaresources.scheduling.Servers;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
@@ -31,8 +31,8 @@ final class SimulatedCluster implements AutoCloseable {
     private final Map<String, SimulatedNode> nodes = new ConcurrentHashMap<>();
     private final Set<String> bound = ConcurrentHashMap.newKeySet();
     private final AtomicInteger answered = new AtomicInteger();
-    private final AtomicInteger refused = new AtomicInteger();
-    private final Feed<Pod> watch;
+    private final AtomicInteger rejected = new AtomicInteger();
+    private final ForwardingInformer<Pod> watch;
     private volatile long lastBind;
     private int created;
 
@@ -43,7 +43,7 @@ final class SimulatedCluster implements AutoCloseable {
         lab.kubectl("create", "namespace", NAMESPACE);
         lab.tryKubectl("", "create", "serviceaccount", "default", "-n", NAMESPACE);
         var boundPods = lab.client().pods().inNamespace(NAMESPACE).withoutField("spec.nodeName", "");
-        watch = Feed.start(boundPods, Pod::new, this::arrives, _ -> {});
+        watch = ForwardingInformer.start(boundPods, Pod::new, this::arrives, _ -> {});
     }
 
     void growTo(int size) {
@@ -71,17 +71,17 @@ final class SimulatedCluster implements AutoCloseable {
     }
 
     /** Of the pods that our scheduler bound. */
-    int refused() {
-        return refused.get();
+    int rejected() {
+        return rejected.get();
     }
 
     private void arrives(Pod pod) {
-        PodFacts facts = PodFacts.of(pod);
+        PodInfo facts = PodInfo.of(pod);
         if (bound.add(facts.uid())) {
             lastBind = System.nanoTime();
             Thread.startVirtualThread(() -> {
                 if (!nodes.get(facts.node()).admit(facts) && facts.scheduler().equals(PodShapes.SCHEDULER)) {
-                    refused.incrementAndGet();
+                    rejected.incrementAndGet();
                 }
                 answered.incrementAndGet();
             });

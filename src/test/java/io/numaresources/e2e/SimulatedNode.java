@@ -11,14 +11,14 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.numaresources.api.ExporterSettings.Fingerprinting;
 import io.numaresources.api.Names;
 import io.numaresources.api.NodeResourceTopology;
-import io.numaresources.placement.ModelKubelet;
-import io.numaresources.placement.PodFacts;
-import io.numaresources.placement.PodShapes;
-import io.numaresources.placement.Servers;
-import io.numaresources.topology.ListedPod;
-import io.numaresources.topology.NrtWriter;
-import io.numaresources.topology.PodName;
-import io.numaresources.topology.Report;
+import io.numaresources.k8s.PodName;
+import io.numaresources.kubelet.pod.PodInfo;
+import io.numaresources.model.report.ListedPod;
+import io.numaresources.model.report.NrtWriter;
+import io.numaresources.model.report.Report;
+import io.numaresources.scheduling.ModelKubelet;
+import io.numaresources.scheduling.PodShapes;
+import io.numaresources.scheduling.Servers;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +48,7 @@ final class SimulatedNode {
         startExporter();
         for (int i = 1; i < PODS; i++) {
             Pod pod = resident("default", i + "." + name, i <= GUARANTEED_PODS ? Servers.resident(random) : null);
-            PodFacts facts = PodFacts.of(client.resource(pod).create());
+            PodInfo facts = PodInfo.of(client.resource(pod).create());
             if (facts.demand().needsAlignment() && !hold(facts)) {
                 throw new AssertionError(name + " has no room for its own pods");
             }
@@ -72,8 +72,8 @@ final class SimulatedNode {
                 .build();
     }
 
-    /** Returns false if a kubelet would refuse the pod. */
-    synchronized boolean admit(PodFacts pod) {
+    /** Returns false if a kubelet would reject the pod. */
+    synchronized boolean admit(PodInfo pod) {
         boolean admitted = hold(pod);
         if (admitted) {
             report();
@@ -81,7 +81,7 @@ final class SimulatedNode {
         return admitted;
     }
 
-    private boolean hold(PodFacts pod) {
+    private boolean hold(PodInfo pod) {
         uids.put(pod.name(), pod.uid());
         return kubelet.admit(pod);
     }

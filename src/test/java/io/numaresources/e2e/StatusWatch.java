@@ -6,7 +6,7 @@ import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import io.numaresources.api.NUMAResourcesOperator;
 import io.numaresources.api.TopologyStatus;
-import io.numaresources.health.Fault;
+import io.numaresources.health.nodes.NodeFault;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -47,7 +47,7 @@ final class StatusWatch implements AutoCloseable {
     }
 
     /** Waits for the node to be in the state with the fault, which must come with a fix. */
-    void awaitFault(String node, String state, Fault fault, String cause) {
+    void awaitFault(String node, String state, NodeFault fault, String cause) {
         TopologyStatus status = await(
                 "%s %s with %s".formatted(node, state, fault),
                 found -> entry(found, node).anyMatch(entry -> entry.state().equals(state))
@@ -58,7 +58,7 @@ final class StatusWatch implements AutoCloseable {
                 .satisfies(each -> assertThat(each.fix()).isNotBlank());
     }
 
-    void awaitNoFault(String node, Fault fault) {
+    void awaitNoFault(String node, NodeFault fault) {
         await(
                 node + " rid of " + fault,
                 status -> faults(status, node, fault).findAny().isEmpty());
@@ -92,7 +92,7 @@ final class StatusWatch implements AutoCloseable {
         return listed(status.worstNodes()).stream().filter(entry -> entry.name().equals(node));
     }
 
-    private static Stream<TopologyStatus.Fault> faults(TopologyStatus status, String node, Fault fault) {
+    private static Stream<TopologyStatus.Fault> faults(TopologyStatus status, String node, NodeFault fault) {
         return entry(status, node)
                 .flatMap(entry -> entry.faults().stream())
                 .filter(each -> each.reason().equals(fault.name()));

@@ -10,14 +10,14 @@ import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.numaresources.api.ExtenderSettings;
+import io.numaresources.compat.SchedulerSpecs;
 import io.numaresources.compat.SchedulerVersion;
-import io.numaresources.compat.Schedulers;
-import io.numaresources.render.scheduler.Candidate;
 import io.numaresources.render.scheduler.GateJobs;
 import io.numaresources.render.scheduler.Revision;
+import io.numaresources.render.scheduler.RevisionInputs;
 import io.numaresources.render.scheduler.SchedulerNames;
 import io.numaresources.render.scheduler.SchedulerObjects;
-import io.numaresources.rollout.Forecast;
+import io.numaresources.rollout.OfflineCheck;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -114,11 +114,12 @@ class StockSchedulersIT {
         }
     }
 
-    /** A scheduler takes its lease only once every informer has synced, so this proves its rights and flags too. */
+    /** A scheduler takes its lease only once every informer has synced, so this proves its permissions and flags too. */
     @ParameterizedTest
     @ValueSource(ints = {29, 30, 31, 32, 33, 34})
     void takesItsLeaseOnTheOldServer(int minor) throws IOException {
-        Candidate candidate = candidate(minor, "", client.getKubernetesVersion().getGitVersion());
+        RevisionInputs candidate =
+                candidate(minor, "", client.getKubernetesVersion().getGitVersion());
         Revision revision = candidate.revision();
         client.leases().inNamespace(NAMESPACE).delete();
         SchedulerObjects.support(candidate.site(), List.of(revision))
@@ -152,14 +153,15 @@ class StockSchedulersIT {
                 .getHolderIdentity();
     }
 
-    private static Candidate candidate(int minor, String spec, String server) {
+    private static RevisionInputs candidate(int minor, String spec, String server) {
         String printed = Command.run(List.of(program(minor, "kube-scheduler"), "--version=raw"), "")
                 .orFail();
         SchedulerVersion version = SchedulerVersion.fromOutput(printed).orElseThrow();
         assertThat(version.minor()).isEqualTo(minor);
-        return Forecast.of(
-                        Schedulers.resource("imageSpec: 'example.com/any:1', " + spec),
-                        new Forecast.Assumptions(Optional.of(server), Optional.of(version), false, NAMESPACE, "unused"))
+        return OfflineCheck.of(
+                        SchedulerSpecs.resource("imageSpec: 'example.com/any:1', " + spec),
+                        new OfflineCheck.Assumptions(
+                                Optional.of(server), Optional.of(version), false, NAMESPACE, "unused"))
                 .candidate()
                 .orElseThrow();
     }

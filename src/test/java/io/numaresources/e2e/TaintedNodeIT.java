@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.TolerationBuilder;
 import io.numaresources.api.NUMAResourcesOperator;
-import io.numaresources.health.Fault;
-import io.numaresources.health.TopologyConditions;
+import io.numaresources.health.nodes.NodeFault;
+import io.numaresources.health.nodes.TopologyConditions;
 import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterAll;
@@ -49,7 +49,7 @@ class TaintedNodeIT {
 
         Stack.configureExporters(LAB, "nodeSelector: {kubernetes.io/os: linux}, config: {tolerations: []}");
         deleteExporter();
-        status.awaitFault(NODE, "Pending", Fault.ExporterKeptOff, TAINT);
+        status.awaitFault(NODE, "Pending", NodeFault.ExporterKeptOff, TAINT);
         LAB.awaitCondition(NUMAResourcesOperator.class, TopologyConditions.TOPOLOGY_READY, "False");
         pods.create("second", "2", THERE);
         pods.awaitWaiting("second", TAINT + " keeps its exporter off; add it to config.tolerations");

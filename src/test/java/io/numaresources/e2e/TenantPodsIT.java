@@ -9,7 +9,7 @@ import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
-import io.numaresources.topology.CpuSet;
+import io.numaresources.model.machine.CpuSet;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -13,11 +13,11 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.numaresources.api.NodeResourceTopology;
-import io.numaresources.placement.PodFacts;
-import io.numaresources.placement.PodShapes;
-import io.numaresources.serving.Feed;
-import io.numaresources.topology.NrtReader;
-import io.numaresources.topology.Report;
+import io.numaresources.kubelet.pod.PodInfo;
+import io.numaresources.model.report.NrtReader;
+import io.numaresources.model.report.Report;
+import io.numaresources.runtime.client.ForwardingInformer;
+import io.numaresources.scheduling.PodShapes;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,7 +29,7 @@ import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
-/** A test's pods, in a namespace of their own. The test fails if a kubelet refuses one that our scheduler bound. */
+/** A test's pods, in a namespace of their own. The test fails if a kubelet rejects one that our scheduler bound. */
 final class Workloads implements BeforeEachCallback, AfterEachCallback {
     static final String HOSTNAME = "kubernetes.io/hostname";
 
@@ -38,14 +38,14 @@ final class Workloads implements BeforeEachCallback, AfterEachCallback {
     private final Lab lab = Lab.get();
     private final KubernetesClient client = lab.client();
     private final Map<String, Pod> pods = new ConcurrentHashMap<>();
-    private final Map<String, String> refused = new ConcurrentHashMap<>();
+    private final Map<String, String> rejected = new ConcurrentHashMap<>();
     private final Map<String, Long> boundAtByUid = new ConcurrentHashMap<>();
-    private final Map<String, PodFacts> factsByUid = new ConcurrentHashMap<>();
+    private final Map<String, PodInfo> factsByUid = new ConcurrentHashMap<>();
     private final AtomicInteger twins = new AtomicInteger();
     private final Set<String> direct = ConcurrentHashMap.newKeySet();
-    private int expectedRefusals;
+    private int expectedRejections;
     private String namespace;
-    private Feed<Pod> informer;
+    private ForwardingInformer<Pod> informer;
 
     @Override
     public void beforeEach(ExtensionContext context) {
@@ -57,7 +57,7 @@ final class Workloads implements BeforeEachCallback, AfterEachCallback {
                   {apiVersion: v1, kind: Namespace, metadata: {name: %1$s}},
                   {apiVersion: v1, kind: ServiceAccount, metadata: {name: default, namespace: %1$s}}]}
                 """.formatted(namespace));
-        informer = Feed.start(
+        informer = ForwardingInformer.start(
                 client.pods().inNamespace(namespace), Pod::new, this::see, gone -> pods.remove(gone.getName()));
     }
 
@@ -66,12 +66,12 @@ final class Workloads implements BeforeEachCallback, AfterEachCallback {
             boundAtByUid.putIfAbsent(pod.getMetadata().getUid(), System.nanoTime());
         }
         pods.put(pod.getMetadata().getName(), pod);
-        PodFacts facts = factsByUid.compute(
-                pod.getMetadata().getUid(), (_, earlier) -> PodFacts.of(pod).after(earlier));
-        if (facts.refusal() != null
+        PodInfo facts = factsByUid.compute(
+                pod.getMetadata().getUid(), (_, earlier) -> PodInfo.of(pod).after(earlier));
+        if (facts.rejection() != null
                 && !facts.scheduler().equals("default-scheduler")
                 && !direct.contains(facts.name().name())) {
-            refused.put(
+            rejected.put(
                     facts.name().name(), facts.node() + ": " + pod.getStatus().getMessage());
         }
     }
@@ -88,12 +88,12 @@ final class Workloads implements BeforeEachCallback, AfterEachCallback {
         clear();
         informer.close();
         client.namespaces().withName(namespace).delete();
-        assertNoneRefused();
+        assertNoneRejected();
     }
 
     /** But for those that were expected. */
-    void assertNoneRefused() {
-        assertThat(refused).as("pods that we bound and a kubelet refused").hasSize(expectedRefusals);
+    void assertNoneRejected() {
+        assertThat(rejected).as("pods that we bound and a kubelet refused").hasSize(expectedRejections);
     }
 
     /** Removes every pod, and waits until no report shows one. */
@@ -120,9 +120,9 @@ final class Workloads implements BeforeEachCallback, AfterEachCallback {
         return namespace;
     }
 
-    /** For the one test that provokes refusals. */
-    void expectRefusals(int count) {
-        expectedRefusals = count;
+    /** For the one test that provokes rejections. */
+    void expectRejections(int count) {
+        expectedRejections = count;
     }
 
     static Consumer<PodSpec> on(String node) {
@@ -251,12 +251,12 @@ final class Workloads implements BeforeEachCallback, AfterEachCallback {
             spec.setResources(original.getResources());
             boundTo(node).accept(spec);
         });
-        PodFacts verdict = lab.awaitValue(
+        PodInfo verdict = lab.awaitValue(
                 "the kubelet's verdict on " + name,
-                () -> of(name).stream().map(PodFacts::of).findAny().orElse(null),
-                facts -> facts.stage() != PodFacts.Stage.BOUND);
+                () -> of(name).stream().map(PodInfo::of).findAny().orElse(null),
+                facts -> facts.stage() != PodInfo.Stage.BOUND);
         forceDelete(name);
-        return verdict.refusal() == null;
+        return verdict.rejection() == null;
     }
 
     void delete(String name) {
@@ -284,10 +284,10 @@ final class Workloads implements BeforeEachCallback, AfterEachCallback {
                         app + " to be admitted",
                         () -> of(app),
                         found -> found.stream()
-                                .map(PodFacts::of)
-                                .anyMatch(facts -> facts.stage().compareTo(PodFacts.Stage.BOUND) > 0))
+                                .map(PodInfo::of)
+                                .anyMatch(facts -> facts.stage().compareTo(PodInfo.Stage.BOUND) > 0))
                 .getFirst();
-        assertThat(PodFacts.of(pod).refusal()).as(pod.getStatus().getMessage()).isNull();
+        assertThat(PodInfo.of(pod).rejection()).as(pod.getStatus().getMessage()).isNull();
         return pod.getSpec().getNodeName();
     }
 

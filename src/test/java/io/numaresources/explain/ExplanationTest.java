@@ -9,8 +9,8 @@ import io.fabric8.kubernetes.api.model.TaintBuilder;
 import io.fabric8.kubernetes.api.model.TolerationBuilder;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.numaresources.api.NUMAResourcesScheduler;
-import io.numaresources.health.ModelNode;
-import io.numaresources.topology.KubeletPolicy.Alignment;
+import io.numaresources.health.nodes.ModelNode;
+import io.numaresources.model.machine.KubeletPolicy.Alignment;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -22,8 +22,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ExplanationTest {
     private static final KubernetesSerialization YAML = new KubernetesSerialization();
 
-    private static Snapshot snapshot(List<? extends HasMetadata> objects) {
-        var builder = new SnapshotBuilder();
+    private static ClusterSnapshot snapshot(List<? extends HasMetadata> objects) {
+        var builder = new ClusterSnapshotBuilder();
         objects.forEach(builder::add);
         return builder.build(ModelNode.START);
     }
@@ -135,7 +135,7 @@ class ExplanationTest {
 
     @Test
     void itSaysWhyAPodWillNotBeAligned() {
-        Snapshot cluster = snapshot(new ModelNode("a").objects());
+        ClusterSnapshot cluster = snapshot(new ModelNode("a").objects());
 
         assertThat(Explanation.of("", pending("2 burstable"), cluster).notes())
                 .singleElement()
@@ -170,7 +170,7 @@ class ExplanationTest {
     }
 
     private static LargestPod largest(ModelNode node) {
-        Snapshot cluster = snapshot(node.objects());
+        ClusterSnapshot cluster = snapshot(node.objects());
         return NodeView.of(cluster.health().nodes().getFirst(), cluster, false).largestPod();
     }
 

@@ -3,15 +3,15 @@ package io.numaresources.exporter;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.numaresources.api.NodeResourceTopology;
-import io.numaresources.topology.NrtReader;
-import io.numaresources.topology.Report;
+import io.numaresources.model.report.NrtReader;
+import io.numaresources.model.report.Report;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 
 /** The exporter's API calls, in memory, with the failures that a test asks for. {@code ExporterIT} has the real server. */
 final class FakeNodeApi implements NodeApi {
-    final ApiView view = new ApiView();
+    final NodeObjects view = new NodeObjects();
     volatile Predicate<NodeResourceTopology> forbidden = _ -> false;
     volatile boolean down;
     volatile Runnable onRelist = () -> {};

@@ -2,14 +2,14 @@ package io.numaresources.exporter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.numaresources.placement.Machines;
-import io.numaresources.topology.CpuSet;
-import io.numaresources.topology.Devices;
-import io.numaresources.topology.ExporterProblem;
-import io.numaresources.topology.KubeletPolicy;
-import io.numaresources.topology.KubeletPolicy.Alignment;
-import io.numaresources.topology.Machine;
-import io.numaresources.topology.ZoneSet;
+import io.numaresources.model.machine.CpuSet;
+import io.numaresources.model.machine.Devices;
+import io.numaresources.model.machine.KubeletPolicy;
+import io.numaresources.model.machine.KubeletPolicy.Alignment;
+import io.numaresources.model.machine.Machine;
+import io.numaresources.model.machine.ZoneSet;
+import io.numaresources.model.report.ExporterProblem;
+import io.numaresources.scheduling.Machines;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -42,7 +42,7 @@ class MachineSourceTest {
                 (_, starting) -> {
                     askedWhileStarting.add(starting);
                     if (configured == null) {
-                        throw new Unreadable(ExporterProblem.Kind.ConfigurationUnreadable, "refused");
+                        throw new UnreadableSourceException(ExporterProblem.Kind.ConfigurationUnreadable, "refused");
                     }
                     return SysfsFiles.policy("topologyManagerPolicy: " + configured);
                 },
@@ -100,9 +100,9 @@ class MachineSourceTest {
         assertThat(read(0, 301).devices()).isEmpty();
     }
 
-    private Machine read(int kubeletStarted, int now) throws Unreadable {
+    private Machine read(int kubeletStarted, int now) throws UnreadableSourceException {
         return source.read(
-                new ApiView.Self("uid", "boot", URI.create("https://127.0.0.1/configz"), "v1.34.3", Set.of()),
+                new NodeObjects.Self("uid", "boot", URI.create("https://127.0.0.1/configz"), "v1.34.3", Set.of()),
                 START.plusSeconds(kubeletStarted),
                 new PodResources.Allocatable(CpuSet.parse("2-7"), List.of(), devices),
                 START.plusSeconds(now));

@@ -8,12 +8,12 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.numaresources.api.ExporterSettings;
 import io.numaresources.exporter.podresources.AllocatableResponse;
 import io.numaresources.exporter.podresources.ContainerEntry;
-import io.numaresources.health.ModelNode;
-import io.numaresources.topology.CpuSet;
-import io.numaresources.topology.ExporterProblem;
-import io.numaresources.topology.KubeletPolicy;
-import io.numaresources.topology.PodName;
-import io.numaresources.topology.Report;
+import io.numaresources.health.nodes.ModelNode;
+import io.numaresources.k8s.PodName;
+import io.numaresources.model.machine.CpuSet;
+import io.numaresources.model.machine.KubeletPolicy;
+import io.numaresources.model.report.ExporterProblem;
+import io.numaresources.model.report.Report;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -51,7 +51,7 @@ class ReportLoopTest {
         boot("first");
         run("first", 2, 3);
         run("second", 8, 9);
-        var socket = new PodResourcesSocket(root.resolve("kubelet.sock"), Duration.ofMinutes(1));
+        var socket = new PodResourcesClient(root.resolve("kubelet.sock"), Duration.ofMinutes(1));
         KubeletPolicy policy = SysfsFiles.policy("""
                 topologyManagerPolicy: single-numa-node
                 cpuManagerPolicy: static
@@ -59,10 +59,10 @@ class ReportLoopTest {
                 """);
         var machines = new MachineSource(SysfsFiles.write(root, 16), (_, _) -> policy, Duration.ofSeconds(10));
         loop = new ReportLoop(
-                "node", SETTINGS, api.view, api, socket, machines, new CpuCounter(_ -> Map.of()), () -> now);
+                "node", SETTINGS, api.view, api, socket, machines, new CpuGaugeReader(_ -> Map.of()), () -> now);
         thread = Thread.ofPlatform().start(() -> {
             try (socket) {
-                loop.run(new Publisher(api, api.view, SETTINGS.group(), metrics));
+                loop.run(new ReportPublisher(api, api.view, SETTINGS.group(), metrics));
             } catch (InterruptedException _) {
                 Thread.currentThread().interrupt();
             }

@@ -3,20 +3,20 @@ package io.numaresources.exporter;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.numaresources.admission.Admission;
-import io.numaresources.admission.NodeState;
-import io.numaresources.admission.Verdict;
 import io.numaresources.api.ExporterSettings.Fingerprinting;
 import io.numaresources.api.NodeResourceTopology;
-import io.numaresources.placement.TestPods;
-import io.numaresources.topology.CpuSet;
-import io.numaresources.topology.ForeignReport;
-import io.numaresources.topology.KubeletPolicy.Alignment;
-import io.numaresources.topology.Machine;
-import io.numaresources.topology.NrtReader;
-import io.numaresources.topology.NrtWriter;
-import io.numaresources.topology.Report;
-import io.numaresources.topology.Zone;
+import io.numaresources.kubelet.Admission;
+import io.numaresources.kubelet.NodeState;
+import io.numaresources.kubelet.Verdict;
+import io.numaresources.model.machine.CpuSet;
+import io.numaresources.model.machine.KubeletPolicy.Alignment;
+import io.numaresources.model.machine.Machine;
+import io.numaresources.model.machine.Zone;
+import io.numaresources.model.report.ForeignReport;
+import io.numaresources.model.report.NrtReader;
+import io.numaresources.model.report.NrtWriter;
+import io.numaresources.model.report.Report;
+import io.numaresources.scheduling.TestPods;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -136,7 +136,7 @@ class SourcesTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"kind: Config\nusers: [secret]", "", "secret: ["})
-    void anyOtherFileIsRefusedWithoutBeingQuoted(String text) throws IOException {
+    void anyOtherFileIsRejectedWithoutBeingQuoted(String text) throws IOException {
         Path file = write("config", text);
 
         assertThatThrownBy(() -> KubeletConfigFile.read(file))

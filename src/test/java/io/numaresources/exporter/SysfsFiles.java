@@ -2,7 +2,7 @@ package io.numaresources.exporter;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
-import io.numaresources.topology.KubeletPolicy;
+import io.numaresources.model.machine.KubeletPolicy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -9,12 +9,12 @@ import io.fabric8.kubernetes.api.model.Binding;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import io.numaresources.health.ModelNode;
-import io.numaresources.placement.ClusterLedger;
-import io.numaresources.placement.Machines;
-import io.numaresources.placement.TestNode;
-import io.numaresources.placement.TestPods;
-import io.numaresources.serving.LiveLedger;
+import io.numaresources.health.nodes.ModelNode;
+import io.numaresources.runtime.client.CacheInformers;
+import io.numaresources.scheduling.Machines;
+import io.numaresources.scheduling.TestNode;
+import io.numaresources.scheduling.TestPods;
+import io.numaresources.scheduling.cache.SchedulerCache;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
@@ -34,12 +34,12 @@ class ConcurrentVerbsTest {
     private static final int PODS_PER_NODE = 8;
     private static final List<String> NODES = List.of("a", "b", "c");
 
-    private final LiveLedger informers = new LiveLedger(TestPods.NAMESPACE);
-    private final ClusterLedger cache = informers.cache();
+    private final CacheInformers informers = new CacheInformers(TestPods.NAMESPACE);
+    private final SchedulerCache cache = informers.cache();
     private final KubernetesClient client = mock(KubernetesClient.class);
     private final Queue<String> boundTo = new ConcurrentLinkedQueue<>();
     private volatile boolean synced = true;
-    private final Verbs verbs = Verbs.over(
+    private final ExtenderHandlers verbs = ExtenderHandlers.over(
             informers,
             TestNode.SETTINGS,
             client,
@@ -77,15 +77,16 @@ class ConcurrentVerbsTest {
     private Callable<Void> scheduling(Pod pod) {
         return () -> {
             while (true) {
-                List<String> passed =
-                        verbs.filter().filter(new Wire.Candidates(pod, NODES)).nodes();
+                List<String> passed = verbs.filter()
+                        .filter(new ExtenderApi.Candidates(pod, NODES))
+                        .nodes();
                 if (passed.isEmpty()) {
                     return null;
                 }
-                verbs.prioritize().prioritize(new Wire.Candidates(pod, passed));
+                verbs.prioritize().prioritize(new ExtenderApi.Candidates(pod, passed));
                 String node = passed.getFirst();
-                cache.putReading(node, cache.reading(node));
-                var bind = new Wire.Bind(
+                cache.putTopology(node, cache.reading(node));
+                var bind = new ExtenderApi.Bind(
                         TestPods.NAMESPACE,
                         pod.getMetadata().getName(),
                         pod.getMetadata().getUid(),
@@ -101,13 +102,16 @@ class ConcurrentVerbsTest {
     void outOfSyncNoNodePassesAndNoEvictionIsApproved() throws InterruptedException {
         new TestNode(cache, "a", Machines.DEFAULT).run("victim", "12");
         Pod pod = ModelNode.pod("p", "16", null, "Pending");
-        var preemption = new Wire.Preemption(pod, Map.of("a", new Wire.Victims(List.of(new Wire.Victim("victim")), 0)));
+        var preemption = new ExtenderApi.Preemption(
+                pod, Map.of("a", new ExtenderApi.Victims(List.of(new ExtenderApi.Victim("victim")), 0)));
         assertThat(verbs.preempt().preempt(preemption).victims()).containsOnlyKeys("a");
 
         synced = false;
 
         assertThat(verbs.preempt().preempt(preemption).victims()).isEmpty();
-        assertThat(verbs.filter().filter(new Wire.Candidates(pod, List.of("a"))).error())
+        assertThat(verbs.filter()
+                        .filter(new ExtenderApi.Candidates(pod, List.of("a")))
+                        .error())
                 .isEqualTo(FilterHandler.NOT_SYNCED);
     }
 }

@@ -3,12 +3,12 @@ package io.numaresources.extender;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import io.numaresources.placement.PodShapes;
-import io.numaresources.placement.Servers;
-import io.numaresources.placement.TestNode;
-import io.numaresources.placement.TestPods;
-import io.numaresources.serving.LeanJson;
-import io.numaresources.serving.LiveLedger;
+import io.numaresources.runtime.client.CacheInformers;
+import io.numaresources.runtime.client.ClientMapper;
+import io.numaresources.scheduling.PodShapes;
+import io.numaresources.scheduling.Servers;
+import io.numaresources.scheduling.TestNode;
+import io.numaresources.scheduling.TestPods;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -64,11 +64,11 @@ public class FilterBenchmark {
     @Param
     public Pods pods;
 
-    private final LiveLedger live = new LiveLedger(TestPods.NAMESPACE);
-    private final ObjectMapper json = LeanJson.forPlacement().mapper();
+    private final CacheInformers live = new CacheInformers(TestPods.NAMESPACE);
+    private final ObjectMapper json = ClientMapper.forPlacement().mapper();
     private final Random random = new Random(1);
     private final List<String> names = new ArrayList<>();
-    private VerbServer server;
+    private ExtenderServer server;
     private URL url;
     private byte[] request;
     private int sent;
@@ -83,7 +83,7 @@ public class FilterBenchmark {
             }
             names.add(name);
         }
-        Verbs verbs = Verbs.over(
+        ExtenderHandlers verbs = ExtenderHandlers.over(
                 live,
                 TestNode.SETTINGS,
                 null,
@@ -91,8 +91,8 @@ public class FilterBenchmark {
                 () -> true,
                 InstantSource.fixed(TestPods.START),
                 new SimpleMeterRegistry());
-        server = new VerbServer(0, json, new SimpleMeterRegistry())
-                .serve("filter", Wire.Candidates.class, verbs.filter()::filter);
+        server = new ExtenderServer(0, json, new SimpleMeterRegistry())
+                .serve("filter", ExtenderApi.Candidates.class, verbs.filter()::filter);
         server.start();
         url = URI.create("http://127.0.0.1:%d/filter".formatted(server.address().getPort()))
                 .toURL();
@@ -106,7 +106,7 @@ public class FilterBenchmark {
     @Setup(Level.Invocation)
     public void nextPod() throws IOException {
         String changed = names.get(random.nextInt(NODES));
-        live.cache().putReading(changed, live.cache().reading(changed));
+        live.cache().putTopology(changed, live.cache().reading(changed));
         String shape = switch (pods) {
             case OF_100_KINDS, WITH_PREFERENCES -> Servers.arrival(sent++ % 100);
             case ALL_DIFFERENT -> Servers.arrival(sent++);
@@ -121,7 +121,7 @@ public class FilterBenchmark {
                     .endTopologySpreadConstraint()
                     .endSpec();
         }
-        request = json.writeValueAsBytes(new Wire.Candidates(pod.build(), names));
+        request = json.writeValueAsBytes(new ExtenderApi.Candidates(pod.build(), names));
     }
 
     @Benchmark

@@ -7,11 +7,11 @@ import static org.mockito.Mockito.when;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import io.numaresources.placement.ClusterLedger;
-import io.numaresources.placement.NodeFacts;
-import io.numaresources.placement.Placer;
-import io.numaresources.placement.TestNode;
-import io.numaresources.placement.WaitingPods;
+import io.numaresources.k8s.NodeSummary;
+import io.numaresources.scheduling.NodeEvaluator;
+import io.numaresources.scheduling.TestNode;
+import io.numaresources.scheduling.cache.SchedulerCache;
+import io.numaresources.scheduling.requeue.UnschedulablePods;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.concurrent.CountDownLatch;
@@ -22,14 +22,14 @@ class WatchdogTest {
     private static final Duration PATIENCE = Duration.ofMinutes(1);
 
     private final Watchdog watchdog = new Watchdog();
-    private final ClusterLedger cache = new ClusterLedger("numaresources");
+    private final SchedulerCache cache = new SchedulerCache("numaresources");
 
     @Test
     void aCacheLockThatIsNotReleasedEndsReadinessAndThenLiveness() throws InterruptedException {
-        Thread waker = Thread.ofPlatform().daemon().unstarted(this::wake);
+        Thread requeuer = Thread.ofPlatform().daemon().unstarted(this::requeue);
         whileTheCacheIsLocked(() -> {
-            waker.start();
-            await().atMost(PATIENCE).until(() -> waker.getState() == Thread.State.BLOCKED);
+            requeuer.start();
+            await().atMost(PATIENCE).until(() -> requeuer.getState() == Thread.State.BLOCKED);
             tick(Watchdog.TICKS_UNTIL_UNREADY);
             assertThat(watchdog.isReady()).isFalse();
             assertThat(watchdog.isLive()).isTrue();
@@ -38,15 +38,15 @@ class WatchdogTest {
         });
 
         await().atMost(PATIENCE).until(watchdog::isReady);
-        waker.interrupt();
-        waker.join();
+        requeuer.interrupt();
+        requeuer.join();
     }
 
     @Test
     void aStuckExtenderStopsItsSchedulerAndExits() {
         var stopped = new CountDownLatch(1);
         var exited = new CountDownLatch(1);
-        var resignation = new Resignation(stopped::countDown, exited::countDown);
+        var resignation = new StepDown(stopped::countDown, exited::countDown);
         tick(Watchdog.TICKS_UNTIL_DEAD);
 
         watchdog.start(() -> resignation.because("it is stuck"));
@@ -58,7 +58,7 @@ class WatchdogTest {
 
     /** The cache asks for a node's name under its lock. */
     private void whileTheCacheIsLocked(Runnable action) {
-        NodeFacts node = mock(NodeFacts.class);
+        NodeSummary node = mock(NodeSummary.class);
         when(node.name())
                 .thenAnswer(_ -> {
                     action.run();
@@ -72,10 +72,10 @@ class WatchdogTest {
         IntStream.range(0, times).forEach(_ -> watchdog.tick());
     }
 
-    private void wake() {
-        var waiting = new WaitingPods(cache, new Placer(cache, TestNode.SETTINGS));
+    private void requeue() {
+        var waiting = new UnschedulablePods(cache, new NodeEvaluator(cache, TestNode.SETTINGS));
         try {
-            new Waker(
+            new PodRequeuer(
                             mock(KubernetesClient.class),
                             cache,
                             waiting,

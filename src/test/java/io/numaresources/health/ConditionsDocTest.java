@@ -2,7 +2,9 @@ package io.numaresources.health;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.numaresources.compat.Reason;
+import io.numaresources.compat.RolloutReason;
+import io.numaresources.health.exporters.DegradedCause;
+import io.numaresources.health.nodes.NodeFault;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,9 +23,10 @@ class ConditionsDocTest {
 
     @Test
     void theTablesListEveryConditionAndReasonAndNoOther() throws IOException, ClassNotFoundException {
-        var stages = (Enum<?>[]) Class.forName("io.numaresources.rollout.Stage").getEnumConstants();
+        var stages = (Enum<?>[])
+                Class.forName("io.numaresources.rollout.state.RolloutStage").getEnumConstants();
         var inCode = new TreeSet<>(literalsOfConditionMakers());
-        Stream.<Enum<?>[]>of(Fault.values(), Reason.values(), stages, ExporterProblem.Reason.values())
+        Stream.<Enum<?>[]>of(NodeFault.values(), RolloutReason.values(), stages, DegradedCause.Reason.values())
                 .flatMap(Arrays::stream)
                 .filter(value -> !value.name().equals("Failed"))
                 .forEach(value -> inCode.add(value.name()));
@@ -48,7 +51,7 @@ class ConditionsDocTest {
     @Test
     void eachFaultHasItsThresholdAndEffect() throws IOException {
         List<String[]> rows = rows();
-        for (Fault fault : Fault.values()) {
+        for (NodeFault fault : NodeFault.values()) {
             String after = fault.threshold().isZero()
                     ? ""
                     : " after " + fault.threshold().toSeconds() + " s";
@@ -56,7 +59,7 @@ class ConditionsDocTest {
             assertThat(rows)
                     .as(fault.name())
                     .anyMatch(row -> row[1].strip().equals("`" + fault + "`")
-                            && row[2].strip().equals((fault == Fault.ReportOrphaned ? "Orphaned" : state) + after));
+                            && row[2].strip().equals((fault == NodeFault.ReportOrphaned ? "Orphaned" : state) + after));
         }
     }
 
@@ -77,7 +80,7 @@ class ConditionsDocTest {
         try (Stream<Path> files = Files.walk(Path.of("src/main/java"))) {
             for (Path file : files.filter(Files::isRegularFile).toList()) {
                 String source = Files.readString(file);
-                if (Stream.of("Conditions.of(", "new ConditionBuilder(", "new Hold(")
+                if (Stream.of("Conditions.of(", "new ConditionBuilder(", "new ReconciliationHold(")
                         .anyMatch(source::contains)) {
                     literals.addAll(matches("\"" + NAME + "\"", source));
                 }

@@ -109,15 +109,15 @@ public final class Bundle {
     }
 
     private ObjectNode rightsOf(String account, String roleKind) {
-        ObjectNode rights = Yaml.MAPPER.createObjectNode().put("serviceAccountName", account);
-        ArrayNode rules = rights.putArray("rules");
+        ObjectNode permissions = Yaml.MAPPER.createObjectNode().put("serviceAccountName", account);
+        ArrayNode rules = permissions.putArray("rules");
         for (ObjectNode binding : ofKind(roleKind + "Binding")) {
             ofKind(roleKind).stream()
                     .filter(role ->
                             nameOf(role).equals(binding.at("/roleRef/name").asText()))
                     .forEach(role -> rules.addAll((ArrayNode) role.get("rules")));
         }
-        return rights;
+        return permissions;
     }
 
     private static ObjectNode description(ObjectNode crd, JsonNode served) {

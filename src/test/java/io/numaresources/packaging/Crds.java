@@ -99,7 +99,7 @@ public final class Crds {
         columns.removeAll().addAll(shortFirst);
     }
 
-    /** Old manifests use it, and a server refuses a CRD that drops a version in which objects were once stored. */
+    /** Old manifests use it, and a server rejects a CRD that drops a version in which objects were once stored. */
     private static ObjectNode singletonV1alpha1(ObjectNode stored) {
         ObjectNode old =
                 stored.deepCopy().put("name", "v1alpha1").put("storage", false).put("deprecated", true);

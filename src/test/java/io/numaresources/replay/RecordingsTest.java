@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.numaresources.admission.Admission;
-import io.numaresources.admission.NodeState;
-import io.numaresources.admission.Verdict;
+import io.numaresources.kubelet.Admission;
+import io.numaresources.kubelet.NodeState;
+import io.numaresources.kubelet.Verdict;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -35,7 +35,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 })
 class RecordingsTest {
     private final List<Decision> decisions = new ArrayList<>();
-    /** Those before a zone of a memory group was used on its own, after which the holdings no longer tell all. */
+    /** Those before a zone of a memory group was used on its own, after which the allocations no longer tell all. */
     private final List<Decision> knowable = new ArrayList<>();
 
     private final Path file;
@@ -93,7 +93,7 @@ class RecordingsTest {
     }
 
     @Test
-    void aStateRebuiltFromThePodsHoldingsGivesTheSameVerdicts() {
+    void aStateRebuiltFromThePodsAllocationsGivesTheSameVerdicts() {
         for (Decision decision : knowable) {
             assertThat(essence(fromHoldings(decision)))
                     .as(decision.step().name())
@@ -103,21 +103,21 @@ class RecordingsTest {
     }
 
     @Test
-    void fromTheHoldingsAloneNoPodIsAdmittedThatTheManagersRefused() {
+    void fromTheAllocationsAloneNoPodIsAdmittedThatTheManagersRejected() {
         assertThat(decisions)
                 .filteredOn(decision ->
                         !decision.step().admitted() && !decision.step().reason().startsWith("OutOf"))
                 .map(RecordingsTest::fromHoldings)
-                .hasOnlyElementsOfType(Verdict.Refused.class);
+                .hasOnlyElementsOfType(Verdict.Rejected.class);
     }
 
     @Test
-    void fromTheHoldingsAloneAnAdmittedPodWaitsOnlyIfItsAdmissionWasUncertain() {
+    void fromTheAllocationsAloneAnAdmittedPodWaitsOnlyIfItsAdmissionWasUncertain() {
         List<String> waits = knowable.stream()
                 .filter(decision -> decision.step().admitted())
                 .map(RecordingsTest::fromHoldings)
                 .flatMap(verdict ->
-                        verdict instanceof Verdict.Refused refused ? Stream.of(refused.message()) : Stream.of())
+                        verdict instanceof Verdict.Rejected rejected ? Stream.of(rejected.message()) : Stream.of())
                 .toList();
 
         assertThat(waits).hasSize(cautiousWaits).allMatch(message -> message.contains(Admission.SEVERAL_PLACEMENTS));
@@ -135,14 +135,14 @@ class RecordingsTest {
         return Admission.admit(rebuilt, decision.step().pod());
     }
 
-    /** Without the wording, as the holdings do not tell how a group's free memory is split over its zones. */
+    /** Without the wording, as the allocations do not tell how a group's free memory is split over its zones. */
     private static Object essence(Verdict verdict) {
         return switch (verdict) {
             case Verdict.Admitted admitted ->
                 admitted.caveats().contains(Admission.SEVERAL_PLACEMENTS)
                         ? Admission.SEVERAL_PLACEMENTS
                         : admitted.starting();
-            case Verdict.Refused refused -> refused.kubeletReason();
+            case Verdict.Rejected rejected -> rejected.kubeletReason();
         };
     }
 }

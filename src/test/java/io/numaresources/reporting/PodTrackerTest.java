@@ -1,18 +1,18 @@
 package io.numaresources.reporting;
 
-import static io.numaresources.placement.TestPods.at;
+import static io.numaresources.scheduling.TestPods.at;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.numaresources.api.ExporterSettings.PodGlob;
-import io.numaresources.placement.Machines;
-import io.numaresources.placement.ModelKubelet;
-import io.numaresources.placement.PodFacts;
-import io.numaresources.placement.PodFacts.Stage;
-import io.numaresources.placement.TestPods;
-import io.numaresources.topology.Holding;
-import io.numaresources.topology.ListedPod;
-import io.numaresources.topology.PodName;
-import io.numaresources.topology.Report;
+import io.numaresources.k8s.PodName;
+import io.numaresources.kubelet.pod.PodInfo;
+import io.numaresources.kubelet.pod.PodInfo.Stage;
+import io.numaresources.model.machine.Allocation;
+import io.numaresources.model.report.ListedPod;
+import io.numaresources.model.report.Report;
+import io.numaresources.scheduling.Machines;
+import io.numaresources.scheduling.ModelKubelet;
+import io.numaresources.scheduling.TestPods;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -34,9 +34,9 @@ class PodTrackerTest {
 
     @Test
     void aPodHalfAdmittedGetsNoUidUntilItHasAllThatItAskedFor() {
-        PodFacts pod = admit("pod", "4");
+        PodInfo pod = admit("pod", "4");
 
-        see(Map.of(pod.name(), Holding.NOTHING), pod);
+        see(Map.of(pod.name(), Allocation.NOTHING), pod);
         assertThat(only().uid()).isNull();
         assertThat(tracker.isSettled()).isFalse();
 
@@ -47,9 +47,9 @@ class PodTrackerTest {
 
     @Test
     void aReusedNameGetsItsUidOnlyOnceTheKubeletHasAnswered() {
-        PodFacts first = admit("db", "4");
+        PodInfo first = admit("db", "4");
         see(kubelet.list(), first);
-        PodFacts second = TestPods.pod("db~2", "4", "n", Stage.BOUND);
+        PodInfo second = TestPods.pod("db~2", "4", "n", Stage.BOUND);
 
         see(kubelet.list(), second);
         assertThat(only().uid()).isNull();
@@ -60,7 +60,7 @@ class PodTrackerTest {
 
     @Test
     void aFinishedPodIsLeftOutThoughAnOldKubeletListsIt() {
-        PodFacts pod = admit("job", "4 memory=60Gi");
+        PodInfo pod = admit("job", "4 memory=60Gi");
 
         see(kubelet.list(), at(Stage.FINISHED, pod));
         assertThat(tracker.all()).isEmpty();
@@ -70,7 +70,7 @@ class PodTrackerTest {
 
     @Test
     void aRunningPodStaysWhileARestartedKubeletDoesNotListIt() {
-        PodFacts pod = admit("pod", "4");
+        PodInfo pod = admit("pod", "4");
         see(kubelet.list(), pod);
 
         see(Map.of(), at(Stage.STARTED, pod));
@@ -79,8 +79,8 @@ class PodTrackerTest {
     }
 
     @Test
-    void aSharedPoolPodIsNotTheLedgersBusiness() {
-        PodFacts pod = admit("pod", "2 burstable");
+    void aSharedPoolPodIsNotTheCachesBusiness() {
+        PodInfo pod = admit("pod", "2 burstable");
 
         see(kubelet.list(), pod);
 
@@ -90,8 +90,8 @@ class PodTrackerTest {
 
     @Test
     void whatInitContainersHoldIsWorkedOutAndOutlivesTheExporter() {
-        PodFacts first = admit("first", "10 init " + Machines.GPU + "=2 + 2");
-        PodFacts second = admit("second", "4 init + 2");
+        PodInfo first = admit("first", "10 init " + Machines.GPU + "=2 + 2");
+        PodInfo second = admit("second", "4 init + 2");
         see(kubelet.list(), first, second);
         List<ListedPod> published = tracker.relevant(Machines.DEFAULT, Set.of());
 
@@ -118,15 +118,15 @@ class PodTrackerTest {
                 .isEqualTo(excluded);
     }
 
-    private PodFacts admit(String uid, String shape) {
-        PodFacts pod = TestPods.pod(uid, shape, "n", Stage.BOUND);
+    private PodInfo admit(String uid, String shape) {
+        PodInfo pod = TestPods.pod(uid, shape, "n", Stage.BOUND);
         assertThat(kubelet.admit(pod)).isTrue();
         return pod;
     }
 
-    private void see(Map<PodName, Holding> listed, PodFacts... pods) {
-        Map<PodName, PodFacts> api = Stream.of(pods).collect(Collectors.toMap(PodFacts::name, pod -> pod));
-        tracker.accept(Machines.DEFAULT, new Listing(api, listed, api));
+    private void see(Map<PodName, Allocation> listed, PodInfo... pods) {
+        Map<PodName, PodInfo> api = Stream.of(pods).collect(Collectors.toMap(PodInfo::name, pod -> pod));
+        tracker.accept(Machines.DEFAULT, new KubeletListing(api, listed, api));
     }
 
     private ListedPod only() {

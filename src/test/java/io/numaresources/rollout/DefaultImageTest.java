@@ -94,7 +94,7 @@ class DefaultImageTest {
     }
 
     @Test
-    void aDefaultImageThatRefusesItsConfigurationFallsBack() {
+    void aDefaultImageThatRejectsItsConfigurationFallsBack() {
         serve("1.39.1").refusing("", "Error: unknown flag: --authentication-skip-lookup");
         publish("1.38.0");
 
@@ -154,7 +154,7 @@ class DefaultImageTest {
     }
 
     @Test
-    void aRefusalInTheLogThatNoLongerHoldsIsNotCalledAMissingPermission() {
+    void aRejectionInTheLogThatNoLongerHoldsIsNotCalledAMissingPermission() {
         lackingAPermission(serve("1.40.0"));
         world.kubelet.authorizer = (_, _) -> true;
 

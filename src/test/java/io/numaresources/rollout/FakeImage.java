@@ -10,8 +10,8 @@ final class FakeImage {
     String version;
     boolean hangs;
 
-    /** From a configuration to what the scheduler says when it refuses it, or null. */
-    UnaryOperator<String> refusal = _ -> null;
+    /** From a configuration to what the scheduler says when it rejects it, or null. */
+    UnaryOperator<String> rejection = _ -> null;
 
     /** From a configuration to what the scheduler says when it crashes on a real run, or null. */
     UnaryOperator<String> crash = _ -> null;
@@ -28,7 +28,7 @@ final class FakeImage {
     }
 
     FakeImage refusing(String word, String error) {
-        refusal = config -> config.contains(word) ? error : null;
+        rejection = config -> config.contains(word) ? error : null;
         return this;
     }
 

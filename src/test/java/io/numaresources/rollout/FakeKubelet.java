@@ -8,6 +8,8 @@ import io.fabric8.kubernetes.api.model.ContainerStatusBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodStatusBuilder;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.numaresources.rollout.checks.Permission;
+import io.numaresources.rollout.checks.PodStatuses;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -18,7 +20,7 @@ import java.util.Set;
 import java.util.function.BiPredicate;
 
 /** Runs pods by the behaviour of their images. */
-final class FakeKubelet implements Evidence {
+final class FakeKubelet implements DiagnosticSource {
     final Map<String, FakeImage> images = new HashMap<>();
     boolean logsReadable = true;
     boolean schedulable = true;
@@ -55,17 +57,18 @@ final class FakeKubelet implements Evidence {
                 .addNewCondition()
                 .withType("Ready")
                 .withStatus(ready ? "True" : "False")
-                .withLastTransitionTime((ready == Pods.isReady(pod) ? Pods.readinessSince(pod) : now).toString())
+                .withLastTransitionTime(
+                        (ready == PodStatuses.isReady(pod) ? PodStatuses.readinessSince(pod) : now).toString())
                 .endCondition()
                 .build());
     }
 
     boolean canLead(Pod pod) {
-        return Pods.isReady(pod) && !stalled.contains(pod.getMetadata().getName());
+        return PodStatuses.isReady(pod) && !stalled.contains(pod.getMetadata().getName());
     }
 
     private ContainerStatus run(Pod pod, Container container, String config, Instant now) {
-        Optional<ContainerStatus> before = Pods.container(pod, container.getName());
+        Optional<ContainerStatus> before = PodStatuses.container(pod, container.getName());
         ContainerStatusBuilder status =
                 new ContainerStatusBuilder().withName(container.getName()).withRestartCount(0);
         FakeImage image = images.get(container.getImage());
@@ -86,7 +89,7 @@ final class FakeKubelet implements Evidence {
         }
         boolean probe = container.getArgs().contains("--secure-port=0");
         String error =
-                Optional.ofNullable(image.refusal.apply(config)).orElse(probe ? null : image.crash.apply(config));
+                Optional.ofNullable(image.rejection.apply(config)).orElse(probe ? null : image.crash.apply(config));
         logs.put(key, requireNonNullElse(error, probe ? "kind: KubeSchedulerConfiguration" : image.log));
         if (error != null) {
             return ended(
@@ -103,7 +106,8 @@ final class FakeKubelet implements Evidence {
             stalled.add(pod.getMetadata().getName());
         }
         return status.withNewState()
-                .withNewRunning(before.flatMap(Pods::runningSince).orElse(now).toString())
+                .withNewRunning(
+                        before.flatMap(PodStatuses::runningSince).orElse(now).toString())
                 .endState()
                 .build();
     }

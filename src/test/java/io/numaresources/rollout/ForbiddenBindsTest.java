@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.numaresources.rollout.checks.Permission;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -19,7 +20,7 @@ class ForbiddenBindsTest {
             running PreBind plugin "DynamicResources": add allocation and reservation to claim default/gpu: \
             ResourceClaim.resource.k8s.io "gpu" is invalid: status: Forbidden: changing status.allocation or status.reservedFor \
             requires resource="resourceclaims/binding", verb="update" permission: resourceclaims.resource.k8s.io is forbidden: \
-            """ + refusal(OURS, "update", "resourceclaims/binding", "resource.k8s.io");
+            """ + rejection(OURS, "update", "resourceclaims/binding", "resource.k8s.io");
 
     private final World world = new World().settle();
 
@@ -49,7 +50,7 @@ class ForbiddenBindsTest {
 
     @Test
     void aSchedulerThatMayBindNoPodIsNotAvailable() {
-        fail("pods \"app\" is forbidden: " + refusal(OURS, "create", "pods/binding", ""));
+        fail("pods \"app\" is forbidden: " + rejection(OURS, "create", "pods/binding", ""));
 
         assertThat(world.run(1).condition("Available")).isEqualTo("False/BindForbidden");
         assertThat(world.message("Available")).contains("create pods/binding in the core API group");
@@ -58,7 +59,7 @@ class ForbiddenBindsTest {
 
     @Test
     void aPermissionThatIsNewToUsCountsIfTheDefaultSchedulerHoldsIt() {
-        fail(refusal(OURS, "update", "resourceclaims/next", "resource.k8s.io"));
+        fail(rejection(OURS, "update", "resourceclaims/next", "resource.k8s.io"));
         assertHealthy();
 
         world.kubelet.authorizer = (user, _) -> user.equals("system:kube-scheduler");
@@ -66,7 +67,7 @@ class ForbiddenBindsTest {
     }
 
     @Test
-    void aRefusedChangeDoesNotHideIt() {
+    void aRejectedChangeDoesNotHideIt() {
         fail(CLAIM_REFUSED);
 
         assertThat(world.spec("logLevel: Loud").run(2).message("Degraded"))
@@ -98,7 +99,7 @@ class ForbiddenBindsTest {
     })
     void aTenantCannotAskForWhatNoBindOfThisReleaseNeeds(String verb, String resource, String group) {
         world.kubelet.authorizer = (user, _) -> user.equals("system:kube-scheduler");
-        fail(refusal(OURS, verb, resource, group));
+        fail(rejection(OURS, verb, resource, group));
 
         assertHealthy();
     }
@@ -117,7 +118,7 @@ class ForbiddenBindsTest {
         String message = world.run(1).message("Degraded");
         world.unboundPods.clear();
         for (int pod = 0; pod < 500; pod++) {
-            fail(refusal(OURS, "update", "pods/forged" + pod, ""));
+            fail(rejection(OURS, "update", "pods/forged" + pod, ""));
         }
         fail("Visit tenant.example.com. " + CLAIM_REFUSED + " Visit tenant.example.com.");
         List<Permission> reviewed = new ArrayList<>();
@@ -148,7 +149,7 @@ class ForbiddenBindsTest {
         return pod;
     }
 
-    private static String refusal(String user, String verb, String resource, String group) {
+    private static String rejection(String user, String verb, String resource, String group) {
         return "User \"%s\" cannot %s resource \"%s\" in API group \"%s\" at the cluster scope"
                 .formatted(user, verb, resource, group);
     }

@@ -109,7 +109,7 @@ class GateTest {
     }
 
     @Test
-    void theSameBuildIsRefusedIfTheUserAskedForThat() {
+    void theSameBuildIsRejectedIfTheUserAskedForThat() {
         world.image("early:1", "4.15").refusing("informerMode", INFORMER_ERROR);
 
         world.spec("imageSpec: 'early:1', schedulerInformer: Dedicated").settle();
@@ -119,7 +119,7 @@ class GateTest {
     }
 
     @Test
-    void anImageThatRefusesWhatItIsNoLongerGivenIsRefused() {
+    void anImageThatRejectsWhatItIsNoLongerGivenIsRejected() {
         world.image("stubborn:1", "4.16").refusing("", INFORMER_ERROR);
 
         world.spec("imageSpec: 'stubborn:1'").settle();
@@ -129,7 +129,7 @@ class GateTest {
 
     @Test
     void anUnstampedBuildWithoutThePluginRunsWithTheExtenderAlone() {
-        world.image("own:1", "0.0.0-master").refusal = config ->
+        world.image("own:1", "0.0.0-master").rejection = config ->
                 config.contains("      - name: NodeResourceTopologyMatch")
                         ? "\"command failed\" err=\"PreFilterPlugin \\\"NodeResourceTopologyMatch\\\" does not exist\""
                         : null;

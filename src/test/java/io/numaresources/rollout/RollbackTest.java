@@ -13,6 +13,7 @@ import io.numaresources.api.SchedulerRevision;
 import io.numaresources.compat.OfflinePlatform;
 import io.numaresources.render.scheduler.Revision;
 import io.numaresources.render.scheduler.SchedulerNames;
+import io.numaresources.rollout.state.RolloutStateMachine;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -64,7 +65,7 @@ class RollbackTest {
     void aCrashAfterTheProbationIsReportedButNotRolledBack() {
         FakeImage image = world.image("later:1", "4.21");
         world.spec("imageSpec: 'later:1'").settle();
-        world.now = world.now.plus(Transitions.PROBATION);
+        world.now = world.now.plus(RolloutStateMachine.PROBATION);
 
         image.crashingOn("");
         world.settle();
@@ -127,7 +128,7 @@ class RollbackTest {
     }
 
     @Test
-    void theOldRevisionKeepsItsRightsUntilItIsGone() {
+    void theOldRevisionKeepsItsPermissionsUntilItIsGone() {
         world.image("old:1", "1.29.4");
         world.spec("imageSpec: 'old:1'");
 
@@ -157,7 +158,7 @@ class RollbackTest {
         image.crashingOn("");
         world.tick();
         world.tick();
-        world.now = world.now.plus(Transitions.PROBATION);
+        world.now = world.now.plus(RolloutStateMachine.PROBATION);
 
         world.settle();
 

@@ -11,8 +11,9 @@ import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.numaresources.api.Names;
 import io.numaresources.api.ObjectName;
-import io.numaresources.compat.Schedulers;
+import io.numaresources.compat.SchedulerSpecs;
 import io.numaresources.render.scheduler.SchedulerNames;
+import io.numaresources.rollout.checks.PodStatuses;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -156,14 +157,14 @@ class RunningSchedulerTest {
 
         assertThat(world.condition("Degraded")).isEqualTo("True/RolledBack");
         assertThat(world.deployment().getSpec().getTemplate()).isEqualTo(template);
-        assertThat(world.schedulerPods()).singleElement().matches(Pods::isReady);
+        assertThat(world.schedulerPods()).singleElement().matches(PodStatuses::isReady);
         assertThat(world.all(ConfigMap.class))
                 .anyMatch(map -> "theirs".equals(map.getData().get("config.yaml")));
     }
 
     private PodTemplateSpec inherit() {
         world.image("theirs:1", "4.16");
-        Deployment deployment = Schedulers.YAML.unmarshal("""
+        Deployment deployment = SchedulerSpecs.YAML.unmarshal("""
                 apiVersion: apps/v1
                 kind: Deployment
                 metadata: {name: secondary-scheduler}

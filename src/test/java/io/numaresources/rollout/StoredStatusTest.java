@@ -7,7 +7,7 @@ import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.rbac.ClusterRole;
 import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.api.SchedulerStatus;
-import io.numaresources.compat.Schedulers;
+import io.numaresources.compat.SchedulerSpecs;
 import io.numaresources.packaging.Yaml;
 import io.numaresources.render.scheduler.Revision;
 import java.nio.file.Path;
@@ -18,11 +18,11 @@ import org.junit.jupiter.api.Test;
 class StoredStatusTest {
     private final List<? extends JsonNode> stored = Yaml.read(Path.of("src/test/resources/stored/scheduler.yaml"));
     private final NUMAResourcesScheduler resource =
-            Schedulers.YAML.convertValue(stored.getFirst(), NUMAResourcesScheduler.class);
+            SchedulerSpecs.YAML.convertValue(stored.getFirst(), NUMAResourcesScheduler.class);
 
     @Test
     void everyFieldOfItsStatusIsRead() {
-        assertThat(Schedulers.YAML.unmarshal(Schedulers.YAML.asJson(resource.getStatus()), JsonNode.class))
+        assertThat(SchedulerSpecs.YAML.unmarshal(SchedulerSpecs.YAML.asJson(resource.getStatus()), JsonNode.class))
                 .isEqualTo(stored.getFirst().get("status"));
     }
 
@@ -31,7 +31,9 @@ class StoredStatusTest {
         SchedulerStatus before = resource.getStatus();
         World world = new World();
         world.resource = resource;
-        stored.stream().skip(1).forEach(map -> world.objects.add(Schedulers.YAML.convertValue(map, ConfigMap.class)));
+        stored.stream()
+                .skip(1)
+                .forEach(map -> world.objects.add(SchedulerSpecs.YAML.convertValue(map, ConfigMap.class)));
         world.image("bad:1", "4.21").crashingOn("");
 
         world.settle();

@@ -18,13 +18,16 @@ import io.numaresources.api.ObjectName;
 import io.numaresources.api.Platform;
 import io.numaresources.api.SchedulerStatus;
 import io.numaresources.compat.OfflinePlatform;
-import io.numaresources.compat.Schedulers;
-import io.numaresources.compat.Settings;
+import io.numaresources.compat.SchedulerSettings;
+import io.numaresources.compat.SchedulerSpecs;
 import io.numaresources.health.Conditions;
-import io.numaresources.health.Onsets;
-import io.numaresources.placement.NodeFacts;
+import io.numaresources.health.FirstSeenTimes;
+import io.numaresources.k8s.NodeSummary;
+import io.numaresources.k8s.Timestamps;
 import io.numaresources.render.scheduler.SchedulerNames;
-import io.numaresources.render.scheduler.Site;
+import io.numaresources.render.scheduler.SchedulerRenderContext;
+import io.numaresources.rollout.checks.PodStatuses;
+import io.numaresources.rollout.checks.SchedulerLeaderStatus;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -41,8 +44,8 @@ final class World {
     final List<Pod> unboundPods = new ArrayList<>();
     final List<Node> nodes = new ArrayList<>(List.of(node("node-0"), node("node-1")));
     final List<String> steps = new ArrayList<>();
-    Onsets onsets = Onsets.NONE;
-    NUMAResourcesScheduler resource = Schedulers.resource("");
+    FirstSeenTimes onsets = FirstSeenTimes.NONE;
+    NUMAResourcesScheduler resource = SchedulerSpecs.resource("");
     Platform platform = OfflinePlatform.of("v1.34.3", false);
     String operatorImage = "operator:1";
     ObjectName rival;
@@ -78,7 +81,7 @@ final class World {
     }
 
     World spec(String fields) {
-        resource.setSpec(Schedulers.resource(fields).getSpec());
+        resource.setSpec(SchedulerSpecs.resource(fields).getSpec());
         resource.getMetadata().setGeneration(resource.getMetadata().getGeneration() + 1);
         return this;
     }
@@ -101,11 +104,11 @@ final class World {
         return run(25);
     }
 
-    Plan plan() {
-        onsets = Leadership.onsets(onsets, all(Lease.class), pods, now);
-        return Planner.plan(new Observed(
+    RolloutPlan plan() {
+        onsets = SchedulerLeaderStatus.onsets(onsets, all(Lease.class), pods, now);
+        return RolloutPlanner.plan(new ObservedState(
                 resource,
-                new Site("numa", operatorImage, platform),
+                new SchedulerRenderContext("numa", operatorImage, platform),
                 now,
                 deployment(),
                 pods,
@@ -114,20 +117,20 @@ final class World {
                 all(ConfigMap.class),
                 all(Lease.class),
                 onsets,
-                nodes.stream().map(NodeFacts::of).toList(),
+                nodes.stream().map(NodeSummary::of).toList(),
                 rival,
                 kubelet));
     }
 
     /** One pass of an operator that may die after some writes, or before it writes status. */
     void pass(int writes, boolean writesStatus) {
-        Plan plan = plan();
+        RolloutPlan plan = plan();
         plan.objects().stream().limit(writes).forEach(this::apply);
         plan.obsolete().stream()
                 .limit(Math.max(0, writes - plan.objects().size()))
                 .forEach(gone -> objects.removeIf(object -> same(object, gone)));
         if (writesStatus) {
-            ObjectNode status = Schedulers.YAML.convertValue(plan.status(), ObjectNode.class);
+            ObjectNode status = SchedulerSpecs.YAML.convertValue(plan.status(), ObjectNode.class);
             List<Condition> previous =
                     resource.getStatus() == null ? null : resource.getStatus().conditions();
             status.putPOJO(
@@ -137,7 +140,7 @@ final class World {
                             plan.status().conditions(),
                             resource.getMetadata().getGeneration(),
                             now));
-            resource.setStatus(Schedulers.YAML.convertValue(status, SchedulerStatus.class));
+            resource.setStatus(SchedulerSpecs.YAML.convertValue(status, SchedulerStatus.class));
             plan.steps().forEach(step -> steps.add(step.reason()));
         }
     }
@@ -174,7 +177,7 @@ final class World {
         pods.forEach(pod -> kubelet.sync(pod, configOf(pod), now));
         elect(SchedulerNames.LEASE, schedulerPods());
         elect(
-                Settings.TRIAL_NAME,
+                SchedulerSettings.TRIAL_NAME,
                 pods.stream()
                         .filter(pod -> jobOf(pod) != null && jobOf(pod).startsWith(SchedulerNames.TRIAL))
                         .toList());
@@ -195,14 +198,15 @@ final class World {
                 .toList();
         List<Pod> old = schedulerPods().stream()
                 .filter(pod -> !fresh.contains(pod))
-                .sorted(Comparator.comparing(Pods::isReady))
+                .sorted(Comparator.comparing(PodStatuses::isReady))
                 .toList();
         boolean recreate = deployment.getSpec().getStrategy().getType().equals("Recreate");
         Instant oldEnough = now.minusSeconds(2);
         long ready = schedulerPods().stream()
-                .filter(pod -> Pods.isReady(pod) && Times.created(pod).isBefore(oldEnough))
+                .filter(pod ->
+                        PodStatuses.isReady(pod) && Timestamps.created(pod).isBefore(oldEnough))
                 .count();
-        if (!old.isEmpty() && (recreate || ready > replicas || !Pods.isReady(old.getFirst()))) {
+        if (!old.isEmpty() && (recreate || ready > replicas || !PodStatuses.isReady(old.getFirst()))) {
             pods.remove(old.getFirst());
         } else if (fresh.size() > replicas) {
             pods.remove(fresh.getLast());

@@ -1,7 +1,7 @@
 package io.numaresources.operator.cluster;
 
 /**
- * Where the operator is installed.
+ * The place where the operator is installed.
  *
  * @param namespace where it runs, and puts what it makes
  * @param image its own, which the exporter and the extender share

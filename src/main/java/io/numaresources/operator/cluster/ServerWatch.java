@@ -4,8 +4,8 @@ import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.numaresources.serving.Feed;
-import io.numaresources.serving.RestoreDetector;
+import io.numaresources.runtime.client.ForwardingInformer;
+import io.numaresources.runtime.client.RestoreDetector;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -15,7 +15,7 @@ import java.util.function.Supplier;
  */
 public final class ServerWatch {
     private static final List<String> DEFINITIONS = List.of(
-            TopologyDefinition.NAME,
+            TopologyCrd.NAME,
             "servicemonitors.monitoring.coreos.com",
             "machineconfigpools.machineconfiguration.openshift.io",
             "securitycontextconstraints.security.openshift.io");
@@ -26,7 +26,7 @@ public final class ServerWatch {
     public static void start(
             KubernetesClient client, String namespace, String ownLease, Discovery discovery, Runnable onRestore) {
         for (String name : DEFINITIONS) {
-            var _ = Feed.start(
+            var _ = ForwardingInformer.start(
                     client.apiextensions().v1().customResourceDefinitions().withName(name),
                     CustomResourceDefinition::new,
                     _ -> discovery.mayHaveChanged(),
@@ -34,7 +34,8 @@ public final class ServerWatch {
         }
         var leases = client.leases().inNamespace(namespace);
         // The lease is renewed every two seconds, so its watch always has a recent resourceVersion.
-        Feed<Lease> renewals = Feed.start(leases.withName(ownLease), Lease::new, _ -> {}, _ -> {});
+        ForwardingInformer<Lease> renewals =
+                ForwardingInformer.start(leases.withName(ownLease), Lease::new, _ -> {}, _ -> {});
         Supplier<String> presentVersion = () -> {
             String version = leases.list(new ListOptionsBuilder().withLimit(1L).build())
                     .getMetadata()

@@ -6,7 +6,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.numaresources.health.Conditions;
-import io.numaresources.health.TopologyConditions;
+import io.numaresources.health.nodes.TopologyConditions;
 import java.time.Clock;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -19,21 +19,21 @@ import io.numaresources.api.NUMAResourcesOperatorSpec;
 import io.numaresources.api.Names;
 import io.numaresources.api.Platform;
 import io.numaresources.health.Conditions;
-import io.numaresources.health.ExporterConditions;
-import io.numaresources.health.ExporterPods;
-import io.numaresources.health.ExporterProblem;
-import io.numaresources.health.ExporterProgress;
-import io.numaresources.health.Onsets;
+import io.numaresources.health.FirstSeenTimes;
+import io.numaresources.health.exporters.DegradedCause;
+import io.numaresources.health.exporters.ExporterConditions;
+import io.numaresources.health.exporters.ExporterPods;
+import io.numaresources.health.exporters.ExporterProgress;
 import io.numaresources.operator.cluster.Discovery;
-import io.numaresources.operator.cluster.Events;
+import io.numaresources.operator.cluster.EventRecorder;
 import io.numaresources.operator.cluster.Installation;
 import io.numaresources.operator.cluster.OwnedObjects;
 import io.numaresources.operator.cluster.StatusWriter;
 import io.numaresources.operator.cluster.Trigger;
-import io.numaresources.placement.ClusterLedger;
+import io.numaresources.render.exporter.ExporterRenderContext;
 import io.numaresources.render.exporter.ExporterStatus;
 import io.numaresources.render.exporter.GroupPlan;
-import io.numaresources.render.exporter.Site;
+import io.numaresources.scheduling.cache.SchedulerCache;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -42,35 +42,38 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
-/** Keeps one exporter on each node that NUMAResourcesOperator chooses. All it makes is owned, so it has no finalizer. */
+/**
+ * The reconciler of NUMAResourcesOperator, which keeps one exporter on each chosen node. All that it makes is owned, so
+ * it has no finalizer.
+ */
 @ControllerConfiguration(name = "exporters", fieldManager = "numaresources-exporters")
 @RateLimited(maxReconciliations = 3, within = 1, unit = TimeUnit.SECONDS)
 public final class ExporterReconciler implements Reconciler<NUMAResourcesOperator> {
 
-    /** Pods pass their deadline, and refusals end, with no event to say so. */
+    /** Pods pass their deadline, and rejections end, with no event to say so. */
     private static final Duration RECHECK = Duration.ofSeconds(5);
 
     private static final int QUIET_RETRIES = 3;
 
     private final Installation installation;
     private final Discovery discovery;
-    private final ClusterLedger cache;
-    private final Events events;
+    private final SchedulerCache cache;
+    private final EventRecorder events;
     private final Clock clock;
     private final boolean otherImagesAllowed;
     private final Trigger<NUMAResourcesOperator> trigger = new Trigger<>(NAME);
     private final OwnedObjects<NUMAResourcesOperator> objects;
     private final StatusWriter<NUMAResourcesOperator> status;
-    private final ExporterWatches watches;
+    private final ExporterInformers watches;
     private final Set<String> misnamed = ConcurrentHashMap.newKeySet();
-    private volatile Onsets onsets = Onsets.NONE;
+    private volatile FirstSeenTimes onsets = FirstSeenTimes.NONE;
 
     public ExporterReconciler(
             KubernetesClient client,
             Installation installation,
             Discovery discovery,
-            ClusterLedger cache,
-            Events events,
+            SchedulerCache cache,
+            EventRecorder events,
             Clock clock,
             boolean otherImagesAllowed) {
         this.installation = installation;
@@ -82,7 +85,7 @@ public final class ExporterReconciler implements Reconciler<NUMAResourcesOperato
         objects = new OwnedObjects<>(installation.namespace(), NAME, trigger::fire);
         status = new StatusWriter<>(
                 client.getKubernetesSerialization(), clock, StatusWriter.Share.THE_REST, trigger::fire);
-        watches = new ExporterWatches(objects, installation.namespace());
+        watches = new ExporterInformers(objects, installation.namespace());
     }
 
     /** Asks for a pass, after a change that none of its own informers sees. */
@@ -108,18 +111,18 @@ public final class ExporterReconciler implements Reconciler<NUMAResourcesOperato
         NUMAResourcesOperatorSpec spec = requireNonNullElse(resource.getSpec(), NUMAResourcesOperatorSpec.EMPTY);
         Platform platform = discovery.platformFor(resource);
         watches.followOptionalApis(context, platform);
-        var site = new Site(
+        var site = new ExporterRenderContext(
                 installation.namespace(),
                 installation.image(),
                 otherImagesAllowed,
                 platform,
                 cache.nodes(),
-                ExporterWatches.pools(context));
+                ExporterInformers.pools(context));
         GroupPlan plan = GroupPlan.of(spec, site);
         boolean paused =
                 "enabled".equals(resource.getMetadata().getAnnotations().get(Names.PAUSE_ANNOTATION));
 
-        var pass = new ExporterPass(objects, context, site, plan);
+        var pass = new ExporterReconciliation(objects, context, site, plan);
         if (!paused) {
             pass.apply(spec);
         }
@@ -129,7 +132,7 @@ public final class ExporterReconciler implements Reconciler<NUMAResourcesOperato
 
         List<ExporterProgress> progress =
                 pass.daemonSets().stream().map(ExporterProgress::of).toList();
-        List<ExporterProblem> problems = new ArrayList<>(plan.problems());
+        List<DegradedCause> problems = new ArrayList<>(plan.problems());
         problems.addAll(pass.problems());
         var conditions =
                 new ExporterConditions(progress, problems, plan.notes(), ExporterStatus.pausedPools(plan), paused);
@@ -167,7 +170,7 @@ public final class ExporterReconciler implements Reconciler<NUMAResourcesOperato
         }
     }
 
-    /** Only an older CRD lets such an object in, and ours then refuses every write to its status. */
+    /** Only an older CRD lets such an object in, and ours then rejects every write to its status. */
     private void reportWrongName(NUMAResourcesOperator resource) {
         if (misnamed.add(resource.getMetadata().getUid())) {
             events.warning(

@@ -5,8 +5,8 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.numaresources.health.Conditions;
-import io.numaresources.rollout.SchedulerConditions;
-import io.numaresources.rollout.Step;
+import io.numaresources.rollout.state.RolloutEvent;
+import io.numaresources.rollout.status.SchedulerConditions;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 
@@ -19,7 +19,7 @@ final class RolloutMetrics {
     RolloutMetrics(MeterRegistry registry) {
         this.registry = registry;
         // From zero, or a rate would miss the first of each.
-        Step.reasons().forEach(this::steps);
+        RolloutEvent.reasons().forEach(this::steps);
         for (String type : List.of(
                 Conditions.AVAILABLE,
                 Conditions.PROGRESSING,
@@ -34,7 +34,7 @@ final class RolloutMetrics {
         }
     }
 
-    void count(Step step) {
+    void count(RolloutEvent step) {
         steps(step.reason()).increment();
     }
 

@@ -10,15 +10,15 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.api.ObjectName;
-import io.numaresources.health.Onsets;
+import io.numaresources.health.FirstSeenTimes;
 import io.numaresources.operator.cluster.Discovery;
 import io.numaresources.operator.cluster.Installation;
-import io.numaresources.placement.ClusterLedger;
 import io.numaresources.render.scheduler.SchedulerNames;
-import io.numaresources.render.scheduler.Site;
-import io.numaresources.rollout.Evidence;
-import io.numaresources.rollout.Leadership;
-import io.numaresources.rollout.Observed;
+import io.numaresources.render.scheduler.SchedulerRenderContext;
+import io.numaresources.rollout.DiagnosticSource;
+import io.numaresources.rollout.ObservedState;
+import io.numaresources.rollout.checks.SchedulerLeaderStatus;
+import io.numaresources.scheduling.cache.SchedulerCache;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Comparator;
@@ -29,10 +29,10 @@ import org.jspecify.annotations.Nullable;
 final class SchedulerObserver {
     private final Installation installation;
     private final Discovery discovery;
-    private final ClusterLedger cache;
+    private final SchedulerCache cache;
     private final UnboundPods unboundPods;
     private final Clock clock;
-    private volatile Onsets onsets = Onsets.NONE;
+    private volatile FirstSeenTimes onsets = FirstSeenTimes.NONE;
 
     /** A way to list the scheduler's objects of one kind. */
     private interface Lister {
@@ -40,7 +40,11 @@ final class SchedulerObserver {
     }
 
     SchedulerObserver(
-            Installation installation, Discovery discovery, ClusterLedger cache, UnboundPods unboundPods, Clock clock) {
+            Installation installation,
+            Discovery discovery,
+            SchedulerCache cache,
+            UnboundPods unboundPods,
+            Clock clock) {
         this.installation = installation;
         this.discovery = discovery;
         this.cache = cache;
@@ -48,7 +52,7 @@ final class SchedulerObserver {
         this.clock = clock;
     }
 
-    Observed fromCaches(Context<NUMAResourcesScheduler> context, Evidence evidence) {
+    ObservedState fromCaches(Context<NUMAResourcesScheduler> context, DiagnosticSource evidence) {
         return observe(context, evidence, new Lister() {
             @Override
             public <T extends HasMetadata> List<T> list(Class<T> kind) {
@@ -60,7 +64,7 @@ final class SchedulerObserver {
         });
     }
 
-    Observed fromServer(Context<NUMAResourcesScheduler> context, Evidence evidence) {
+    ObservedState fromServer(Context<NUMAResourcesScheduler> context, DiagnosticSource evidence) {
         return observe(context, evidence, new Lister() {
             @Override
             public <T extends HasMetadata> List<T> list(Class<T> kind) {
@@ -73,17 +77,18 @@ final class SchedulerObserver {
         });
     }
 
-    private Observed observe(Context<NUMAResourcesScheduler> context, Evidence evidence, Lister objects) {
+    private ObservedState observe(Context<NUMAResourcesScheduler> context, DiagnosticSource evidence, Lister objects) {
         NUMAResourcesScheduler resource = context.getPrimaryResource();
-        var site = new Site(installation.namespace(), installation.image(), discovery.platformFor(resource));
+        var site = new SchedulerRenderContext(
+                installation.namespace(), installation.image(), discovery.platformFor(resource));
         Deployment deployment =
                 objects.list(Deployment.class).stream().findFirst().orElse(null);
         List<Job> jobs = objects.list(Job.class);
         List<Lease> leases = objects.list(Lease.class);
         List<Pod> pods = objects.list(Pod.class);
         Instant now = clock.instant();
-        onsets = Leadership.onsets(onsets, leases, pods, now);
-        return new Observed(
+        onsets = SchedulerLeaderStatus.onsets(onsets, leases, pods, now);
+        return new ObservedState(
                 resource,
                 site,
                 now,

@@ -25,22 +25,22 @@ import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.numaresources.api.Leases;
 import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.api.SchedulerStatus;
 import io.numaresources.health.Conditions;
+import io.numaresources.k8s.Leases;
 import io.numaresources.operator.cluster.Discovery;
-import io.numaresources.operator.cluster.Events;
+import io.numaresources.operator.cluster.EventRecorder;
 import io.numaresources.operator.cluster.Installation;
 import io.numaresources.operator.cluster.OwnedObjects;
 import io.numaresources.operator.cluster.StatusWriter;
 import io.numaresources.operator.cluster.Trigger;
-import io.numaresources.placement.ClusterLedger;
 import io.numaresources.render.scheduler.SchedulerNames;
-import io.numaresources.rollout.FailedPass;
-import io.numaresources.rollout.Plan;
-import io.numaresources.rollout.Planner;
-import io.numaresources.rollout.Step;
+import io.numaresources.rollout.RolloutPlan;
+import io.numaresources.rollout.RolloutPlanner;
+import io.numaresources.rollout.state.RolloutEvent;
+import io.numaresources.rollout.status.FailedReconciliation;
+import io.numaresources.scheduling.cache.SchedulerCache;
 import java.net.HttpURLConnection;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -48,7 +48,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Observes, lets the planner decide, applies, and reports. Owner references clean up after a deletion. */
+/**
+ * The reconciler of NUMAResourcesScheduler: it observes, lets the planner decide, applies, and reports. Owner
+ * references clean up after a deletion.
+ */
 @ControllerConfiguration(name = "scheduler", fieldManager = "numaresources-scheduler")
 public final class SchedulerReconciler implements Reconciler<NUMAResourcesScheduler> {
 
@@ -64,7 +67,7 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
             Job.class,
             Pod.class);
 
-    private final Events events;
+    private final EventRecorder events;
     private final Trigger<NUMAResourcesScheduler> trigger = new Trigger<>(NUMAResourcesScheduler.NAME);
     private final OwnedObjects<NUMAResourcesScheduler> objects;
     private final StatusWriter<NUMAResourcesScheduler> writer;
@@ -77,8 +80,8 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
             KubernetesClient client,
             Installation installation,
             Discovery discovery,
-            ClusterLedger cache,
-            Events events,
+            SchedulerCache cache,
+            EventRecorder events,
             Clock clock,
             MeterRegistry registry) {
         this.events = events;
@@ -116,22 +119,23 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
     public UpdateControl<NUMAResourcesScheduler> reconcile(
             NUMAResourcesScheduler resource, Context<NUMAResourcesScheduler> context) {
         if (!resource.getMetadata().getName().equals(NUMAResourcesScheduler.NAME)) {
-            // Left from an older CRD. Ours refuses every write to it, so only an Event can tell.
+            // Left from an older CRD. Ours rejects every write to it, so only an Event can tell.
             if (misnamed.add(resource.getMetadata().getUid())) {
-                record(resource, true, Step.MISNAMED.reason(), Step.MISNAMED.message());
+                record(resource, true, RolloutEvent.MISNAMED.reason(), RolloutEvent.MISNAMED.message());
             }
             return UpdateControl.noUpdate();
         }
-        Plan plan = plan(resource, context);
+        RolloutPlan plan = plan(resource, context);
         try {
             plan.objects().forEach(object -> objects.apply(context, object));
             plan.obsolete().forEach(object -> objects.delete(context, object));
         } catch (KubernetesClientException e) {
-            if (isRefusal(e)) {
+            if (isRejection(e)) {
                 report(
                         context,
                         plan.steps(),
-                        FailedPass.refused(plan.status(), e.getStatus().getMessage()));
+                        FailedReconciliation.rejected(
+                                plan.status(), e.getStatus().getMessage()));
             }
             throw e;
         }
@@ -143,35 +147,35 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
      * Plans from the caches, and trusts that plan only if it finds all settled. Separate caches can show a lease that is
      * newer than its pod, or a rollout's step without the objects of the step before, and nothing may be decided on that.
      */
-    private Plan plan(NUMAResourcesScheduler resource, Context<NUMAResourcesScheduler> context) {
-        var evidence = new ClusterEvidence(context.getClient());
+    private RolloutPlan plan(NUMAResourcesScheduler resource, Context<NUMAResourcesScheduler> context) {
+        var evidence = new ClusterDiagnostics(context.getClient());
         try {
-            Plan cached = Planner.plan(observer.fromCaches(context, evidence));
+            RolloutPlan cached = RolloutPlanner.plan(observer.fromCaches(context, evidence));
             boolean settled = !cached.isRollingOut()
                     && !writer.wouldChange(resource, cached.status())
                     && cached.obsolete().stream()
                             .allMatch(object -> objects.cached(object).isEmpty());
-            return settled ? cached : Planner.plan(observer.fromServer(context, evidence));
+            return settled ? cached : RolloutPlanner.plan(observer.fromServer(context, evidence));
         } catch (RuntimeException e) {
             // Without this, a fault that every pass meets would show only in the log.
-            if (!(e instanceof KubernetesClientException failure) || isRefusal(failure)) {
-                report(context, List.of(), FailedPass.undecided(resource.getStatus(), e));
+            if (!(e instanceof KubernetesClientException failure) || isRejection(failure)) {
+                report(context, List.of(), FailedReconciliation.undecided(resource.getStatus(), e));
             }
             throw e;
         }
     }
 
-    private void report(Context<NUMAResourcesScheduler> context, List<Step> steps, SchedulerStatus status) {
+    private void report(Context<NUMAResourcesScheduler> context, List<RolloutEvent> steps, SchedulerStatus status) {
         NUMAResourcesScheduler resource = context.getPrimaryResource();
         List<Condition> changed = writer.write(context, status);
         metrics.show(requireNonNull(status.conditions()));
-        for (Step step : steps) {
+        for (RolloutEvent step : steps) {
             metrics.count(step);
             record(resource, step.warning(), step.reason(), step.message());
         }
         changed.stream()
                 .filter(condition -> condition.getType().equals(Conditions.DEGRADED) && Conditions.isTrue(condition))
-                .filter(_ -> steps.stream().noneMatch(Step::warning))
+                .filter(_ -> steps.stream().noneMatch(RolloutEvent::warning))
                 .forEach(degraded -> record(resource, true, degraded.getReason(), degraded.getMessage()));
     }
 
@@ -184,7 +188,7 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
     }
 
     /** A conflict or a vanished object only means that someone else wrote first. */
-    private static boolean isRefusal(KubernetesClientException e) {
+    private static boolean isRejection(KubernetesClientException e) {
         return e.getStatus() != null
                 && e.getCode() != HttpURLConnection.HTTP_CONFLICT
                 && e.getCode() != HttpURLConnection.HTTP_NOT_FOUND;

@@ -7,7 +7,7 @@ import io.fabric8.kubernetes.api.model.PodCondition;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.processing.event.source.AbstractEventSource;
 import io.numaresources.api.NUMAResourcesScheduler;
-import io.numaresources.serving.Feed;
+import io.numaresources.runtime.client.ForwardingInformer;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class UnboundPods extends AbstractEventSource<Void, NUMAResourcesScheduler> {
     private final KubernetesClient client;
     private final Map<String, Pod> pods = new ConcurrentHashMap<>();
-    private volatile @Nullable Feed<Pod> informer;
+    private volatile @Nullable ForwardingInformer<Pod> informer;
 
     UnboundPods(KubernetesClient client) {
         super(Void.class, "unbound-pods");
@@ -36,7 +36,7 @@ final class UnboundPods extends AbstractEventSource<Void, NUMAResourcesScheduler
     @Override
     public void start() {
         super.start();
-        informer = Feed.start(
+        informer = ForwardingInformer.start(
                 client.pods().inAnyNamespace().withField("spec.nodeName", "").withField("status.phase", "Pending"),
                 Pod::new,
                 this::put,
@@ -45,7 +45,7 @@ final class UnboundPods extends AbstractEventSource<Void, NUMAResourcesScheduler
 
     @Override
     public void stop() {
-        Feed<Pod> running = informer;
+        ForwardingInformer<Pod> running = informer;
         if (running != null) {
             running.close();
         }

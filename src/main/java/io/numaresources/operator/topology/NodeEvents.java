@@ -5,14 +5,14 @@ import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.numaresources.api.NodeResourceTopology;
-import io.numaresources.health.Announcements;
-import io.numaresources.health.Announcements.Announcement;
-import io.numaresources.health.Announcements.Urgency;
-import io.numaresources.health.NodeHealth;
-import io.numaresources.health.Restart;
-import io.numaresources.health.Survey;
-import io.numaresources.operator.cluster.Events;
-import io.numaresources.serving.TokenBucket;
+import io.numaresources.health.nodes.NodeEventRules;
+import io.numaresources.health.nodes.NodeEventRules.Announcement;
+import io.numaresources.health.nodes.NodeEventRules.Urgency;
+import io.numaresources.health.nodes.NodeHealth;
+import io.numaresources.health.nodes.NodeHealthTracker;
+import io.numaresources.health.nodes.RestartImpact;
+import io.numaresources.operator.cluster.EventRecorder;
+import io.numaresources.runtime.TokenBucket;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.HashMap;
@@ -26,7 +26,7 @@ public final class NodeEvents {
     private static final int BURST = 25;
     private static final Duration INTERVAL = Duration.ofSeconds(2);
 
-    private final Events events;
+    private final EventRecorder events;
     private final BooleanSupplier leading;
     private final InstantSource clock;
     private final Map<String, NodeHealth> told = new HashMap<>();
@@ -36,24 +36,24 @@ public final class NodeEvents {
     private final TokenBucket urgent = new TokenBucket(BURST, INTERVAL);
     private final TokenBucket routine = new TokenBucket(BURST, INTERVAL);
 
-    public NodeEvents(Events events, BooleanSupplier leading, InstantSource clock) {
+    public NodeEvents(EventRecorder events, BooleanSupplier leading, InstantSource clock) {
         this.events = events;
         this.leading = leading;
         this.clock = clock;
     }
 
     /** A standby keeps the names until it leads. */
-    void announce(Set<String> changed, Survey survey) {
+    void announce(Set<String> changed, NodeHealthTracker tracker) {
         untold.addAll(changed);
         if (leading.getAsBoolean()) {
-            untold.forEach(name -> survey.node(name).ifPresentOrElse(this::announce, () -> told.remove(name)));
+            untold.forEach(name -> tracker.node(name).ifPresentOrElse(this::announce, () -> told.remove(name)));
             untold.clear();
         }
     }
 
     private void announce(NodeHealth node) {
         if (node.state() != NodeHealth.State.Pending) {
-            for (Announcement news : Announcements.between(told.put(node.name(), node), node)) {
+            for (Announcement news : NodeEventRules.between(told.put(node.name(), node), node)) {
                 if ((news.urgency() == Urgency.URGENT ? urgent : routine).tryTake(clock.instant())) {
                     Thread.startVirtualThread(() -> send(news, subject(news, node)));
                 }
@@ -71,7 +71,7 @@ public final class NodeEvents {
 
     /** The pod that the news is of, or else the Node, or else the report that has outlived it. */
     private static HasMetadata subject(Announcement news, NodeHealth node) {
-        Restart.Victim victim = news.pod();
+        RestartImpact.Victim victim = news.pod();
         HasMetadata subject =
                 victim != null ? new Pod() : node.uid().isEmpty() ? new NodeResourceTopology() : new Node();
         subject.setMetadata(new ObjectMetaBuilder()

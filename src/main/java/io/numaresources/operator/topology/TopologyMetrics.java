@@ -2,10 +2,10 @@ package io.numaresources.operator.topology;
 
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.numaresources.admission.Quantities;
-import io.numaresources.health.ClusterHealth;
-import io.numaresources.health.Fault;
-import io.numaresources.health.NodeHealth;
+import io.numaresources.health.nodes.ClusterHealth;
+import io.numaresources.health.nodes.NodeFault;
+import io.numaresources.health.nodes.NodeHealth;
+import io.numaresources.k8s.Quantities;
 import java.time.InstantSource;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +20,7 @@ final class TopologyMetrics {
         for (NodeHealth.State state : NodeHealth.State.values()) {
             gauge("nodes", "Nodes in each state", all -> all.count(state), "state", state.name());
         }
-        for (Fault fault : Fault.values()) {
+        for (NodeFault fault : NodeFault.values()) {
             gauge(
                     "faults",
                     "Nodes with each fault",
@@ -32,7 +32,7 @@ final class TopologyMetrics {
                 "report.lag.seconds",
                 "The longest that a report has now failed to cover a bound pod",
                 all -> all.reportLag(clock.instant()).toSeconds());
-        gauge("refused.pods", "Pods of any scheduler that kubelets recently refused", ClusterHealth::refusals);
+        gauge("refused.pods", "Pods of any scheduler that kubelets recently refused", ClusterHealth::rejections);
         gauge(
                 "restart.risk.pods",
                 "Pods that a kubelet restart would kill",

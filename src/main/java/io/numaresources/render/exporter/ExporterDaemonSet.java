@@ -20,11 +20,11 @@ import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.fabric8.kubernetes.api.model.apps.DaemonSetBuilder;
 import io.numaresources.api.ExporterSettings;
-import io.numaresources.api.KubernetesVersion;
 import io.numaresources.api.NUMAResourcesOperatorSpec;
 import io.numaresources.api.Names;
 import io.numaresources.api.ObjectName;
-import io.numaresources.placement.NodeFacts;
+import io.numaresources.k8s.KubernetesVersion;
+import io.numaresources.k8s.NodeSummary;
 import io.numaresources.render.MetricsCertificate;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,11 +34,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The DaemonSet of one node group. */
-public record ExporterDaemonSet(ExporterGroup group, String image, NUMAResourcesOperatorSpec spec, Site site) {
+public record ExporterDaemonSet(
+        ResolvedNodeGroup group, String image, NUMAResourcesOperatorSpec spec, ExporterRenderContext site) {
     /** OpenShift's operator uses this selector for every group, so its DaemonSets can be taken over in place. */
     public static final Map<String, String> LABELS = Map.of(Names.EXPORTER_LABEL, Names.EXPORTER_LABEL_VALUE);
 
-    static final Selector LINUX = Selector.of(Map.of("kubernetes.io/os", "linux"));
+    static final NodeLabelSelector LINUX = NodeLabelSelector.of(Map.of("kubernetes.io/os", "linux"));
     private static final int FIRST_MINOR_WITH_CONFIGZ = 33;
     private static final String OPENSHIFT_KUBELET_CONFIG = "/etc/kubernetes/kubelet.conf";
 
@@ -80,11 +81,11 @@ public record ExporterDaemonSet(ExporterGroup group, String image, NUMAResources
                 .withLabels(LABELS)
                 .withAnnotations(
                         site.platform().openShift()
-                                ? Map.of("openshift.io/required-scc", ExporterAccess.CONSTRAINTS)
+                                ? Map.of("openshift.io/required-scc", ExporterPermissions.CONSTRAINTS)
                                 : Map.of())
                 .endMetadata()
                 .withNewSpec()
-                .withServiceAccountName(ExporterAccess.ACCOUNT)
+                .withServiceAccountName(ExporterPermissions.ACCOUNT)
                 .withPriorityClassName("system-node-critical")
                 .withEnableServiceLinks(false)
                 .withImagePullSecrets(requireNonNullElse(spec.imagePullSecrets(), List.of()))
@@ -140,7 +141,7 @@ public record ExporterDaemonSet(ExporterGroup group, String image, NUMAResources
                 .endSeccompProfile()
                 .withSeLinuxOptions(
                         site.platform().openShift()
-                                ? new SELinuxOptions("s0", null, ExporterAccess.SELINUX_TYPE, null)
+                                ? new SELinuxOptions("s0", null, ExporterPermissions.SELINUX_TYPE, null)
                                 : null)
                 .endSecurityContext()
                 .build();
@@ -187,7 +188,7 @@ public record ExporterDaemonSet(ExporterGroup group, String image, NUMAResources
     private boolean anyKubeletLacksConfigz() {
         return site.platform().minor() < FIRST_MINOR_WITH_CONFIGZ
                 || group.nodes().stream()
-                        .map(NodeFacts::kubeletVersion)
+                        .map(NodeSummary::kubeletVersion)
                         .map(KubernetesVersion::minorOf)
                         .anyMatch(minor -> minor > 0 && minor < FIRST_MINOR_WITH_CONFIGZ);
     }
@@ -195,7 +196,7 @@ public record ExporterDaemonSet(ExporterGroup group, String image, NUMAResources
     private @Nullable Affinity affinity() {
         List<List<NodeSelectorRequirement>> terms =
                 List.of(group.membership().nodes().expressions());
-        for (Selector other : group.yieldsTo()) {
+        for (NodeLabelSelector other : group.yieldsTo()) {
             terms = terms.stream()
                     .flatMap(term -> other.waysOut().stream()
                             .map(way ->

@@ -8,8 +8,8 @@ import io.numaresources.api.NUMAResourcesOperatorStatus.Group;
 import io.numaresources.api.NUMAResourcesOperatorStatus.Pool;
 import io.numaresources.api.ObjectName;
 import io.numaresources.api.RelatedObject;
-import io.numaresources.health.ExporterConditions;
-import io.numaresources.health.ExporterProblem;
+import io.numaresources.health.exporters.DegradedCause;
+import io.numaresources.health.exporters.ExporterConditions;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -20,7 +20,7 @@ public final class ExporterStatus {
     private ExporterStatus() {}
 
     public static NUMAResourcesOperatorStatus of(
-            GroupPlan plan, List<DaemonSet> live, List<Condition> conditions, Site site) {
+            GroupPlan plan, List<DaemonSet> live, List<Condition> conditions, ExporterRenderContext site) {
         List<ObjectName> daemonSets = live.stream()
                 .map(each -> new ObjectName(site.namespace(), each.getMetadata().getName()))
                 .toList();
@@ -50,8 +50,8 @@ public final class ExporterStatus {
 
     /** After a pass that saw nothing: the lists stay as they were, and nothing is claimed to work. */
     public static NUMAResourcesOperatorStatus failed(@Nullable NUMAResourcesOperatorStatus last, String cause) {
-        var problem = new ExporterProblem(
-                ExporterProblem.Reason.InternalError, "The operator keeps failing to check the exporters: " + cause);
+        var problem = new DegradedCause(
+                DegradedCause.Reason.InternalError, "The operator keeps failing to check the exporters: " + cause);
         List<Condition> conditions =
                 new ExporterConditions(List.of(), List.of(problem), List.of(), List.of(), false).conditions();
         return last == null
@@ -73,7 +73,7 @@ public final class ExporterStatus {
                 .toList();
     }
 
-    private static Stream<MachineConfigPool> poolOf(ExporterGroup group) {
+    private static Stream<MachineConfigPool> poolOf(ResolvedNodeGroup group) {
         return Optional.ofNullable(group.membership().pool()).stream();
     }
 }

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.numaresources.api.NUMAResourcesOperatorSpec;
 import io.numaresources.api.NodeGroup;
-import io.numaresources.api.NodeMatching;
-import io.numaresources.health.ExporterProblem;
-import io.numaresources.health.ExporterProblem.Reason;
-import io.numaresources.health.ExporterProgress;
-import io.numaresources.placement.NodeFacts;
+import io.numaresources.health.exporters.DegradedCause;
+import io.numaresources.health.exporters.DegradedCause.Reason;
+import io.numaresources.health.exporters.ExporterProgress;
+import io.numaresources.k8s.NodeMatching;
+import io.numaresources.k8s.NodeSummary;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -20,7 +20,8 @@ import java.util.stream.Stream;
  *
  * @param notes settings that were accepted but do not apply
  */
-public record GroupPlan(String image, List<ExporterGroup> groups, List<ExporterProblem> problems, List<String> notes) {
+public record GroupPlan(
+        String image, List<ResolvedNodeGroup> groups, List<DegradedCause> problems, List<String> notes) {
     static final int MAX_GROUPS = 256;
 
     /** Keeping out of other groups takes one affinity term for each combination of their requirements. */
@@ -29,7 +30,7 @@ public record GroupPlan(String image, List<ExporterGroup> groups, List<ExporterP
     private static final String SELINUX_POLICY = "config.node.openshift-kni.io/selinux-policy";
     private static final NodeGroup DEFAULTS = new NodeGroup(null, null, null, null, null, null, null, null, null);
 
-    public static GroupPlan of(NUMAResourcesOperatorSpec spec, Site site) {
+    public static GroupPlan of(NUMAResourcesOperatorSpec spec, ExporterRenderContext site) {
         var plan = new GroupPlan(imageFor(spec, site), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         String asked = requireNonNullElse(spec.imageSpec(), "");
         if (!asked.isEmpty() && !asked.equals(plan.image)) {
@@ -71,21 +72,21 @@ public record GroupPlan(String image, List<ExporterGroup> groups, List<ExporterP
                                 existing.getSpec().getTemplate().getSpec(), node.name(), node.labels()));
     }
 
-    /** The plan after the API server has refused one group's DaemonSet. */
-    public GroupPlan without(ExporterGroup refused) {
-        var error = new ExporterProblem(
-                Reason.ValidationErrorUnderNodeGroups, "Node group " + refused.name() + " is refused.");
+    /** The plan after the API server has rejected one group's DaemonSet. */
+    public GroupPlan without(ResolvedNodeGroup rejected) {
+        var error = new DegradedCause(
+                Reason.ValidationErrorUnderNodeGroups, "Node group " + rejected.name() + " is refused.");
         return new GroupPlan(
                 image,
                 groups.stream()
-                        .filter(group -> !group.name().equals(refused.name()))
+                        .filter(group -> !group.name().equals(rejected.name()))
                         .toList(),
                 Stream.concat(problems.stream(), Stream.of(error)).toList(),
                 notes);
     }
 
     /** Groups that have nodes, but whose DaemonSets may run on none of them. */
-    public List<ExporterProblem> keptOffTheirNodes(List<DaemonSet> live) {
+    public List<DegradedCause> keptOffTheirNodes(List<DaemonSet> live) {
         List<String> idle = live.stream()
                 .map(ExporterProgress::of)
                 .filter(ExporterProgress::runsNowhere)
@@ -95,24 +96,29 @@ public record GroupPlan(String image, List<ExporterGroup> groups, List<ExporterP
                 .filter(group -> idle.contains(group.daemonSetName()))
                 // Without such taints, the DaemonSet's controller has only not seen the nodes yet.
                 .filter(group -> !group.barringTaints().isEmpty())
-                .map(group -> new ExporterProblem(
+                .map(group -> new DegradedCause(
                         Reason.NoMatchingNodes,
                         "Every node of group \"%s\" has a taint that its exporters do not tolerate (%s). Add it to the group's config.tolerations."
-                                .formatted(group.name(), ExporterProblem.some(group.barringTaints()))))
+                                .formatted(group.name(), DegradedCause.some(group.barringTaints()))))
                 .toList();
     }
 
-    private static String imageFor(NUMAResourcesOperatorSpec spec, Site site) {
+    private static String imageFor(NUMAResourcesOperatorSpec spec, ExporterRenderContext site) {
         String asked = requireNonNullElse(spec.imageSpec(), "");
         return site.otherImagesAllowed() && !asked.isEmpty() ? asked : site.image();
     }
 
-    private void add(String where, NodeGroup group, NUMAResourcesOperatorSpec spec, Site site, boolean everywhere) {
+    private void add(
+            String where,
+            NodeGroup group,
+            NUMAResourcesOperatorSpec spec,
+            ExporterRenderContext site,
+            boolean everywhere) {
         Consumer<String> error = text -> report(Reason.ValidationErrorUnderNodeGroups, where + " " + text);
         int before = problems.size();
         GroupSettings settings = GroupSettings.of(group, spec, error);
         boolean usable = problems.size() == before;
-        for (Membership membership : everywhere ? List.of(Membership.ALL) : Membership.of(group, site, error)) {
+        for (GroupNodes membership : everywhere ? List.of(GroupNodes.ALL) : GroupNodes.of(group, site, error)) {
             if (groups.stream().anyMatch(earlier -> earlier.name().equals(membership.name()))) {
                 error.accept("chooses \"%s\", as an earlier group does. Remove or rename one of them."
                         .formatted(membership.name()));
@@ -126,21 +132,22 @@ public record GroupPlan(String image, List<ExporterGroup> groups, List<ExporterP
         }
     }
 
-    private void claimNodes(Membership membership, GroupSettings settings, Site site, Consumer<String> error) {
-        List<NodeFacts> nodes = new ArrayList<>(site.linuxNodes(membership.nodes()));
+    private void claimNodes(
+            GroupNodes membership, GroupSettings settings, ExporterRenderContext site, Consumer<String> error) {
+        List<NodeSummary> nodes = new ArrayList<>(site.linuxNodes(membership.nodes()));
         if (nodes.isEmpty()) {
             report(
                     Reason.NoMatchingNodes,
                     "Node group \"%s\" is empty: no Linux node %s. Label the nodes or correct the group."
                             .formatted(membership.name(), membership.sought()));
         }
-        List<Selector> yieldsTo = new ArrayList<>();
+        List<NodeLabelSelector> yieldsTo = new ArrayList<>();
         long terms = 1;
-        for (ExporterGroup earlier : groups) {
-            Selector theirs = earlier.membership().nodes();
+        for (ResolvedNodeGroup earlier : groups) {
+            NodeLabelSelector theirs = earlier.membership().nodes();
             List<String> shared = nodes.stream()
                     .filter(node -> theirs.matches(node.labels()))
-                    .map(NodeFacts::name)
+                    .map(NodeSummary::name)
                     .toList();
             if (shared.isEmpty()) {
                 continue;
@@ -148,7 +155,7 @@ public record GroupPlan(String image, List<ExporterGroup> groups, List<ExporterP
             report(
                     Reason.OverlappingNodeGroups,
                     "Node groups \"%s\" and \"%s\" both choose %s. Only the first runs an exporter there; make their selectors exclude each other."
-                            .formatted(earlier.name(), membership.name(), ExporterProblem.some(shared)));
+                            .formatted(earlier.name(), membership.name(), DegradedCause.some(shared)));
             nodes.removeIf(node -> theirs.matches(node.labels()));
             yieldsTo.add(theirs);
             terms *= theirs.waysOut().size();
@@ -161,10 +168,10 @@ public record GroupPlan(String image, List<ExporterGroup> groups, List<ExporterP
                 return;
             }
         }
-        groups.add(new ExporterGroup(membership, settings, List.copyOf(yieldsTo), List.copyOf(nodes)));
+        groups.add(new ResolvedNodeGroup(membership, settings, List.copyOf(yieldsTo), List.copyOf(nodes)));
     }
 
     private void report(Reason reason, String message) {
-        problems.add(new ExporterProblem(reason, message));
+        problems.add(new DegradedCause(reason, message));
     }
 }

@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Lets Prometheus find all three roles. */
+/** The Services and the ServiceMonitor by which Prometheus finds all three roles. */
 public final class Monitoring {
     static final Map<String, String> OPERATOR_LABELS = Map.of("app", "numaresources-operator");
 
@@ -23,7 +23,7 @@ public final class Monitoring {
 
     private Monitoring() {}
 
-    public static List<HasMetadata> render(Site site) {
+    public static List<HasMetadata> render(ExporterRenderContext site) {
         List<HasMetadata> objects = new ArrayList<>(List.of(
                 service(site, OPERATOR_SERVICE, "numaresources-operator", OPERATOR_LABELS),
                 service(
@@ -42,7 +42,7 @@ public final class Monitoring {
         return objects;
     }
 
-    private static Service service(Site site, String name, String job, Map<String, String> pods) {
+    private static Service service(ExporterRenderContext site, String name, String job, Map<String, String> pods) {
         return new ServiceBuilder()
                 .withNewMetadataLike(site.named(name))
                 .addToLabels(JOB, job)
@@ -64,7 +64,7 @@ public final class Monitoring {
                 .build();
     }
 
-    private static HasMetadata serviceMonitor(Site site) {
+    private static HasMetadata serviceMonitor(ExporterRenderContext site) {
         Map<String, Object> endpoint = Map.of(
                 "port",
                 PORT,
@@ -89,7 +89,7 @@ public final class Monitoring {
     }
 
     /** OpenShift's service CA always signs. Elsewhere the operator cannot tell, as it may read no Secret. */
-    private static Map<String, Object> tlsConfig(Site site) {
+    private static Map<String, Object> tlsConfig(ExporterRenderContext site) {
         return site.platform().openShift()
                 ? Map.of(
                         "serverName", "%s.%s.svc".formatted(OPERATOR_SERVICE, site.namespace()),

@@ -9,21 +9,24 @@ import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyIngressRule;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyPort;
 import io.numaresources.api.Names;
 import io.numaresources.api.Platform;
-import io.numaresources.placement.NodeFacts;
+import io.numaresources.k8s.NodeSummary;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Lets the exporters and the operator reach the API server and be scraped, and the exporters reach kubelets. */
+/**
+ * The NetworkPolicies that let the exporters and the operator reach the API server and be scraped, and the exporters
+ * reach kubelets.
+ */
 public final class NetworkPolicies {
 
     private NetworkPolicies() {}
 
     /** What is allowed comes before what denies, so that no connection is cut in between. */
-    public static List<HasMetadata> render(Site site) {
+    public static List<HasMetadata> render(ExporterRenderContext site) {
         List<Integer> api = site.platform().apiServerPorts();
         List<Integer> apiAndKubelets = Stream.concat(
-                        api.stream(), site.nodes().stream().map(NodeFacts::kubeletPort))
+                        api.stream(), site.nodes().stream().map(NodeSummary::kubeletPort))
                 .distinct()
                 .sorted()
                 .toList();
@@ -45,7 +48,7 @@ public final class NetworkPolicies {
     }
 
     private static NetworkPolicy policy(
-            Site site, String name, Map<String, String> pods, List<Integer> in, List<Integer> out) {
+            ExporterRenderContext site, String name, Map<String, String> pods, List<Integer> in, List<Integer> out) {
         return new NetworkPolicyBuilder()
                 .withMetadata(site.named(name))
                 .withNewSpec()

@@ -9,9 +9,9 @@ import io.fabric8.kubernetes.api.model.ResourceRequirementsBuilder;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.batch.v1.JobBuilder;
 import io.fabric8.kubernetes.api.model.coordination.v1.LeaseBuilder;
-import io.numaresources.compat.Fit;
-import io.numaresources.compat.Releases;
-import io.numaresources.compat.Settings;
+import io.numaresources.compat.ImageConfiguration;
+import io.numaresources.compat.SchedulerReleases;
+import io.numaresources.compat.SchedulerSettings;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -34,7 +34,7 @@ public final class GateJobs {
     private GateJobs() {}
 
     /** Asks the image for its version, at every path. */
-    public static List<HasMetadata> identify(String name, Settings settings, Site site) {
+    public static List<HasMetadata> identify(String name, SchedulerSettings settings, SchedulerRenderContext site) {
         List<Container> containers = BINARIES.entrySet().stream()
                 .map(binary -> RestrictedPod.container(
                                 binary.getKey(), settings.image().toString())
@@ -48,11 +48,12 @@ public final class GateJobs {
     }
 
     /** Has the image read the rendered flags and configuration and construct its plugins, with no API server. */
-    public static List<HasMetadata> probe(String name, Candidate candidate) {
+    public static List<HasMetadata> probe(String name, RevisionInputs candidate) {
         PodSpecBuilder pod = offline(candidate.settings(), candidate.site())
                 .withVolumes(RestrictedPod.configVolume(name))
                 .withContainers(SchedulerPod.scheduler(candidate)
-                        .removeMatchingFromEnv(variable -> variable.getName().equals(Fit.STATUS_DUMP_VARIABLE))
+                        .removeMatchingFromEnv(
+                                variable -> variable.getName().equals(ImageConfiguration.STATUS_DUMP_VARIABLE))
                         .addToArgs("--secure-port=0", "--master=https://127.0.0.1:1", "--write-config-to=/dev/stdout")
                         .withResources(probeResources())
                         .build());
@@ -62,19 +63,20 @@ public final class GateJobs {
     }
 
     /** Runs the real pod under a private scheduler name and lease, which it takes only once its caches have synced. */
-    public static List<HasMetadata> trial(String name, Candidate candidate) {
-        PodSpecBuilder pod = SchedulerPod.spec(candidate, name, Settings.TRIAL_NAME, Settings.TRIAL_NAME)
+    public static List<HasMetadata> trial(String name, RevisionInputs candidate) {
+        PodSpecBuilder pod = SchedulerPod.spec(
+                        candidate, name, SchedulerSettings.TRIAL_NAME, SchedulerSettings.TRIAL_NAME)
                 .withRestartPolicy("OnFailure");
         return List.of(
                 new LeaseBuilder()
-                        .withMetadata(candidate.site().metadata(Settings.TRIAL_NAME, SchedulerNames.TRIAL))
+                        .withMetadata(candidate.site().metadata(SchedulerSettings.TRIAL_NAME, SchedulerNames.TRIAL))
                         .build(),
                 candidate.site().configMap(name, SchedulerNames.TRIAL, SchedulerConfig.trial(candidate)),
                 job(name, SchedulerNames.TRIAL, pod, candidate.settings(), candidate.site()));
     }
 
     /** The ServiceAccount lends its pull secrets and nothing else. */
-    private static PodSpecBuilder offline(Settings settings, Site site) {
+    private static PodSpecBuilder offline(SchedulerSettings settings, SchedulerRenderContext site) {
         return RestrictedPod.spec(settings, site)
                 .withAutomountServiceAccountToken(false)
                 .withRestartPolicy("Never");
@@ -89,7 +91,8 @@ public final class GateJobs {
                 .build();
     }
 
-    private static Job job(String name, String app, PodSpecBuilder pod, Settings settings, Site site) {
+    private static Job job(
+            String name, String app, PodSpecBuilder pod, SchedulerSettings settings, SchedulerRenderContext site) {
         long lifetime = settings.rolloutDeadline()
                 .plus(settings.probeDeadline())
                 .plus(GRACE)
@@ -113,7 +116,7 @@ public final class GateJobs {
 
     private static Map<String, String> binaries() {
         Map<String, String> binaries = new LinkedHashMap<>();
-        Releases.all()
+        SchedulerReleases.all()
                 .forEach(release -> binaries.put(release.binary().substring(1).replace('/', '-'), release.binary()));
         binaries.put("entrypoint", "");
         return Collections.unmodifiableMap(binaries);

@@ -6,7 +6,7 @@ import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import io.fabric8.kubernetes.api.model.VolumeMount;
 import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
-import io.numaresources.compat.Settings;
+import io.numaresources.compat.SchedulerSettings;
 import java.util.List;
 
 /** What scheduler, trial and probe pods share: their placement, and Pod Security's restricted level. */
@@ -19,8 +19,8 @@ final class RestrictedPod {
 
     private RestrictedPod() {}
 
-    static PodSpecBuilder spec(Settings settings, Site site) {
-        // Scheduler images run as root unless told otherwise. OpenShift assigns a UID itself and refuses any other.
+    static PodSpecBuilder spec(SchedulerSettings settings, SchedulerRenderContext site) {
+        // Scheduler images run as root unless told otherwise. OpenShift assigns a UID itself and rejects any other.
         Long user = site.platform().openShift() ? null : USER;
         return new PodSpecBuilder()
                 .withServiceAccountName(SchedulerNames.SCHEDULER)

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An image with its configuration, pod and rights, frozen as text and named by that text's hash. The text is kept in
+ * An image with its configuration, pod and permissions, frozen as text and named by that text's hash. The text is kept in
  * the cluster, so a later operator, which would render something else, can still repair it and return to it.
  */
 public record Revision(String name, String text, Content content) {
@@ -69,7 +69,7 @@ public record Revision(String name, String text, Content content) {
                 deployment.getSpec().getReplicas(),
                 "",
                 template,
-                SchedulerRights.all())));
+                SchedulerPermissions.all())));
     }
 
     public static Stream<Revision> storedIn(ConfigMap configMap) {

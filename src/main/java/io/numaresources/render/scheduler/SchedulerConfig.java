@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.numaresources.api.ExtenderSettings;
 import io.numaresources.api.Names;
-import io.numaresources.compat.Fit;
-import io.numaresources.compat.Release;
-import io.numaresources.compat.Settings;
+import io.numaresources.compat.ImageConfiguration;
+import io.numaresources.compat.SchedulerRelease;
+import io.numaresources.compat.SchedulerSettings;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongUnaryOperator;
@@ -25,20 +25,20 @@ final class SchedulerConfig {
 
     private SchedulerConfig() {}
 
-    static String live(Candidate candidate) {
+    static String live(RevisionInputs candidate) {
         return PlainYaml.of(tree(candidate, candidate.settings().schedulerName(), SchedulerNames.LEASE, false));
     }
 
-    static String trial(Candidate candidate) {
-        return PlainYaml.of(tree(candidate, Settings.TRIAL_NAME, Settings.TRIAL_NAME, false));
+    static String trial(RevisionInputs candidate) {
+        return PlainYaml.of(tree(candidate, SchedulerSettings.TRIAL_NAME, SchedulerSettings.TRIAL_NAME, false));
     }
 
     /** The live configuration, less only what would make the scheduler wait for an API server. */
-    static String probe(Candidate candidate) {
+    static String probe(RevisionInputs candidate) {
         return PlainYaml.of(tree(candidate, candidate.settings().schedulerName(), SchedulerNames.LEASE, true));
     }
 
-    private static ObjectNode tree(Candidate candidate, String schedulerName, String lease, boolean offline) {
+    private static ObjectNode tree(RevisionInputs candidate, String schedulerName, String lease, boolean offline) {
         ObjectNode config = Digest.JSON
                 .createObjectNode()
                 .put("apiVersion", "kubescheduler.config.k8s.io/v1")
@@ -83,7 +83,7 @@ final class SchedulerConfig {
     }
 
     /** The extender's scores are coarse. One in-tree plugin breaks its ties, by the same strategy. */
-    private static void resourceScoring(ObjectNode profile, Settings settings) {
+    private static void resourceScoring(ObjectNode profile, SchedulerSettings settings) {
         boolean balanced = settings.strategy() == ExtenderSettings.Strategy.BalancedAllocation;
         profile.withArray("/plugins/score/disabled").addObject().put("name", balanced ? FIT : BALANCED);
         if (balanced) {
@@ -98,20 +98,20 @@ final class SchedulerConfig {
         resources(strategy, settings.weights(), weight -> Math.max(1, weight * MAX_RESOURCE_WEIGHT / largest));
     }
 
-    private static void topologyPlugin(ObjectNode profile, Candidate candidate, boolean offline) {
+    private static void topologyPlugin(ObjectNode profile, RevisionInputs candidate, boolean offline) {
         // A plugin that is not enabled still has its arguments decoded.
-        if (!offline || !candidate.fit().capabilities().has(Release.Trait.pluginNeedsServer)) {
-            profile.withArray("/plugins/multiPoint/enabled").addObject().put("name", Release.TOPOLOGY_PLUGIN);
+        if (!offline || !candidate.fit().capabilities().has(SchedulerRelease.Trait.pluginNeedsServer)) {
+            profile.withArray("/plugins/multiPoint/enabled").addObject().put("name", SchedulerRelease.TOPOLOGY_PLUGIN);
         }
-        ObjectNode arguments = arguments(profile, Release.TOPOLOGY_PLUGIN);
+        ObjectNode arguments = arguments(profile, SchedulerRelease.TOPOLOGY_PLUGIN);
         ObjectNode strategy = arguments
                 .putObject("scoringStrategy")
                 .put("type", candidate.settings().strategy().name());
         resources(strategy, candidate.settings().weights(), weight -> weight);
-        for (Fit.Argument argument : candidate.fit().arguments()) {
+        for (ImageConfiguration.Argument argument : candidate.fit().arguments()) {
             String[] path = argument.path().split("\\.", 2);
             ObjectNode parent = path.length == 1 ? arguments : arguments.withObjectProperty(path[0]);
-            boolean cacheOff = offline && argument.path().equals(Fit.RESYNC_PERIOD);
+            boolean cacheOff = offline && argument.path().equals(ImageConfiguration.RESYNC_PERIOD);
             parent.set(path[path.length - 1], Digest.JSON.valueToTree(cacheOff ? 0 : argument.value()));
         }
     }

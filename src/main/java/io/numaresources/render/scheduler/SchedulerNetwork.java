@@ -10,11 +10,13 @@ import io.numaresources.api.Names;
 import io.numaresources.render.exporter.NetworkPolicies;
 import java.util.List;
 
-/** Scheduler pods reach the API server and are scraped. Probe pods get no network at all. */
+/**
+ * The scheduler's NetworkPolicies. Its pods reach the API server and are scraped, and probe pods get no network at all.
+ */
 final class SchedulerNetwork {
     private SchedulerNetwork() {}
 
-    static List<HasMetadata> policies(Site site) {
+    static List<HasMetadata> policies(SchedulerRenderContext site) {
         // Allowing comes first, so that a running scheduler is never cut off in between.
         return List.of(
                 policy(site, "scheduler-egress-to-api-server", SchedulerNames.SCHEDULER, SchedulerNames.TRIAL)
@@ -46,7 +48,7 @@ final class SchedulerNetwork {
                         .build());
     }
 
-    private static NetworkPolicyBuilder policy(Site site, String name, String... apps) {
+    private static NetworkPolicyBuilder policy(SchedulerRenderContext site, String name, String... apps) {
         return new NetworkPolicyBuilder()
                 .withMetadata(site.metadata(name))
                 .withNewSpec()

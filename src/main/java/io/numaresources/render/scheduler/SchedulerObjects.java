@@ -27,8 +27,8 @@ public final class SchedulerObjects {
     private SchedulerObjects() {}
 
     /** What must exist before a pod of any of these revisions starts. */
-    public static List<HasMetadata> support(Site site, List<Revision> revisions) {
-        List<HasMetadata> objects = new ArrayList<>(SchedulerRights.objects(site, revisions));
+    public static List<HasMetadata> support(SchedulerRenderContext site, List<Revision> revisions) {
+        List<HasMetadata> objects = new ArrayList<>(SchedulerPermissions.objects(site, revisions));
         objects.addAll(SchedulerNetwork.policies(site));
         // The scheduler would make it too, but without an owner it would outlive the resource.
         objects.add(new LeaseBuilder()
@@ -38,7 +38,7 @@ public final class SchedulerObjects {
     }
 
     /** What a revision's pods mount. It cannot change, so an old pod that restarts reads what it always read. */
-    public static ConfigMap stored(Site site, Revision revision) {
+    public static ConfigMap stored(SchedulerRenderContext site, Revision revision) {
         return site.configMap(
                         Revision.configMapName(revision.name()),
                         SchedulerNames.SCHEDULER,
@@ -54,7 +54,8 @@ public final class SchedulerObjects {
      *
      * @param fallback the revision to return to; the running one if there is no other
      */
-    public static List<HasMetadata> running(Site site, Revision revision, Revision fallback, int replicas) {
+    public static List<HasMetadata> running(
+            SchedulerRenderContext site, Revision revision, Revision fallback, int replicas) {
         boolean inherited = revision.inherited() || fallback.inherited();
         List<HasMetadata> objects = new ArrayList<>();
         objects.add(deployment(site, revision, fallback, replicas, inherited));
@@ -72,7 +73,7 @@ public final class SchedulerObjects {
     }
 
     private static Deployment deployment(
-            Site site, Revision revision, Revision fallback, int replicas, boolean inherited) {
+            SchedulerRenderContext site, Revision revision, Revision fallback, int replicas, boolean inherited) {
         String texts = Stream.of(revision.text(), fallback.text()).distinct().collect(Collectors.joining("\n"));
         return new DeploymentBuilder()
                 .withMetadata(site.metadata(SchedulerNames.SCHEDULER)
@@ -105,7 +106,7 @@ public final class SchedulerObjects {
                 .build();
     }
 
-    public static PodDisruptionBudget disruptionBudget(Site site) {
+    public static PodDisruptionBudget disruptionBudget(SchedulerRenderContext site) {
         return new PodDisruptionBudgetBuilder()
                 .withMetadata(site.metadata(SchedulerNames.SCHEDULER))
                 .withNewSpec()

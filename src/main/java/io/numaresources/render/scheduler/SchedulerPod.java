@@ -17,22 +17,22 @@ import io.fabric8.kubernetes.api.model.ProbeBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.numaresources.api.ExtenderSettings;
 import io.numaresources.api.Names;
-import io.numaresources.compat.Fit;
-import io.numaresources.compat.Release;
-import io.numaresources.compat.Settings;
+import io.numaresources.compat.ImageConfiguration;
+import io.numaresources.compat.SchedulerRelease;
+import io.numaresources.compat.SchedulerSettings;
 import io.numaresources.render.MetricsCertificate;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** kube-scheduler with the extender beside it. */
+/** The pod template of kube-scheduler with the extender beside it. */
 final class SchedulerPod {
     private static final int SECURE_PORT = 10259;
     private static final String DUMP_VOLUME = "pfpstatus";
 
     private SchedulerPod() {}
 
-    static PodTemplateSpec live(Candidate candidate) {
+    static PodTemplateSpec live(RevisionInputs candidate) {
         Map<String, String> labels =
                 Map.of(SchedulerNames.APP, SchedulerNames.SCHEDULER, SchedulerNames.REVISION_LABEL, Revision.OWN_NAME);
         Map<String, String> annotations = new TreeMap<>(Map.of(
@@ -58,15 +58,15 @@ final class SchedulerPod {
                 .build();
     }
 
-    static PodSpecBuilder spec(Candidate candidate, String configMap, String schedulerName, String lease) {
-        Settings.Pods pods = candidate.settings().pods();
+    static PodSpecBuilder spec(RevisionInputs candidate, String configMap, String schedulerName, String lease) {
+        SchedulerSettings.Pods pods = candidate.settings().pods();
         ContainerBuilder scheduler = scheduler(candidate)
                 .withResources(pods.schedulerResources())
                 .addNewPort()
                 .withName("https")
                 .withContainerPort(SECURE_PORT)
                 .endPort();
-        boolean readyz = candidate.fit().capabilities().has(Release.Trait.readyz);
+        boolean readyz = candidate.fit().capabilities().has(SchedulerRelease.Trait.readyz);
         scheduler
                 .withReadinessProbe(readiness(readyz ? "/readyz" : "/healthz", SECURE_PORT, "HTTPS"))
                 .withLivenessProbe(liveness(readyz ? "/livez" : "/healthz", SECURE_PORT, "HTTPS"));
@@ -76,7 +76,7 @@ final class SchedulerPod {
                 .withShareProcessNamespace(true)
                 .withPriorityClassName(pods.priorityClass().isEmpty() ? null : pods.priorityClass())
                 .withVolumes(RestrictedPod.configVolume(configMap), MetricsCertificate.volume());
-        String dump = candidate.fit().variables().get(Fit.STATUS_DUMP_VARIABLE);
+        String dump = candidate.fit().variables().get(ImageConfiguration.STATUS_DUMP_VARIABLE);
         if (dump != null) {
             scheduler
                     .addNewVolumeMount()
@@ -95,7 +95,7 @@ final class SchedulerPod {
     }
 
     /** The command line and variables, which the probe tries too. */
-    static ContainerBuilder scheduler(Candidate candidate) {
+    static ContainerBuilder scheduler(RevisionInputs candidate) {
         return RestrictedPod.container(
                         SchedulerNames.SCHEDULER, candidate.image().reference())
                 .withCommand(RestrictedPod.command(candidate.image().binary()))
@@ -111,8 +111,8 @@ final class SchedulerPod {
                 .withVolumeMounts(RestrictedPod.configMount());
     }
 
-    private static Container extender(Candidate candidate, String schedulerName, String lease) {
-        Settings settings = candidate.settings();
+    private static Container extender(RevisionInputs candidate, String schedulerName, String lease) {
+        SchedulerSettings settings = candidate.settings();
         var extenderSettings = new ExtenderSettings(
                 schedulerName,
                 lease,

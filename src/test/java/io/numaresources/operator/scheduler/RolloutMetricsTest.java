@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.numaresources.health.Conditions;
-import io.numaresources.rollout.Step;
+import io.numaresources.rollout.state.RolloutEvent;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -15,7 +15,7 @@ class RolloutMetricsTest {
 
     @Test
     void everyStepCountsFromZero() {
-        metrics.count(new Step("Trial", "", false));
+        metrics.count(new RolloutEvent("Trial", "", false));
 
         assertThat(Stream.of("Trial", "RolledBack")
                         .map(step -> registry.get("numa.scheduler.rollout.steps")

@@ -12,7 +12,7 @@ import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.numaresources.api.NUMAResourcesOperatorSpec;
-import io.numaresources.placement.NodeFacts;
+import io.numaresources.k8s.NodeSummary;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,16 +31,16 @@ class ExporterGoldenTest {
             .disable(YAMLGenerator.Feature.SPLIT_LINES)
             .build();
 
-    record Input(Site site, NUMAResourcesOperatorSpec spec) {}
+    record Input(ExporterRenderContext site, NUMAResourcesOperatorSpec spec) {}
 
     /** The files give whole Nodes. */
     @JsonDeserialize(converter = FromNode.class)
     private interface ReadAsNode {}
 
-    static final class FromNode extends StdConverter<Node, NodeFacts> {
+    static final class FromNode extends StdConverter<Node, NodeSummary> {
         @Override
-        public NodeFacts convert(Node node) {
-            return NodeFacts.of(node);
+        public NodeSummary convert(Node node) {
+            return NodeSummary.of(node);
         }
     }
 
@@ -53,14 +53,14 @@ class ExporterGoldenTest {
     @ParameterizedTest
     @MethodSource("cases")
     void rendersAsRecorded(Path directory) throws IOException {
-        Input in = new KubernetesSerialization(new ObjectMapper().addMixIn(NodeFacts.class, ReadAsNode.class), true)
+        Input in = new KubernetesSerialization(new ObjectMapper().addMixIn(NodeSummary.class, ReadAsNode.class), true)
                 .unmarshal(Files.readString(directory.resolve("in.yaml")), Input.class);
         GroupPlan plan = GroupPlan.of(in.spec(), in.site());
         List<DaemonSet> daemonSets = plan.groups().stream()
                 .map(group -> new ExporterDaemonSet(group, plan.image(), in.spec(), in.site()).render())
                 .toList();
         List<Object> documents = new ArrayList<>(daemonSets);
-        documents.addAll(ExporterAccess.render(in.site()));
+        documents.addAll(ExporterPermissions.render(in.site()));
         documents.addAll(NetworkPolicies.render(in.site()));
         documents.addAll(Monitoring.render(in.site()));
         documents.add(Map.of(

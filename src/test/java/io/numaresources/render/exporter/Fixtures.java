@@ -7,7 +7,7 @@ import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.numaresources.api.MachineConfigPool;
 import io.numaresources.api.NUMAResourcesOperatorSpec;
 import io.numaresources.api.Platform;
-import io.numaresources.placement.NodeFacts;
+import io.numaresources.k8s.NodeSummary;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -43,17 +43,17 @@ final class Fixtures {
         return YAML.unmarshal(yaml, MachineConfigPool.class);
     }
 
-    static Site site(Node... nodes) {
+    static ExporterRenderContext site(Node... nodes) {
         return site(PLAIN, List.of(), nodes);
     }
 
-    static Site site(Platform platform, List<MachineConfigPool> pools, Node... nodes) {
-        return new Site(
+    static ExporterRenderContext site(Platform platform, List<MachineConfigPool> pools, Node... nodes) {
+        return new ExporterRenderContext(
                 "numaresources",
                 "example.com/operator:1",
                 false,
                 platform,
-                Stream.of(nodes).map(NodeFacts::of).toList(),
+                Stream.of(nodes).map(NodeSummary::of).toList(),
                 pools);
     }
 
@@ -62,7 +62,7 @@ final class Fixtures {
         return YAML.unmarshal("# spec\n" + yaml, NUMAResourcesOperatorSpec.class);
     }
 
-    static List<DaemonSet> daemonSets(String yaml, Site site) {
+    static List<DaemonSet> daemonSets(String yaml, ExporterRenderContext site) {
         GroupPlan plan = GroupPlan.of(spec(yaml), site);
         return plan.groups().stream()
                 .map(group -> new ExporterDaemonSet(group, plan.image(), spec(yaml), site).render())

@@ -13,9 +13,9 @@ import io.fabric8.kubernetes.api.model.Taint;
 import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.fabric8.kubernetes.api.model.apps.DaemonSetStatusBuilder;
 import io.numaresources.api.MachineConfigPool;
-import io.numaresources.health.ExporterProblem;
-import io.numaresources.health.ExporterProblem.Reason;
-import io.numaresources.placement.NodeFacts;
+import io.numaresources.health.exporters.DegradedCause;
+import io.numaresources.health.exporters.DegradedCause.Reason;
+import io.numaresources.k8s.NodeSummary;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -54,7 +54,7 @@ class GroupPlanTest {
                 spec("nodeGroups: [{poolName: good}, " + group + "]"),
                 site(node("n", "node-role.kubernetes.io/good=")));
 
-        assertThat(plan.groups()).extracting(ExporterGroup::name).containsExactly("good");
+        assertThat(plan.groups()).extracting(ResolvedNodeGroup::name).containsExactly("good");
         assertThat(plan.problems()).singleElement().satisfies(problem -> {
             assertThat(problem.reason()).isEqualTo(Reason.ValidationErrorUnderNodeGroups);
             assertThat(problem.message()).startsWith("spec.nodeGroups[1] ").contains(cause);
@@ -68,21 +68,22 @@ class GroupPlanTest {
         Node byRole = node("by-role", "node-role.kubernetes.io/worker=true");
 
         assertThat(nodesOf(site(OPENSHIFT, List.of(WORKER), inPool, hosted, byRole)))
-                .containsExactly(NodeFacts.of(inPool));
-        assertThat(nodesOf(site(inPool, hosted, byRole))).containsExactly(NodeFacts.of(hosted));
-        assertThat(nodesOf(site(inPool, byRole))).containsExactly(NodeFacts.of(byRole));
+                .containsExactly(NodeSummary.of(inPool));
+        assertThat(nodesOf(site(inPool, hosted, byRole))).containsExactly(NodeSummary.of(hosted));
+        assertThat(nodesOf(site(inPool, byRole))).containsExactly(NodeSummary.of(byRole));
     }
 
     @Test
     void aSelectorOfSeveralPoolsGivesADaemonSetForEach() {
-        Site site = site(OPENSHIFT, List.of(WORKER, CNF), node("a", "role=worker"), node("b", "role=cnf"));
+        ExporterRenderContext site =
+                site(OPENSHIFT, List.of(WORKER, CNF), node("a", "role=worker"), node("b", "role=cnf"));
 
         GroupPlan plan =
                 GroupPlan.of(spec("nodeGroups: [{machineConfigPoolSelector: {matchLabels: {tier: compute}}}]"), site);
 
         assertThat(plan.problems()).isEmpty();
         assertThat(plan.groups())
-                .extracting(ExporterGroup::daemonSetName)
+                .extracting(ResolvedNodeGroup::daemonSetName)
                 .containsExactly("numaresourcesoperator-cnf", "numaresourcesoperator-worker");
         assertThat(ExporterStatus.pausedPools(plan)).containsExactly("cnf");
     }
@@ -96,7 +97,7 @@ class GroupPlanTest {
         assertThat(plan.groups()).hasSize(1);
         assertThat(plan.problems())
                 .singleElement()
-                .extracting(ExporterProblem::message)
+                .extracting(DegradedCause::message)
                 .asString()
                 .contains("\"gpu\" is empty", "{a=b}");
     }
@@ -118,7 +119,7 @@ class GroupPlanTest {
         String intolerant = "nodeGroups: [{name: all, nodeSelector: {}, config: {tolerations: []}}]";
         assertThat(GroupPlan.of(spec(intolerant), site(tainted)).keptOffTheirNodes(List.of(idle)))
                 .singleElement()
-                .extracting(ExporterProblem::message)
+                .extracting(DegradedCause::message)
                 .asString()
                 .contains("(dedicated=ran:NoSchedule)", "config.tolerations");
     }
@@ -131,14 +132,14 @@ class GroupPlanTest {
 
         assertThat(plan.problems())
                 .singleElement()
-                .extracting(ExporterProblem::message)
+                .extracting(DegradedCause::message)
                 .asString()
                 .contains("\"gpu\" and \"ran\" both choose both.");
     }
 
     @Test
     void aMistakeInTheSpecRemovesOnlyExportersThatWouldBeDoubled() {
-        Site site = site(node("a", "pool=a"), node("b", "pool=b"));
+        ExporterRenderContext site = site(node("a", "pool=a"), node("b", "pool=b"));
         List<DaemonSet> old = daemonSets(
                 "nodeGroups: [{name: a, nodeSelector: {pool: a}}, {name: b, nodeSelector: {pool: b}}]", site);
         String renamed = "{name: new, nodeSelector: {pool: a}}";
@@ -151,21 +152,21 @@ class GroupPlanTest {
 
     @Test
     void anotherImageIsUsedOnlyWhereTheAdministratorAllowsIt() {
-        Site strict = site(node("n"));
-        Site lax =
-                new Site(strict.namespace(), strict.image(), true, strict.platform(), strict.nodes(), strict.pools());
+        ExporterRenderContext strict = site(node("n"));
+        ExporterRenderContext lax = new ExporterRenderContext(
+                strict.namespace(), strict.image(), true, strict.platform(), strict.nodes(), strict.pools());
 
-        GroupPlan refused = GroupPlan.of(spec("imageSpec: example.com/other:1"), strict);
+        GroupPlan rejected = GroupPlan.of(spec("imageSpec: example.com/other:1"), strict);
         GroupPlan allowed = GroupPlan.of(spec("imageSpec: example.com/other:1"), lax);
 
-        assertThat(refused.image()).isEqualTo(strict.image());
-        assertThat(refused.problems()).extracting(ExporterProblem::reason).containsExactly(Reason.CustomUserImage);
+        assertThat(rejected.image()).isEqualTo(strict.image());
+        assertThat(rejected.problems()).extracting(DegradedCause::reason).containsExactly(Reason.CustomUserImage);
         assertThat(allowed.image()).isEqualTo("example.com/other:1");
         assertThat(allowed.problems()).isEmpty();
     }
 
     @Test
-    void tooManyGroupsAreRefusedWithTheLimit() {
+    void tooManyGroupsAreRejectedWithTheLimit() {
         String groups = IntStream.rangeClosed(0, GroupPlan.MAX_GROUPS)
                 .mapToObj(i -> "{poolName: p" + i + "}")
                 .collect(Collectors.joining(", "));
@@ -175,12 +176,12 @@ class GroupPlanTest {
         assertThat(plan.groups()).isEmpty();
         assertThat(plan.problems())
                 .singleElement()
-                .extracting(ExporterProblem::message)
+                .extracting(DegradedCause::message)
                 .asString()
                 .contains("the limit is 256");
     }
 
-    private static List<NodeFacts> nodesOf(Site site) {
+    private static List<NodeSummary> nodesOf(ExporterRenderContext site) {
         return GroupPlan.of(spec("nodeGroups: [{poolName: worker}]"), site)
                 .groups()
                 .getFirst()

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.apps.DaemonSet;
-import io.numaresources.api.NodeMatching;
+import io.numaresources.k8s.NodeMatching;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;

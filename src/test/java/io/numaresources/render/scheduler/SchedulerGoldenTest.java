@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.fabric8.kubernetes.api.model.Container;
 import io.numaresources.api.Platform;
 import io.numaresources.compat.Golden;
-import io.numaresources.compat.Release;
-import io.numaresources.compat.Releases;
+import io.numaresources.compat.SchedulerRelease;
+import io.numaresources.compat.SchedulerReleases;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,17 +24,17 @@ import org.junit.jupiter.params.provider.MethodSource;
 class SchedulerGoldenTest {
     private static final Path GOLDEN = Path.of("src/test/resources/golden/scheduler");
 
-    static List<Release> releases() {
-        return Releases.all();
+    static List<SchedulerRelease> releases() {
+        return SchedulerReleases.all();
     }
 
     @ParameterizedTest(name = "{index}")
     @MethodSource("releases")
-    void eachReleaseGetsWhatItTakes(Release release) throws IOException {
+    void eachReleaseGetsWhatItTakes(SchedulerRelease release) throws IOException {
         String version =
                 release.version().equals("master") ? "0.%d.0+".formatted(release.kubernetes()) : release.version();
         String server = "v1.%d.0".formatted(Math.max(release.kubernetes(), Platform.OLDEST_MINOR));
-        Candidate candidate = Renderings.candidate("", version, server);
+        RevisionInputs candidate = Renderings.candidate("", version, server);
         assertThat(candidate.fit().capabilities().release()).isEqualTo(release);
         Revision.Content content = candidate.revision().content();
         Container scheduler = content.template().getSpec().getContainers().getFirst();
@@ -87,7 +87,7 @@ class SchedulerGoldenTest {
                 GOLDEN.resolve("every-field.yaml"), everything(Renderings.candidate(spec, "4.16", "v1.29.4", true), 3));
     }
 
-    private static String everything(Candidate candidate, int replicas) {
+    private static String everything(RevisionInputs candidate, int replicas) {
         Revision revision = candidate.revision();
         return Stream.of(
                         SchedulerObjects.support(candidate.site(), List.of(revision)),
@@ -104,7 +104,7 @@ class SchedulerGoldenTest {
                 .collect(Collectors.joining());
     }
 
-    private static String fileName(Release release) {
+    private static String fileName(SchedulerRelease release) {
         return release.name().toLowerCase(Locale.ROOT).replace(' ', '-') + ".yaml";
     }
 }

@@ -7,8 +7,8 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.rbac.ClusterRole;
 import io.fabric8.kubernetes.api.model.rbac.PolicyRule;
-import io.numaresources.compat.Release;
-import io.numaresources.compat.Schedulers;
+import io.numaresources.compat.SchedulerRelease;
+import io.numaresources.compat.SchedulerSpecs;
 import io.numaresources.packaging.Yaml;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -62,7 +62,7 @@ class SchedulerRenderingTest {
 
     @Test
     void theProbesConfigurationDiffersOnlyInTheCachesPeriod() {
-        Candidate candidate = Renderings.candidate("", "4.16", "v1.29.4");
+        RevisionInputs candidate = Renderings.candidate("", "4.16", "v1.29.4");
 
         assertThat(SchedulerConfig.probe(candidate))
                 .isEqualTo(SchedulerConfig.live(candidate)
@@ -74,13 +74,13 @@ class SchedulerRenderingTest {
     void aPluginThatWaitsForTheServerIsDecodedButNotConstructedByTheProbe() throws IOException {
         JsonNode profile = profile(SchedulerConfig.probe(Renderings.candidate("", "4.12", "v1.29.0")));
 
-        assertThat(profile.get("plugins").toString()).doesNotContain(Release.TOPOLOGY_PLUGIN);
-        assertThat(profile.get("pluginConfig").toString()).contains(Release.TOPOLOGY_PLUGIN);
+        assertThat(profile.get("plugins").toString()).doesNotContain(SchedulerRelease.TOPOLOGY_PLUGIN);
+        assertThat(profile.get("pluginConfig").toString()).contains(SchedulerRelease.TOPOLOGY_PLUGIN);
     }
 
     @Test
     void aStoredRevisionReadsBackAsTheSameAndAnEditedOneAsAnother() {
-        Candidate candidate = Renderings.candidate("", "4.16", "v1.29.4");
+        RevisionInputs candidate = Renderings.candidate("", "4.16", "v1.29.4");
         ConfigMap stored = SchedulerObjects.stored(candidate.site(), candidate.revision());
         assertThat(Revision.storedIn(stored)).containsExactly(candidate.revision());
 
@@ -97,12 +97,12 @@ class SchedulerRenderingTest {
         Set<String> held = Stream.of("operator/rbac.yaml", "operator/rbac-scheduler.yaml")
                 .flatMap(file -> Yaml.read(Path.of(file)).stream())
                 .filter(object -> object.get("kind").asText().equals("ClusterRole"))
-                .flatMap(role -> Schedulers.YAML.convertValue(role, ClusterRole.class).getRules().stream())
+                .flatMap(role -> SchedulerSpecs.YAML.convertValue(role, ClusterRole.class).getRules().stream())
                 .filter(rule -> rule.getResourceNames().isEmpty())
-                .flatMap(SchedulerRenderingTest::rights)
+                .flatMap(SchedulerRenderingTest::permissions)
                 .collect(Collectors.toSet());
 
-        assertThat(SchedulerRights.all().stream().flatMap(SchedulerRenderingTest::rights))
+        assertThat(SchedulerPermissions.all().stream().flatMap(SchedulerRenderingTest::permissions))
                 .isSubsetOf(held)
                 .noneMatch(right -> right.matches(".*(\\*|secrets|escalate).*"));
     }
@@ -125,12 +125,12 @@ class SchedulerRenderingTest {
     })
     void aRevisionGetsThePermissionsOfItsRelease(String image, String server, String right, boolean granted) {
         assertThat(Renderings.candidate("", image, server).revision().content().rules().stream()
-                        .flatMap(SchedulerRenderingTest::rights)
+                        .flatMap(SchedulerRenderingTest::permissions)
                         .anyMatch(right::equals))
                 .isEqualTo(granted);
     }
 
-    private static Stream<String> rights(PolicyRule rule) {
+    private static Stream<String> permissions(PolicyRule rule) {
         return rule.getApiGroups().stream()
                 .flatMap(group -> rule.getResources().stream().map(resource -> group + "/" + resource))
                 .flatMap(resource -> rule.getVerbs().stream().map(verb -> verb + " " + resource));

@@ -1,0 +1,106 @@
+package io.numaresources.explain;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import io.numaresources.k8s.Quantities;
+import io.numaresources.kubelet.pod.ContainerDemand;
+import io.numaresources.kubelet.pod.PodInfo;
+import io.numaresources.model.machine.Allocation;
+import io.numaresources.model.machine.Machine;
+import io.numaresources.model.machine.Zone;
+import io.numaresources.model.machine.ZoneSet;
+import io.numaresources.model.report.ForeignReport;
+import io.numaresources.model.report.ListedPod;
+import io.numaresources.model.report.Report;
+import io.numaresources.scheduling.cache.NodeInfo;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A pod and what it holds exclusively.
+ *
+ * @param zones empty if no report tells
+ * @param cpuIds in the kernel's list format, if a report tells
+ */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record PodAllocation(
+        String pod,
+        List<Integer> zones,
+        @Nullable String cpuIds,
+        Map<String, Long> amounts,
+        @Nullable String note) {
+
+    static List<PodAllocation> allOn(NodeInfo node) {
+        var holders = new ArrayList<PodAllocation>();
+        if (node.inputs().reading() instanceof Report report) {
+            report.pods().stream()
+                    .filter(pod -> pod.uid() == null || !pod.running().isEmpty())
+                    .forEach(pod -> holders.add(reported(pod, report.machine())));
+        } else if (node.inputs().reading() instanceof ForeignReport report) {
+            node.inputs().pods().stream()
+                    .filter(pod -> pod.isLive()
+                            && pod.demand().holdsOn(report.machine())
+                            && !node.uncovered().contains(pod))
+                    .forEach(pod -> holders.add(asked(pod, null)));
+        }
+        node.uncovered().forEach(pod -> holders.add(asked(pod, "not in the report yet")));
+        holders.sort(
+                Comparator.comparingInt((PodAllocation holder) -> holder.zones().isEmpty()
+                                ? Integer.MAX_VALUE
+                                : holder.zones().getFirst())
+                        .thenComparing(PodAllocation::pod));
+        return holders;
+    }
+
+    private static PodAllocation reported(ListedPod pod, Machine machine) {
+        Allocation held = pod.running();
+        var amounts = new TreeMap<String, Long>(Amounts.IN_ORDER);
+        ZoneSet zones = ZoneSet.NONE;
+        amounts.put(Quantities.CPU, (long) held.cpus().size());
+        for (Zone zone : machine.zones()) {
+            if (zone.cpus().intersects(held.cpus())) {
+                zones = zones.plus(ZoneSet.of(zone.id()));
+            }
+        }
+        for (var block : held.memory()) {
+            amounts.merge(block.resource(), block.bytes(), Long::sum);
+            zones = zones.plus(block.zones());
+        }
+        for (var devices : held.devices()) {
+            amounts.merge(devices.resource(), (long) devices.count(), Long::sum);
+            zones = zones.plus(devices.zones());
+        }
+        amounts.values().removeIf(amount -> amount == 0);
+        return new PodAllocation(
+                pod.name().toString(),
+                zones.stream().boxed().toList(),
+                held.cpus().isEmpty() ? null : held.cpus().toString(),
+                amounts,
+                note(pod).orElse(null));
+    }
+
+    private static Optional<String> note(ListedPod pod) {
+        int hidden = pod.running().cpus().size() - pod.listed().cpus().size();
+        if (hidden > 0) {
+            return Optional.of(hidden + " of the CPUs are left from init containers");
+        }
+        if (pod.uid() == null) {
+            return Optional.of("known to the kubelet only");
+        }
+        return pod.mirrored() ? Optional.of("static") : Optional.empty();
+    }
+
+    private static PodAllocation asked(PodInfo pod, @Nullable String note) {
+        ContainerDemand whole = pod.demand().whole();
+        var amounts = new TreeMap<String, Long>(Amounts.IN_ORDER);
+        amounts.put(Quantities.CPU, (long) whole.exclusiveCpus());
+        amounts.putAll(whole.pinnedMemory());
+        amounts.putAll(whole.extended());
+        amounts.values().removeIf(amount -> amount == 0);
+        return new PodAllocation(pod.name().toString(), List.of(), null, amounts, note);
+    }
+}

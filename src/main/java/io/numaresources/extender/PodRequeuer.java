@@ -1,0 +1,139 @@
+package io.numaresources.extender;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.MultiGauge;
+import io.micrometer.core.instrument.Tags;
+import io.numaresources.api.ExtenderSettings;
+import io.numaresources.api.Names;
+import io.numaresources.kubelet.pod.PodInfo;
+import io.numaresources.scheduling.cache.SchedulerCache;
+import io.numaresources.scheduling.requeue.UnschedulablePods;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The loop that makes kube-scheduler retry unschedulable pods when the cache changes. It also lets time pass in the
+ * cache.
+ */
+final class PodRequeuer {
+    private static final Logger LOG = LoggerFactory.getLogger(PodRequeuer.class);
+    private static final String RETRY = Names.PREFIX + "RetryRequested";
+    private static final Duration TICK = Duration.ofSeconds(1);
+
+    /** Gathers the events of a busy cluster into one sweep. */
+    private static final Duration PAUSE = Duration.ofMillis(10);
+
+    private final KubernetesClient client;
+    private final SchedulerCache cache;
+    private final UnschedulablePods waiting;
+    private final ExtenderSettings settings;
+    private final BooleanSupplier leading;
+    private final InstantSource clock;
+    private final MultiGauge waitingByReason;
+    private final List<PodInfo> unsent = new ArrayList<>();
+
+    PodRequeuer(
+            KubernetesClient client,
+            SchedulerCache cache,
+            UnschedulablePods waiting,
+            ExtenderSettings settings,
+            BooleanSupplier leading,
+            InstantSource clock,
+            MeterRegistry metrics) {
+        this.client = client;
+        this.cache = cache;
+        this.waiting = waiting;
+        this.settings = settings;
+        this.leading = leading;
+        this.clock = clock;
+        waitingByReason = MultiGauge.builder("numa.extender.waiting.pods")
+                .description("Pods that every node turned away, by the closest node's reason")
+                .register(metrics);
+    }
+
+    /** Call once the cache has synced; returns only when interrupted. Each step that ends calls {@code onProgress}. */
+    void run(Runnable onProgress) throws InterruptedException {
+        // If only this container restarted, kube-scheduler still holds pods that its predecessor turned away.
+        if (leading.getAsBoolean()) {
+            unsent.addAll(cache.pods().stream()
+                    .filter(pod -> pod.stage() == PodInfo.Stage.PENDING
+                            && pod.scheduler().equals(settings.schedulerName()))
+                    .toList());
+        }
+        long nextTick = System.nanoTime();
+        while (true) {
+            var due = new ArrayList<PodInfo>();
+            if (System.nanoTime() - nextTick >= 0) {
+                tick();
+                due.addAll(unsent);
+                unsent.clear();
+                nextTick = System.nanoTime() + TICK.toNanos();
+            }
+            due.addAll(waiting.sweep(clock.instant()));
+            onProgress.run();
+            for (PodInfo pod : due) {
+                requeue(pod);
+                onProgress.run();
+            }
+            Thread.sleep(PAUSE);
+            cache.retryOnChange(TICK, waiting::needsSweep);
+        }
+    }
+
+    private void tick() {
+        cache.expire(clock.instant());
+        waiting.timePasses(clock.instant());
+        waitingByReason.register(
+                waiting.countByReason().entrySet().stream()
+                        .map(count -> MultiGauge.Row.of(Tags.of("reason", count.getKey()), count.getValue()))
+                        .toList(),
+                true);
+    }
+
+    private void requeue(PodInfo pod) {
+        Instant now = clock.instant();
+        var condition = Map.of(
+                "type",
+                RETRY,
+                "status",
+                "True",
+                "reason",
+                "TopologyChanged",
+                "message",
+                "The NUMA topology of a node changed at " + now + ".",
+                "lastTransitionTime",
+                now.truncatedTo(ChronoUnit.SECONDS).toString());
+        var metadata = new HashMap<String, Object>(Map.of("uid", pod.uid()));
+        if (settings.wakeByAnnotation()) {
+            metadata.put("annotations", Map.of(RETRY, now.toString()));
+        }
+        String patch = client.getKubernetesSerialization()
+                .asJson(Map.of("metadata", metadata, "status", Map.of("conditions", List.of(condition))));
+        try {
+            client.pods()
+                    .inNamespace(pod.name().namespace())
+                    .withName(pod.name().name())
+                    .subresource("status")
+                    .patch(PatchContext.of(PatchType.STRATEGIC_MERGE), patch);
+            LOG.debug("Woke {}", pod.name());
+        } catch (KubernetesClientException e) {
+            if (cache.isPending(pod)) {
+                LOG.warn("Cannot wake {}: {}", pod.name(), e.getMessage());
+                unsent.add(pod);
+            }
+        }
+    }
+}

@@ -1,0 +1,22 @@
+package io.numaresources.k8s;
+
+import java.util.Comparator;
+
+/**
+ * A pod's namespace and name, which is all that the kubelet's pod-resources API tells of its identity. Names are
+ * reused.
+ */
+public record PodName(String namespace, String name) implements Comparable<PodName> {
+    private static final Comparator<PodName> ORDER =
+            Comparator.comparing(PodName::namespace).thenComparing(PodName::name);
+
+    @Override
+    public int compareTo(PodName other) {
+        return ORDER.compare(this, other);
+    }
+
+    @Override
+    public String toString() {
+        return namespace + "/" + name;
+    }
+}

@@ -1,0 +1,268 @@
+package io.numaresources.kubelet.pod;
+
+import io.fabric8.kubernetes.api.model.ContainerStatus;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodCondition;
+import io.fabric8.kubernetes.api.model.PodStatus;
+import io.numaresources.api.Names;
+import io.numaresources.k8s.PodName;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The fields of a pod that scheduling reads.
+ *
+ * @param node where it is bound or, while it is {@link Stage#PENDING}, nominated; empty for neither
+ * @param since when it was bound, or else created, to the second and by the API server's clock
+ * @param observed when it was seen to be bound or rejected, by our own clock; without a watch, the same as {@code since}
+ * @param rejection the kubelet's reason, if it rejected the pod
+ */
+public record PodInfo(
+        PodName name,
+        String uid,
+        String node,
+        String scheduler,
+        PodDemand demand,
+        int priority,
+        Stage stage,
+        boolean terminating,
+        Role role,
+        Set<Trait> traits,
+        Instant since,
+        Instant observed,
+        @Nullable String rejection) {
+
+    public static final Comparator<PodInfo> OLDEST_FIRST =
+            Comparator.comparing(PodInfo::since).thenComparing(PodInfo::name);
+
+    /** The kubelet follows this with the name of a resource. */
+    public static final String OUT_OF = "OutOf";
+
+    public static final Set<String> REJECTION_REASONS = Set.of(
+            "TopologyAffinityError",
+            "SMTAlignmentError",
+            "UnexpectedAdmissionError",
+            "EmptyPodSharedPoolError",
+            "PodLevelResourcesNotSupported",
+            OUT_OF);
+
+    /** Our binds set this annotation to the pod's uid, which whoever creates a pod with a nodeName cannot know. */
+    public static final String BOUND_ANNOTATION = Names.PREFIX + "bound";
+
+    public enum Trait {
+        /** Its restart policy lets it end by itself, as a Job's pod does. */
+        RUNS_TO_COMPLETION,
+        BOUND_BY_US
+    }
+
+    public enum Stage {
+        PENDING,
+        /** It has a node, whose kubelet has not answered. */
+        BOUND,
+        /** Admitted, with init containers that may still hold memory. */
+        ADMITTED,
+        STARTED,
+        FINISHED;
+
+        public boolean isAdmitted() {
+            return this == ADMITTED || this == STARTED;
+        }
+    }
+
+    public enum Role {
+        WORKLOAD,
+        /** We have sent its bind, and the API does not show it bound. */
+        RESERVATION,
+        /** It stands for a static pod. */
+        MIRROR,
+        /** It is labelled as an exporter, and Ready. */
+        READY_EXPORTER
+    }
+
+    public static PodInfo of(Pod pod) {
+        return of(pod, UnaryOperator.identity());
+    }
+
+    /** Like {@link #of(Pod)}, and lets equal demands be shared. */
+    public static PodInfo of(Pod pod, UnaryOperator<PodDemand> shared) {
+        var metadata = pod.getMetadata();
+        PodStatus status = Objects.requireNonNullElseGet(pod.getStatus(), PodStatus::new);
+        String node = orEmpty(pod.getSpec().getNodeName());
+        Stage stage = stage(node, status);
+        Instant since = condition(status, "PodScheduled")
+                .map(PodCondition::getLastTransitionTime)
+                .or(() -> Optional.ofNullable(metadata.getCreationTimestamp()))
+                .map(Instant::parse)
+                .orElse(Instant.EPOCH);
+        boolean marked = metadata.getUid() != null
+                && metadata.getUid().equals(metadata.getAnnotations().get(BOUND_ANNOTATION));
+        return new PodInfo(
+                new PodName(orEmpty(metadata.getNamespace()).intern(), orEmpty(metadata.getName())),
+                orEmpty(metadata.getUid()),
+                (stage == Stage.PENDING ? orEmpty(status.getNominatedNodeName()) : node).intern(),
+                orEmpty(pod.getSpec().getSchedulerName()).intern(),
+                shared.apply(PodDemand.of(pod)),
+                Objects.requireNonNullElse(pod.getSpec().getPriority(), 0),
+                stage,
+                metadata.getDeletionTimestamp() != null,
+                role(pod, status),
+                traits(
+                        List.of("Never", "OnFailure")
+                                .contains(orEmpty(pod.getSpec().getRestartPolicy())),
+                        marked),
+                since,
+                since,
+                rejection(status));
+    }
+
+    /** These facts, dated by when we first saw the pod, its bind or its rejection. One from a list keeps its own date. */
+    public PodInfo observedAfter(@Nullable PodInfo namesake, Instant now, boolean listed) {
+        if (namesake == null || !namesake.uid.equals(uid)) {
+            return observedAt(listed && since.isBefore(now) ? since : now);
+        }
+        PodInfo pod = after(namesake);
+        boolean news = (namesake.stage == Stage.PENDING && pod.stage != Stage.PENDING)
+                || (namesake.rejection == null && pod.rejection != null);
+        return pod.observedAt(news ? now : namesake.observed);
+    }
+
+    /** The pod as it will be once a bind has succeeded. */
+    public PodInfo boundTo(String target, Instant now) {
+        return new PodInfo(
+                name,
+                uid,
+                target,
+                scheduler,
+                demand,
+                priority,
+                Stage.BOUND,
+                false,
+                Role.RESERVATION,
+                traits,
+                now,
+                now,
+                null);
+    }
+
+    /**
+     * These facts in the light of the same pod's earlier ones. A restarted kubelet that turns a running pod away may
+     * wipe its status, which then reads as if it had never been admitted.
+     */
+    public PodInfo after(@Nullable PodInfo earlier) {
+        if (earlier == null || !earlier.uid.equals(uid) || earlier.stage == Stage.PENDING) {
+            return this;
+        }
+
+        boolean wasAdmitted = earlier.stage != Stage.BOUND && earlier.rejection == null;
+        Stage reached = stage == Stage.BOUND && earlier.stage.isAdmitted() ? earlier.stage : stage;
+        // The traits stay, as our annotation counts only if it came with the bind.
+        return new PodInfo(
+                name,
+                uid,
+                node,
+                scheduler,
+                demand,
+                priority,
+                reached,
+                terminating,
+                role,
+                earlier.traits,
+                since,
+                observed,
+                wasAdmitted ? null : rejection);
+    }
+
+    public PodInfo observedAt(Instant time) {
+        return new PodInfo(
+                name, uid, node, scheduler, demand, priority, stage, terminating, role, traits, since, time, rejection);
+    }
+
+    public boolean has(Trait trait) {
+        return traits.contains(trait);
+    }
+
+    /** The pod as it will be once it has been evicted. */
+    public PodInfo finished() {
+        return new PodInfo(
+                name,
+                uid,
+                node,
+                scheduler,
+                demand,
+                priority,
+                Stage.FINISHED,
+                true,
+                role,
+                traits,
+                since,
+                observed,
+                null);
+    }
+
+    /** Whether it takes room on its node. */
+    public boolean isLive() {
+        return stage != Stage.PENDING && stage != Stage.FINISHED;
+    }
+
+    private static Set<Trait> traits(boolean runsToCompletion, boolean boundByUs) {
+        if (runsToCompletion) {
+            return boundByUs ? Set.of(Trait.RUNS_TO_COMPLETION, Trait.BOUND_BY_US) : Set.of(Trait.RUNS_TO_COMPLETION);
+        }
+        return boundByUs ? Set.of(Trait.BOUND_BY_US) : Set.of();
+    }
+
+    private static Stage stage(String node, PodStatus status) {
+        if ("Succeeded".equals(status.getPhase()) || "Failed".equals(status.getPhase())) {
+            return Stage.FINISHED;
+        }
+        if (node.isEmpty()) {
+            return Stage.PENDING;
+        }
+        if ("Running".equals(status.getPhase())
+                || status.getContainerStatuses().stream().anyMatch(PodInfo::ran)) {
+            return Stage.STARTED;
+        }
+        // A rejected pod gets a start time too, but no container statuses.
+        return status.getContainerStatuses().isEmpty() ? Stage.BOUND : Stage.ADMITTED;
+    }
+
+    /** A pod that ran and was then rejected by a restarted kubelet says nothing about the next one. */
+    private static @Nullable String rejection(PodStatus status) {
+        String reason = orEmpty(status.getReason());
+        boolean rejected = "Failed".equals(status.getPhase())
+                && (REJECTION_REASONS.contains(reason) || reason.startsWith(OUT_OF))
+                && Stream.concat(status.getInitContainerStatuses().stream(), status.getContainerStatuses().stream())
+                        .noneMatch(PodInfo::ran);
+        return rejected ? reason : null;
+    }
+
+    private static boolean ran(ContainerStatus container) {
+        return !orEmpty(container.getContainerID()).isEmpty();
+    }
+
+    private static Role role(Pod pod, PodStatus status) {
+        if (pod.getMetadata().getAnnotations().containsKey("kubernetes.io/config.mirror")) {
+            return Role.MIRROR;
+        }
+        boolean exporter =
+                Names.EXPORTER_LABEL_VALUE.equals(pod.getMetadata().getLabels().get(Names.EXPORTER_LABEL));
+        return exporter && condition(status, "Ready").isPresent() ? Role.READY_EXPORTER : Role.WORKLOAD;
+    }
+
+    private static Optional<PodCondition> condition(PodStatus status, String type) {
+        return status.getConditions().stream()
+                .filter(condition -> type.equals(condition.getType()) && "True".equals(condition.getStatus()))
+                .findAny();
+    }
+
+    private static String orEmpty(@Nullable String text) {
+        return text == null ? "" : text;
+    }
+}

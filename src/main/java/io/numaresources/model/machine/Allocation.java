@@ -1,0 +1,42 @@
+package io.numaresources.model.machine;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * The CPUs, memory and devices that one pod holds exclusively, over all its containers.
+ *
+ * @param devices a device that has turned unhealthy is no longer among the machine's, and is not counted here
+ */
+public record Allocation(CpuSet cpus, List<MemoryBlock> memory, List<Devices> devices) {
+    public static final Allocation NOTHING = new Allocation(CpuSet.EMPTY, List.of(), List.of());
+
+    /** Memory or huge pages pinned to zones. A block over several zones ties them into a group. */
+    public record MemoryBlock(String resource, long bytes, ZoneSet zones) {}
+
+    public Allocation {
+        memory = List.copyOf(memory);
+        devices = List.copyOf(devices);
+    }
+
+    public boolean isEmpty() {
+        return cpus.isEmpty() && memory.isEmpty() && devices.isEmpty();
+    }
+
+    public Allocation plus(Allocation other) {
+        return new Allocation(
+                cpus.plus(other.cpus),
+                Stream.concat(memory.stream(), other.memory.stream()).toList(),
+                Stream.concat(devices.stream(), other.devices.stream()).toList());
+    }
+
+    /** Without the CPUs of the other, and without one block or one entry of devices for each equal one of it. */
+    public Allocation minus(Allocation other) {
+        var blocks = new ArrayList<>(memory);
+        other.memory.forEach(blocks::remove);
+        var pools = new ArrayList<>(devices);
+        other.devices.forEach(pools::remove);
+        return new Allocation(cpus.minus(other.cpus), blocks, pools);
+    }
+}

@@ -1,0 +1,5 @@
+/** A node's report, to and from its NodeResourceTopology. */
+@NullMarked
+package io.numaresources.model.report;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,46 @@
+package io.numaresources.render.scheduler;
+
+import io.numaresources.api.SchedulerImage;
+import io.numaresources.compat.Capabilities;
+import io.numaresources.compat.CheckResult;
+import io.numaresources.compat.Compatibility;
+import io.numaresources.compat.ImageConfiguration;
+import io.numaresources.compat.RolloutProblem;
+import io.numaresources.compat.SchedulerSettings;
+import io.numaresources.k8s.GoDuration;
+import java.time.Duration;
+import java.util.List;
+
+/** Settings together with a probed image that can take them: all that a revision is rendered from. */
+public record RevisionInputs(
+        SchedulerSettings settings, SchedulerImage image, ImageConfiguration fit, SchedulerRenderContext site) {
+    public static CheckResult<RevisionInputs> of(
+            SchedulerSettings settings, SchedulerImage image, SchedulerRenderContext site) {
+        return switch (Compatibility.judge(settings, Capabilities.of(image), site.platform())) {
+            case CheckResult.Accepted<ImageConfiguration>(ImageConfiguration fit) ->
+                new CheckResult.Accepted<>(new RevisionInputs(settings, image, fit, site));
+            case CheckResult.Rejected<ImageConfiguration>(List<RolloutProblem> problems) ->
+                new CheckResult.Rejected<>(problems);
+        };
+    }
+
+    public Revision revision() {
+        return Revision.of(new Revision.Content(
+                image,
+                settings.schedulerName(),
+                GoDuration.format(Duration.ofSeconds(settings.plugin().effectiveResyncSeconds())),
+                fit.dedicatedInformer(),
+                null,
+                SchedulerConfig.live(this),
+                SchedulerPod.live(this),
+                SchedulerPermissions.clusterRules(fit.apis(), fit.permissions())));
+    }
+
+    /** Before Kubernetes 1.32 a scheduler does not retry a pod when only its status changes. */
+    boolean wakesByAnnotation() {
+        return fit.capabilities()
+                        .kubernetes()
+                        .orElse(fit.capabilities().release().kubernetes())
+                < 32;
+    }
+}

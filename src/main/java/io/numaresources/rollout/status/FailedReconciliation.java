@@ -1,0 +1,58 @@
+package io.numaresources.rollout.status;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.api.model.Condition;
+import io.numaresources.api.SchedulerStatus;
+import io.numaresources.health.Conditions;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The status of a pass that could not be completed. */
+public final class FailedReconciliation {
+    private static final Set<String> OTHER_CONDITIONS = Set.of(
+            Conditions.AVAILABLE,
+            Conditions.PROGRESSING,
+            Conditions.UPGRADEABLE,
+            SchedulerConditions.COMPATIBLE,
+            SchedulerConditions.DEDICATED_INFORMER);
+
+    private FailedReconciliation() {}
+
+    /** The server has rejected one of the planned objects. */
+    public static SchedulerStatus rejected(SchedulerStatus planned, String answer) {
+        return with(planned, Conditions.of(Conditions.DEGRADED, true, "ApplyFailed", answer));
+    }
+
+    /** No plan could be made. What was recorded stays, so that the rollout goes on where it was. */
+    public static SchedulerStatus undecided(@Nullable SchedulerStatus recorded, RuntimeException cause) {
+        SchedulerStatus empty =
+                new SchedulerStatus(null, null, null, null, null, null, null, null, null, null, null, null);
+        String message =
+                "The operator cannot judge the scheduler, so the other conditions may be out of date: " + cause;
+        return with(
+                requireNonNullElse(recorded, empty),
+                Conditions.of(Conditions.DEGRADED, true, "InternalError", message));
+    }
+
+    private static SchedulerStatus with(SchedulerStatus status, Condition degraded) {
+        Stream<Condition> others = Stream.ofNullable(status.conditions())
+                .flatMap(List::stream)
+                .filter(condition -> OTHER_CONDITIONS.contains(condition.getType()));
+        return new SchedulerStatus(
+                Stream.concat(others, Stream.of(degraded)).toList(),
+                status.observedGeneration(),
+                status.deployment(),
+                status.schedulerName(),
+                status.cacheResyncPeriod(),
+                status.currentRevision(),
+                status.lastGoodRevision(),
+                status.previousRevision(),
+                status.rollout(),
+                status.fallback(),
+                status.relatedObjects(),
+                null);
+    }
+}

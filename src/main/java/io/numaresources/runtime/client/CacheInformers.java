@@ -1,0 +1,122 @@
+package io.numaresources.runtime.client;
+
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.apps.DaemonSet;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.numaresources.api.Names;
+import io.numaresources.api.NodeResourceTopology;
+import io.numaresources.k8s.NodeSummary;
+import io.numaresources.k8s.PodName;
+import io.numaresources.kubelet.pod.PodInfo;
+import io.numaresources.model.report.NrtReader;
+import io.numaresources.model.report.ParsedTopology;
+import io.numaresources.scheduling.cache.ExporterNodeSelector;
+import io.numaresources.scheduling.cache.SchedulerCache;
+import io.numaresources.scheduling.scoring.PodPreferences;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The informers that keep a {@link SchedulerCache} current: on pods, nodes, reports and the exporters' DaemonSets. */
+public final class CacheInformers implements AutoCloseable {
+    /** Hears of changes on an informer's thread, once the cache has them. */
+    public interface Listener {
+        default void podRejected(PodInfo pod) {}
+
+        default void nodesChanged() {}
+    }
+
+    private final String namespace;
+    private final SchedulerCache cache;
+    private final PodPreferences preferences = new PodPreferences();
+    private volatile List<ForwardingInformer<?>> informers = List.of();
+    private volatile @Nullable ForwardingInformer<Node> nodes;
+
+    public CacheInformers(String namespace) {
+        this.namespace = namespace;
+        this.cache = new SchedulerCache(namespace);
+    }
+
+    public void start(KubernetesClient client, Listener listener) {
+        nodes = ForwardingInformer.start(
+                client.nodes(),
+                Node::new,
+                node -> {
+                    if (cache.putNode(NodeSummary.of(node))) {
+                        listener.nodesChanged();
+                    }
+                },
+                gone -> {
+                    cache.removeNode(gone.getName());
+                    listener.nodesChanged();
+                });
+        informers = List.of(
+                ForwardingInformer.start(
+                        client.pods().inAnyNamespace(), Pod::new, pod -> put(pod, listener), this::removePod),
+                nodes,
+                ForwardingInformer.start(
+                        client.resources(NodeResourceTopology.class),
+                        NodeResourceTopology::new,
+                        nrt -> cache.putTopology(nrt.getMetadata().getName(), NrtReader.read(nrt)),
+                        gone -> cache.putTopology(gone.getName(), ParsedTopology.MISSING)),
+                ForwardingInformer.start(
+                        client.apps()
+                                .daemonSets()
+                                .inNamespace(namespace)
+                                .withLabel(Names.EXPORTER_LABEL, Names.EXPORTER_LABEL_VALUE),
+                        DaemonSet::new,
+                        set -> cache.putGroup(set.getMetadata().getName(), ExporterNodeSelector.of(set)),
+                        gone -> cache.putGroup(gone.getName(), Optional.empty())));
+    }
+
+    private void put(Pod given, Listener listener) {
+        PodInfo seen = cache.facts(given);
+        PodInfo before = cache.pod(seen.name()).orElse(null);
+        preferences.put(seen.name(), given);
+        PodInfo pod = cache.observe(seen, InstantSource.system().instant(), !isCurrent());
+        if (pod.rejection() != null && before != null && before.rejection() == null) {
+            listener.podRejected(pod);
+        }
+    }
+
+    private void removePod(ObjectMeta gone) {
+        var name = new PodName(gone.getNamespace(), gone.getName());
+        cache.removePod(name);
+        preferences.remove(name);
+    }
+
+    /** Whether every informer has listed what exists and is still watching. */
+    public boolean isCurrent() {
+        List<ForwardingInformer<?>> all = informers;
+        return !all.isEmpty() && all.stream().allMatch(ForwardingInformer::isWatching);
+    }
+
+    public boolean hasListedNodes() {
+        ForwardingInformer<Node> informer = nodes;
+        return informer != null && informer.hasSynced();
+    }
+
+    /** The latest resourceVersion that the watch of pods has shown, or the empty string. */
+    public String podsVersion() {
+        return informers.stream()
+                .findFirst()
+                .map(ForwardingInformer::resourceVersion)
+                .orElse("");
+    }
+
+    public SchedulerCache cache() {
+        return cache;
+    }
+
+    public PodPreferences preferences() {
+        return preferences;
+    }
+
+    @Override
+    public void close() {
+        informers.forEach(ForwardingInformer::close);
+    }
+}

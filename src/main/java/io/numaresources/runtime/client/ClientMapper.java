@@ -1,0 +1,96 @@
+package io.numaresources.runtime.client;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerStatus;
+import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.NodeStatus;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.Status;
+import io.fabric8.kubernetes.api.model.apps.DaemonSet;
+import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.numaresources.api.NodeResourceTopology;
+import java.util.List;
+import java.util.concurrent.Executors;
+
+/** The JSON mapper of a role's Kubernetes client. It does not load the hundreds of kinds that we never read. */
+public record ClientMapper(ObjectMapper mapper, KubernetesSerialization serialization) {
+    /** The API server's own parser stops at 10,000, and a list or an event adds a few. */
+    private static final int MOST_NESTING = 10_100;
+
+    @JsonIgnoreProperties({
+        "managedFields",
+        "args",
+        "command",
+        "envFrom",
+        "ports",
+        "volumes",
+        "volumeMounts",
+        "ephemeralContainers",
+        "securityContext",
+        "lifecycle",
+        "livenessProbe",
+        "readinessProbe",
+        "startupProbe",
+        "images"
+    })
+    private interface Skipped {}
+
+    /** Keeps every field, for a role that writes objects back. */
+    public static ClientMapper whole() {
+        return over(new ObjectMapper());
+    }
+
+    /** Skips the bulky fields that placement never reads. */
+    public static ClientMapper forPlacement() {
+        var mapper = new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+        for (Class<?> type :
+                List.of(ObjectMeta.class, PodSpec.class, Container.class, ContainerStatus.class, NodeStatus.class)) {
+            mapper.addMixIn(type, Skipped.class);
+        }
+        return over(mapper);
+    }
+
+    /**
+     * Lifts Jackson's limits to what the API server stores. A tenant can put a long key or a deep tree in a pod's
+     * {@code managedFields}, and one object that cannot be parsed would stop a whole watch.
+     */
+    public static ObjectMapper acceptingAnyObject(ObjectMapper mapper) {
+        mapper.getFactory()
+                .setStreamReadConstraints(StreamReadConstraints.builder()
+                        .maxNestingDepth(MOST_NESTING)
+                        .maxNameLength(Integer.MAX_VALUE)
+                        .build());
+        return mapper;
+    }
+
+    private static ClientMapper over(ObjectMapper mapper) {
+        acceptingAnyObject(mapper);
+        var serialization = new KubernetesSerialization(mapper, false);
+        // A watch reads any other kind twice, and needs Status for its errors.
+        List.of(
+                        Pod.class,
+                        Node.class,
+                        DaemonSet.class,
+                        Lease.class,
+                        Event.class,
+                        Status.class,
+                        NodeResourceTopology.class)
+                .forEach(serialization::registerKubernetesResource);
+        return new ClientMapper(mapper, serialization);
+    }
+
+    public KubernetesClientBuilder clientBuilder() {
+        return new KubernetesClientBuilder()
+                .withKubernetesSerialization(serialization)
+                .withTaskExecutor(Executors.newVirtualThreadPerTaskExecutor());
+    }
+}

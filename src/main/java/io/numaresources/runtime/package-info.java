@@ -1,0 +1,5 @@
+/** What the processes of all three roles share. */
+@NullMarked
+package io.numaresources.runtime;
+
+import org.jspecify.annotations.NullMarked;

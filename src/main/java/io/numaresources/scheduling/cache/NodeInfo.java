@@ -1,0 +1,262 @@
+package io.numaresources.scheduling.cache;
+
+import io.numaresources.kubelet.Admission;
+import io.numaresources.kubelet.NodeResourcesFit;
+import io.numaresources.kubelet.NodeState;
+import io.numaresources.kubelet.Verdict;
+import io.numaresources.kubelet.pod.PodDemand;
+import io.numaresources.kubelet.pod.PodInfo;
+import io.numaresources.kubelet.pod.PodInfo.Stage;
+import io.numaresources.model.report.ForeignReport;
+import io.numaresources.model.report.ParsedTopology;
+import io.numaresources.model.report.Report;
+import io.numaresources.scheduling.FilterResult;
+import io.numaresources.scheduling.NodeUnavailable;
+import io.numaresources.scheduling.fastpath.ZoneCapacity;
+import io.numaresources.scheduling.inflight.AdmissionOrders;
+import io.numaresources.scheduling.inflight.ForeignReportMatcher;
+import io.numaresources.scheduling.inflight.Occupancy;
+import io.numaresources.scheduling.inflight.Occupancy.Arrival;
+import io.numaresources.scheduling.inflight.OwnReportMatcher;
+import io.numaresources.scheduling.inflight.ReportCoverage;
+import io.numaresources.scheduling.inflight.ShortLivedPods;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The scheduler's view of one node: its latest report, plus the pods that the report does not cover. It is a function
+ * of its inputs alone, so a restart needs no recovery. It is immutable but for a memo of recent verdicts, and any
+ * thread may use it.
+ */
+public final class NodeInfo {
+    /** How long a report may fail to cover a bound pod. */
+    public static final Duration STALE_AFTER = Duration.ofSeconds(10);
+
+    private static final int REMEMBERED_VERDICTS = 8;
+
+    /** Few nodes are busy at a time, and their verdicts cost the most. */
+    private static final int REMEMBERED_WHILE_BUSY = 64;
+
+    private static final String FOREIGN = " (judged conservatively, from another exporter's report)";
+
+    private final NodeInputs inputs;
+    private final @Nullable ReportCoverage coverage;
+    private final @Nullable NodeUnavailable unavailable;
+    private final @Nullable NodeState expected;
+    private final Map<String, Long> requested = new HashMap<>();
+    private final List<PodInfo> nominated;
+    private final Map<PodDemand, FilterResult> verdicts = Collections.synchronizedMap(new IdentityHashMap<>(2));
+
+    private final ExtendedResources extendedResources;
+    private final Instant validUntil;
+    private volatile @Nullable ZoneCapacity room;
+
+    /** The time decides only which pods are young enough to count as about to end. */
+    NodeInfo(NodeInputs inputs, Interner shared, Instant now) {
+        this.inputs = inputs;
+        validUntil = inputs.pods().stream()
+                .filter(pod -> ShortLivedPods.mayEnd(pod, now))
+                .map(ShortLivedPods::trustedFrom)
+                .min(Comparator.naturalOrder())
+                .orElse(Instant.MAX);
+        NodeUnavailable unusable = ReportValidity.unusable(inputs);
+        coverage = switch (inputs.reading()) {
+            case Report report
+            when !report.machine().zones().isEmpty() ->
+                OwnReportMatcher.of(shared.emptyState(report.machine(), inputs.node()), report, inputs, now);
+            case ForeignReport report ->
+                ForeignReportMatcher.of(shared.emptyState(report.machine(), inputs.node()), report, inputs);
+            case Report _, ParsedTopology.Missing _, ParsedTopology.Malformed _ -> null;
+        };
+        unavailable = unusable != null || coverage == null ? unusable : coverage.unavailable();
+        expected = coverage == null
+                ? null
+                : after(coverage.occupancy().present(), coverage.occupancy().arrivals());
+        extendedResources = ExtendedResources.of(inputs, expected == null ? null : expected.machine());
+        inputs.pods().stream().filter(PodInfo::isLive).forEach(pod -> add(requested, pod));
+        nominated = inputs.pods().stream()
+                .filter(pod -> pod.stage() == Stage.PENDING)
+                .toList();
+    }
+
+    public NodeInputs inputs() {
+        return inputs;
+    }
+
+    /** The node once the pods in flight have arrived in the order of their binds; empty without a report. */
+    public Optional<NodeState> expected() {
+        return Optional.ofNullable(expected);
+    }
+
+    boolean isOutdatedAt(Instant now) {
+        return !now.isBefore(validUntil);
+    }
+
+    public ExtendedResources extendedResources() {
+        return extendedResources;
+    }
+
+    /** Whether the counts by zone tell all that bears on this pod. */
+    public boolean countsSuffice(PodDemand demand) {
+        return !extendedResources.leavesToDra(demand)
+                && extendedResources.unavailable(demand).isEmpty()
+                && (coverage == null
+                        || coverage.occupancy().mayEnd().isEmpty()
+                        || AdmissionOrders.hasOneChoice(coverage.occupancy().empty(), demand));
+    }
+
+    /** The expected state as counts by zone; null without a report. */
+    public @Nullable ZoneCapacity room() {
+        if (room == null && expected != null) {
+            room = new ZoneCapacity(expected);
+        }
+        return room;
+    }
+
+    /** What its live pods request, in the units of {@link PodDemand#requests()}. */
+    public Map<String, Long> requested() {
+        return Map.copyOf(requested);
+    }
+
+    /** Live pods that should hold something and that the report does not show, oldest first. */
+    public List<PodInfo> uncovered() {
+        return coverage == null ? List.of() : coverage.uncovered();
+    }
+
+    /** No pod is nominated to it or on its way there, and nothing that it holds is about to go. */
+    boolean isQuiet() {
+        return nominated.isEmpty()
+                && uncovered().isEmpty()
+                && (coverage == null
+                        || (coverage.occupancy().changes().isEmpty()
+                                && coverage.occupancy().alternatives().isEmpty()));
+    }
+
+    /** Why the node cannot be judged, if it cannot. */
+    public Optional<NodeUnavailable> unavailable(Instant now) {
+        if (unavailable != null && unavailable.kind() != NodeUnavailable.Kind.CatchingUp) {
+            return Optional.of(unavailable);
+        }
+        // Other exporters report once a minute, and their fingerprint tells what a report covers.
+        if (inputs.reading() instanceof Report && !inputs.paused()) {
+            for (PodInfo pod : uncovered()) {
+                if (pod.role() != PodInfo.Role.RESERVATION
+                        && now.isAfter(pod.observed().plus(STALE_AFTER))) {
+                    return Optional.of(
+                            new NodeUnavailable(NodeUnavailable.Kind.Stale, "its report does not show " + pod.name()));
+                }
+            }
+        }
+        return Optional.ofNullable(unavailable);
+    }
+
+    public FilterResult fit(PodInfo pod, Instant now) {
+        Optional<NodeUnavailable> closed = unavailable(now)
+                .filter(found -> holdsBack(found, pod.demand()))
+                .or(() -> extendedResources.unavailable(pod.demand()));
+        if (closed.isPresent()) {
+            return FilterResult.Waits.of(closed.get());
+        }
+        if (!nominated.isEmpty()) {
+            // As in kube-scheduler, a nomination reserves room against pods of no higher priority.
+            return judge(
+                    pod.demand(),
+                    nominated.stream()
+                            .filter(other -> other.priority() >= pod.priority()
+                                    && !other.uid().equals(pod.uid()))
+                            .toList());
+        }
+        FilterResult fit = verdicts.get(pod.demand());
+        if (fit == null) {
+            fit = judge(pod.demand(), List.of());
+            if (verdicts.size() >= (isQuiet() ? REMEMBERED_VERDICTS : REMEMBERED_WHILE_BUSY)) {
+                verdicts.clear();
+            }
+            verdicts.put(pod.demand(), fit);
+        }
+        return fit;
+    }
+
+    private boolean holdsBack(NodeUnavailable found, PodDemand demand) {
+        return switch (found.kind()) {
+            case Unmanaged, Disagrees -> demand.needsAlignment();
+            default -> true;
+        };
+    }
+
+    private FilterResult judge(PodDemand asked, List<PodInfo> ahead) {
+        PodDemand demand =
+                extendedResources.leavesToDra(asked) ? asked.servedByDra(extendedResources.leftToDra()) : asked;
+        FilterResult fit = FilterResult.Fits.ANYWHERE;
+        if (coverage != null && expected != null && (demand.podLevel() != null || demand.holdsOn(expected.machine()))) {
+            List<Arrival> more = ahead.stream()
+                    .map(other -> new Arrival(other.demand(), false))
+                    .toList();
+            Occupancy occupancy = coverage.occupancy().plus(more);
+            fit = align(demand, occupancy, after(expected, more));
+            for (Occupancy other : occupancy.variants()) {
+                if (fit instanceof FilterResult.Fits
+                        && align(demand, other, after(other.present(), other.arrivals()))
+                                instanceof FilterResult.Waits waits) {
+                    fit = waits;
+                }
+            }
+        }
+        if (fit instanceof FilterResult.Waits waits && waits.kind() == FilterResult.Waits.Kind.NO_ROOM) {
+            return fit;
+        }
+        Map<String, Long> all = ahead.isEmpty() ? requested : new HashMap<>(requested);
+        ahead.forEach(other -> add(all, other));
+        Optional<Verdict.Rejected> tooBig = NodeResourcesFit.check(inputs.node().allocatable(), all, demand);
+        return tooBig.isPresent() ? FilterResult.Waits.of(tooBig.get(), "") : fit;
+    }
+
+    private FilterResult align(PodDemand demand, Occupancy occupancy, NodeState state) {
+        return switch (Admission.admit(state, demand)) {
+            case Verdict.Rejected rejected ->
+                FilterResult.Waits.of(rejected, inputs.reading() instanceof ForeignReport ? FOREIGN : "");
+            case Verdict.Admitted admitted -> {
+                Optional<String> hazard = demand.holdsOn(state.machine())
+                        ? AdmissionOrders.hazard(occupancy, demand, admitted.aligned())
+                        : Optional.empty();
+                yield hazard.isPresent()
+                        ? FilterResult.Waits.inFlight(hazard.get())
+                        : new FilterResult.Fits(
+                                admitted.zones(),
+                                admitted.running(),
+                                admitted.aligned(),
+                                RestartSurvival.allSurvive(inputs, state, demand, admitted.running()));
+            }
+        };
+    }
+
+    /** The live pods that a restart of the kubelet would kill. */
+    public List<PodInfo> killedByRestart() {
+        return expected == null ? List.of() : RestartSurvival.killed(inputs, expected);
+    }
+
+    private static NodeState after(NodeState start, List<Arrival> arrivals) {
+        NodeState state = start;
+        for (Arrival arrival : arrivals) {
+            if (Admission.admit(state, arrival.demand()) instanceof Verdict.Admitted admitted) {
+                state = state.plus(admitted.starting());
+            }
+        }
+        return state;
+    }
+
+    private static void add(Map<String, Long> total, PodInfo pod) {
+        pod.demand()
+                .requests()
+                .forEach((resource, amount) ->
+                        total.merge(resource, amount, (sum, more) -> sum + Math.min(more, Long.MAX_VALUE - sum)));
+    }
+}

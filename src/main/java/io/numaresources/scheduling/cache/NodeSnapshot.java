@@ -1,0 +1,162 @@
+package io.numaresources.scheduling.cache;
+
+import io.numaresources.k8s.NodeSummary;
+import io.numaresources.kubelet.pod.PodInfo;
+import io.numaresources.model.report.ParsedTopology;
+import io.numaresources.model.report.Report;
+import io.numaresources.scheduling.FilterResult;
+import io.numaresources.scheduling.NodeUnavailable;
+import io.numaresources.scheduling.inflight.AdmissionOrders;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An immutable copy of all that the cache knew of one node at one moment. Any thread may ask it for verdicts, with no
+ * lock. Taking one only copies references; the work on them is done when it is first needed.
+ */
+public final class NodeSnapshot {
+    /**
+     * What bears on every node. A snapshot is outdated as soon as the cache has another.
+     *
+     * @param exporterNamespace only pods there can vouch for a node as its exporter
+     * @param groups by the name of their DaemonSet
+     * @param lastListed the last time that a pod came from a list; other pods may have come and gone unseen before it
+     */
+    record ClusterState(
+            String exporterNamespace,
+            SortedMap<String, ExporterNodeSelector> groups,
+            Instant lastListed,
+            Interner shared) {}
+
+    private final NodeEntry origin;
+    private final ClusterState cluster;
+    private final @Nullable NodeSummary node;
+    private final ParsedTopology reading;
+    private final List<PodInfo> pods;
+    private final List<Reservation> reservations;
+    private final RejectionBackoff rejections;
+    private final Set<String> displaced;
+    private final Instant time;
+    private volatile @Nullable NodeInfo derived;
+
+    NodeSnapshot(NodeEntry slot, ClusterState cluster, Instant time) {
+        this.origin = slot;
+        this.cluster = cluster;
+        this.time = time;
+        node = slot.node;
+        reading = slot.reading;
+        pods = List.copyOf(slot.pods.values());
+        reservations = List.copyOf(slot.reservations);
+        rejections = slot.rejections;
+        displaced = slot.displaced;
+    }
+
+    boolean isLatestUnder(ClusterState present) {
+        return origin.snapshot == this && cluster == present;
+    }
+
+    /** Whether time alone has changed what it would say. */
+    boolean hasAgedAt(Instant now) {
+        NodeInfo known = derived;
+        return known != null && known.isOutdatedAt(now);
+    }
+
+    public Optional<NodeSummary> facts() {
+        return Optional.ofNullable(node);
+    }
+
+    List<Reservation> reservations() {
+        return reservations;
+    }
+
+    ParsedTopology reading() {
+        return reading;
+    }
+
+    /** Empty for a node that does not exist. */
+    public Optional<NodeInfo> info() {
+        NodeInfo known = derived;
+        if (known == null && node != null) {
+            try {
+                known = new NodeInfo(inputs(node, reading), cluster.shared(), time);
+            } catch (RuntimeException e) {
+                // A report that parses may still describe an impossible machine, and must affect no other node.
+                var malformed = new ParsedTopology.Malformed("it describes no possible machine (" + e + ")");
+                known = new NodeInfo(inputs(node, malformed), cluster.shared(), time);
+            }
+            derived = known;
+        }
+        return Optional.ofNullable(known);
+    }
+
+    /** The node, if its verdicts depend on a pod's demand alone, and not on the time or on which pod it is. */
+    public Optional<NodeInfo> ifQuiet() {
+        return reservations.isEmpty() && !rejections.includeOurs()
+                ? info().filter(NodeInfo::isQuiet)
+                : Optional.empty();
+    }
+
+    /** The verdict once the pods with these uids have ended. */
+    public FilterResult fitAfterEvicting(PodInfo pod, Set<String> victims, Instant now) {
+        NodeInfo info = info().orElse(null);
+        if (info == null) {
+            return FilterResult.Waits.of(
+                    new NodeUnavailable(NodeUnavailable.Kind.CatchingUp, "the node is not known yet"));
+        }
+        Optional<FilterResult.Waits> backOff = rejections.backOff(pod, cluster.lastListed(), now);
+        if (backOff.isPresent()) {
+            return backOff.get();
+        }
+        if (pod.demand().needsAlignment() && hasPodsInUnknownZones(info)) {
+            return FilterResult.Waits.inFlight(AdmissionOrders.UNPREDICTABLE);
+        }
+        // A pod whose earlier bind may still succeed does not compete with itself.
+        if (!victims.isEmpty() || isReservedFor(pod)) {
+            List<PodInfo> others = info.inputs().pods().stream()
+                    .filter(other -> !other.uid().equals(pod.uid()))
+                    .map(other -> victims.contains(other.uid()) ? other.finished() : other)
+                    .toList();
+            return new NodeInfo(info.inputs().with(others), cluster.shared(), time).fit(pod, now);
+        }
+        return info.fit(pod, now);
+    }
+
+    /** Whether a pod that has since ended may have decided the zones of one that is in flight. */
+    private boolean hasPodsInUnknownZones(NodeInfo info) {
+        // Only a report of ours that is kept current is sure to follow.
+        boolean reportFollows = reading instanceof Report && !info.inputs().paused();
+        return info.uncovered().stream()
+                .anyMatch(other -> displaced.contains(other.uid())
+                        || (reportFollows
+                                && other.role() != PodInfo.Role.RESERVATION
+                                && !other.observed().isAfter(cluster.lastListed())));
+    }
+
+    private boolean isReservedFor(PodInfo pod) {
+        return !reservations.isEmpty()
+                && reservations.stream().anyMatch(held -> held.owner().uid().equals(pod.uid()));
+    }
+
+    private NodeInputs inputs(NodeSummary facts, ParsedTopology report) {
+        var reserved = new HashMap<String, PodInfo>();
+        reservations.forEach(held -> reserved.put(held.owner().uid(), held.owner()));
+        var all = new ArrayList<>(reserved.values());
+        pods.stream().filter(pod -> !reserved.containsKey(pod.uid())).forEach(all::add);
+        boolean exporterReady = all.stream()
+                .anyMatch(pod -> pod.role() == PodInfo.Role.READY_EXPORTER
+                        && pod.isLive()
+                        && !pod.terminating()
+                        && pod.name().namespace().equals(cluster.exporterNamespace()));
+        ExporterNodeSelector group = cluster.groups().values().stream()
+                .filter(candidate -> candidate.covers(facts))
+                .findFirst()
+                .orElse(null);
+        return new NodeInputs(facts, report, group, exporterReady, all);
+    }
+}

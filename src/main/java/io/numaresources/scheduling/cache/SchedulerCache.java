@@ -1,0 +1,350 @@
+package io.numaresources.scheduling.cache;
+
+import io.fabric8.kubernetes.api.model.Pod;
+import io.numaresources.k8s.NodeSummary;
+import io.numaresources.k8s.PodName;
+import io.numaresources.kubelet.pod.PodInfo;
+import io.numaresources.kubelet.pod.PodInfo.Stage;
+import io.numaresources.model.report.ParsedTopology;
+import io.numaresources.model.report.Report;
+import io.numaresources.scheduling.cache.NodeSnapshot.ClusterState;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The scheduler's cache: the latest facts about a cluster, by node. Any thread may use it. It hands out immutable {@link
+ * NodeSnapshot}s, so verdicts need no lock, and it holds its own lock only for work on one node. Events may come in any
+ * order between kinds, but each kind must come from one thread.
+ */
+public final class SchedulerCache {
+    private final Object lock = new Object();
+    private final Map<String, NodeEntry> slots = new ConcurrentHashMap<>();
+    private final Map<PodName, PodInfo> pods = new ConcurrentHashMap<>();
+
+    /** By the pod's uid. A pod has reservations on one node at most. */
+    private final Map<String, String> reservedNodes = new ConcurrentHashMap<>();
+
+    private final List<ChangedNodes> followers = new CopyOnWriteArrayList<>();
+    private volatile ClusterState cluster;
+    private volatile long version;
+
+    /** As of the last {@link #expire}. */
+    private volatile Instant time = Instant.MIN;
+
+    public SchedulerCache(String exporterNamespace) {
+        cluster = new ClusterState(exporterNamespace, new TreeMap<>(), Instant.MIN, new Interner());
+    }
+
+    /** A pod's facts, sharing what is equal with the pods seen before. */
+    public PodInfo facts(Pod pod) {
+        return PodInfo.of(pod, cluster.shared()::demand);
+    }
+
+    /** Returns whether that changed anything. */
+    public boolean putNode(NodeSummary node) {
+        synchronized (lock) {
+            NodeEntry slot = slots.get(node.name());
+            boolean changed = slot == null || !node.equals(slot.node);
+            if (changed) {
+                change(node.name(), found -> found.node = node);
+            }
+            return changed;
+        }
+    }
+
+    public void removeNode(String name) {
+        change(name, slot -> slot.node = null);
+    }
+
+    public void putTopology(String node, ParsedTopology reading) {
+        ParsedTopology kept =
+                reading instanceof Report report ? report.with(cluster.shared().machine(report.machine())) : reading;
+        change(node, slot -> slot.reading = kept);
+    }
+
+    public void putGroup(String daemonSet, Optional<ExporterNodeSelector> group) {
+        var groups = new TreeMap<>(cluster.groups());
+        groups.compute(daemonSet, (_, _) -> group.orElse(null));
+        if (!groups.equals(cluster.groups())) {
+            synchronized (lock) {
+                cluster = new ClusterState(cluster.exporterNamespace(), groups, cluster.lastListed(), cluster.shared());
+            }
+            slots.keySet().forEach(node -> change(node, _ -> {}));
+        }
+    }
+
+    /**
+     * Puts a pod from a watch, and dates it by our own clock, which may differ from the API server's.
+     *
+     * @param listed whether the watches are still catching up, so that the change may be an old one
+     */
+    public PodInfo observe(PodInfo seen, Instant now, boolean listed) {
+        if (listed) {
+            synchronized (lock) {
+                cluster = new ClusterState(cluster.exporterNamespace(), cluster.groups(), now, cluster.shared());
+            }
+        }
+        PodInfo pod = seen.observedAfter(pods.get(seen.name()), now, listed);
+        putPod(pod);
+        return pod;
+    }
+
+    public void putPod(PodInfo pod) {
+        PodInfo previous = pods.get(pod.name());
+        if (pod.equals(previous)) {
+            return;
+        }
+        boolean replaced = previous != null && !previous.uid().equals(pod.uid());
+        List<PodInfo> inFlight =
+                replaced || (!pod.isLive() && pod.rejection() == null) ? inFlightWith(previous) : List.of();
+        synchronized (lock) {
+            pods.put(pod.name(), pod);
+            if (previous != null) {
+                takeOffItsNode(previous, inFlight);
+                if (replaced) {
+                    releaseAll(previous.uid());
+                }
+            }
+            if (pod.stage() != Stage.PENDING) {
+                releaseAll(pod.uid());
+            }
+            if (!pod.node().isEmpty()) {
+                change(pod.node(), slot -> {
+                    slot.pods.put(pod.name(), pod);
+                    slot.rejections = pod.rejection() == null ? slot.rejections : slot.rejections.plus(pod);
+                });
+            }
+            advance();
+        }
+    }
+
+    public void removePod(PodName name) {
+        PodInfo previous = pods.get(name);
+        if (previous != null) {
+            List<PodInfo> inFlight = inFlightWith(previous);
+            synchronized (lock) {
+                pods.remove(name);
+                takeOffItsNode(previous, inFlight);
+                releaseAll(previous.uid());
+            }
+        }
+    }
+
+    /** Reserves room for a pending pod, unless its node has changed since the snapshot on which it was judged. */
+    public Optional<Reservation> tryReserve(PodInfo pod, NodeSnapshot judged, Instant now) {
+        String node = judged.facts().orElseThrow().name();
+        var reservation = Reservation.forBind(pod, node, now);
+        synchronized (lock) {
+            if (!isLatest(judged) || !isPending(pod) || !node.equals(reservedNodes.getOrDefault(pod.uid(), node))) {
+                return Optional.empty();
+            }
+            reservedNodes.put(pod.uid(), node);
+            change(node, slot -> slot.reservations.add(reservation));
+            return Optional.of(reservation);
+        }
+    }
+
+    /** For a bind that is known to have failed. The pod's other reservations keep the room. */
+    public void release(Reservation reservation) {
+        String uid = reservation.owner().uid();
+        change(reservation.node(), slot -> {
+            if (slot.reservations.remove(reservation)
+                    && slot.reservations.stream()
+                            .noneMatch(other -> other.owner().uid().equals(uid))) {
+                reservedNodes.remove(uid);
+            }
+        });
+    }
+
+    /** The node to which an earlier bind of the pod may still succeed. */
+    public Optional<String> reservedNode(PodInfo pod) {
+        return Optional.ofNullable(reservedNodes.get(pod.uid()));
+    }
+
+    /** Applies the passing of time; call it every second or so. */
+    public void expire(Instant now) {
+        time = now;
+        for (String node : Set.copyOf(reservedNodes.values())) {
+            snapshot(node).reservations().stream()
+                    .filter(reservation -> reservation.deadline().isBefore(now))
+                    .forEach(this::release);
+        }
+        slots.forEach((node, slot) -> {
+            NodeSnapshot snapshot = slot.snapshot;
+            if ((snapshot != null && snapshot.hasAgedAt(now)) || slot.rejections.ageAt(now)) {
+                change(node, found -> found.rejections = found.rejections.withoutOld(now));
+            }
+        });
+    }
+
+    /** Tells of every node that the cache has now, and of each change from then on. */
+    public ChangedNodes follow() {
+        var changes = new ChangedNodes();
+        followers.add(changes);
+        slots.keySet().forEach(changes::add);
+        return changes;
+    }
+
+    /** A number that grows with each change. */
+    public long version() {
+        return version;
+    }
+
+    /** Makes the attempt, outside the lock, and again after each change, until it returns true or the time is up. */
+    public void retryOnChange(Duration limit, BooleanSupplier attempt) throws InterruptedException {
+        long deadline = System.nanoTime() + limit.toNanos();
+        for (long seen = version; !attempt.getAsBoolean() && deadline - System.nanoTime() > 0; seen = version) {
+            synchronized (lock) {
+                while (version == seen && deadline - System.nanoTime() > 0) {
+                    TimeUnit.NANOSECONDS.timedWait(lock, deadline - System.nanoTime());
+                }
+            }
+        }
+    }
+
+    /** Ends the waits of {@link #retryOnChange}, for a change outside the cache. */
+    public void signal() {
+        synchronized (lock) {
+            advance();
+        }
+    }
+
+    public boolean hasChangedSince(String node, long seen) {
+        NodeEntry slot = slots.get(node);
+        return slot == null || slot.changedAt > seen;
+    }
+
+    /** The node as it is now. It may be one that does not exist. */
+    public NodeSnapshot snapshot(String node) {
+        NodeEntry slot = slots.get(node);
+        NodeSnapshot known = slot == null ? null : slot.snapshot;
+        if (known != null && isLatest(known)) {
+            return known;
+        }
+        synchronized (lock) {
+            NodeEntry present = slots.getOrDefault(node, new NodeEntry());
+            NodeSnapshot latest = present.snapshot;
+            if (latest == null || !isLatest(latest)) {
+                latest = new NodeSnapshot(present, cluster, time);
+                present.snapshot = latest;
+            }
+            return latest;
+        }
+    }
+
+    public boolean isLatest(NodeSnapshot snapshot) {
+        return snapshot.isLatestUnder(cluster);
+    }
+
+    /** Empty for a node that does not exist. */
+    public Optional<NodeInfo> node(String name) {
+        return snapshot(name).info();
+    }
+
+    public List<NodeSummary> nodes() {
+        return slots.keySet().stream()
+                .sorted()
+                .flatMap(name -> snapshot(name).facts().stream())
+                .toList();
+    }
+
+    /** The names of all nodes, and of reports whose node is gone. */
+    public Set<String> names() {
+        return Set.copyOf(slots.keySet());
+    }
+
+    public ParsedTopology reading(String node) {
+        return snapshot(node).reading();
+    }
+
+    /** The latest pods, of any scheduler, that the node's kubelet rejected in the last hour; oldest first. */
+    public List<PodInfo> rejections(String node) {
+        NodeEntry slot = slots.get(node);
+        return slot == null ? List.of() : slot.rejections.pods();
+    }
+
+    public Optional<PodInfo> pod(PodName name) {
+        return Optional.ofNullable(pods.get(name));
+    }
+
+    public boolean isPending(PodInfo pod) {
+        PodInfo latest = pods.get(pod.name());
+        return latest != null && latest.uid().equals(pod.uid()) && latest.stage() == Stage.PENDING;
+    }
+
+    public Collection<PodInfo> pods() {
+        return List.copyOf(pods.values());
+    }
+
+    /** The pods in flight to its node, if this is one of them. */
+    private List<PodInfo> inFlightWith(@Nullable PodInfo pod) {
+        if (pod == null
+                || pod.node().isEmpty()
+                || !pod.isLive()
+                || !pod.demand().needsAlignment()) {
+            return List.of();
+        }
+        List<PodInfo> inFlight = node(pod.node()).map(NodeInfo::uncovered).orElse(List.of());
+        return inFlight.contains(pod) ? inFlight : List.of();
+    }
+
+    /** A pod that ends while in flight may have decided the zones of the others, and of any reserved a moment ago. */
+    private void takeOffItsNode(PodInfo pod, List<PodInfo> inFlight) {
+        if (!pod.node().isEmpty()) {
+            change(pod.node(), slot -> {
+                slot.pods.remove(pod.name());
+                if (!inFlight.isEmpty()) {
+                    slot.displaced = Stream.concat(
+                                    inFlight.stream(),
+                                    slot.reservations.stream().map(Reservation::owner))
+                            .map(PodInfo::uid)
+                            .collect(Collectors.toSet());
+                }
+            });
+        }
+    }
+
+    private void releaseAll(String uid) {
+        String node = reservedNodes.remove(uid);
+        if (node != null) {
+            change(
+                    node,
+                    slot -> slot.reservations.removeIf(
+                            held -> held.owner().uid().equals(uid)));
+        }
+    }
+
+    private void change(String node, Consumer<NodeEntry> edit) {
+        synchronized (lock) {
+            NodeEntry slot = slots.computeIfAbsent(node, _ -> new NodeEntry());
+            slot.snapshot = null;
+            edit.accept(slot);
+            slot.changedAt = version + 1;
+            if (slot.isEmpty()) {
+                slots.remove(node);
+            }
+            followers.forEach(changes -> changes.add(node));
+            advance();
+        }
+    }
+
+    @SuppressWarnings("NonAtomicVolatileUpdate") // It is called under the lock.
+    private void advance() {
+        version++;
+        lock.notifyAll();
+    }
+}

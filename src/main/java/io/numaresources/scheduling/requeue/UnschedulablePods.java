@@ -1,0 +1,148 @@
+package io.numaresources.scheduling.requeue;
+
+import io.numaresources.k8s.PodName;
+import io.numaresources.kubelet.pod.PodInfo;
+import io.numaresources.scheduling.FilterMessages;
+import io.numaresources.scheduling.FilterResult;
+import io.numaresources.scheduling.NodeEvaluator;
+import io.numaresources.scheduling.cache.ChangedNodes;
+import io.numaresources.scheduling.cache.SchedulerCache;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.SequencedSet;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * The pods that our filter turned away from every node. No report makes kube-scheduler retry them, so this tells which to
+ * requeue. Any thread may add and remove pods while one thread sweeps.
+ */
+public final class UnschedulablePods {
+    /** One freed slot must not requeue a thousand pods. The rest are looked at again in the next sweep. */
+    private static final int REQUEUES_PER_NODE = 8;
+
+    /** A sweep takes up no further node after this many verdicts, so that its pods are requeued without delay. */
+    static final int VERDICTS_PER_SWEEP = 5_000;
+
+    private static final Duration WATCH_LAG = Duration.ofSeconds(10);
+
+    /**
+     * A pod and what it was told.
+     *
+     * @param nodes those that kube-scheduler offered
+     * @param closest the node whose reason the pod's message spells out
+     */
+    private record Waiting(PodInfo pod, Set<String> nodes, String closest, String reason, Instant since) {}
+
+    private static final Comparator<Waiting> BY_PRIORITY = Comparator.comparing(
+            Waiting::pod, Comparator.comparingInt(PodInfo::priority).reversed().thenComparing(PodInfo.OLDEST_FIRST));
+
+    private final SchedulerCache cache;
+    private final NodeEvaluator evaluator;
+    private final ChangedNodes changes;
+    private final Map<PodName, Waiting> waiting = new ConcurrentHashMap<>();
+    private final SequencedSet<String> unswept = new LinkedHashSet<>();
+    private volatile Set<String> lastOffered = Set.of();
+
+    public UnschedulablePods(SchedulerCache cache, NodeEvaluator evaluator) {
+        this.cache = cache;
+        this.evaluator = evaluator;
+        this.changes = cache.follow();
+    }
+
+    /**
+     * Adds a pod.
+     *
+     * @param judgedAt the cache's version before the first of these verdicts
+     */
+    public void add(PodInfo pod, Map<String, FilterResult.Waits> rejected, long judgedAt, Instant now) {
+        // Pods of one workload are offered the same nodes, and share the set.
+        Set<String> last = lastOffered;
+        Set<String> offered = last.equals(rejected.keySet()) ? last : Set.copyOf(rejected.keySet());
+        lastOffered = offered;
+        FilterMessages.closest(rejected)
+                .ifPresent(closest -> waiting.put(
+                        pod.name(),
+                        new Waiting(
+                                pod,
+                                offered,
+                                closest.getKey(),
+                                closest.getValue().reason(),
+                                now)));
+        // A sweep may have dealt with these changes before the pod was here.
+        if (cache.version() != judgedAt) {
+            offered.stream()
+                    .filter(node -> cache.hasChangedSince(node, judgedAt))
+                    .forEach(changes::add);
+            cache.signal();
+        }
+    }
+
+    public void remove(PodName pod) {
+        waiting.remove(pod);
+    }
+
+    public Map<String, Integer> countByReason() {
+        var counts = new HashMap<String, Integer>();
+        waiting.values().forEach(one -> counts.merge(one.reason(), 1, Integer::sum));
+        return counts;
+    }
+
+    public boolean needsSweep() {
+        return !waiting.isEmpty() && (!unswept.isEmpty() || !changes.isEmpty());
+    }
+
+    /** Drops pods that are gone, and looks again at the closest nodes, as a report turns stale with no event. */
+    public void timePasses(Instant now) {
+        // Our watch may not have shown a new pod yet.
+        waiting.values()
+                .removeIf(one -> !cache.isPending(one.pod())
+                        && one.since().plus(WATCH_LAG).isBefore(now));
+        waiting.values().forEach(one -> unswept.add(one.closest()));
+    }
+
+    /** Takes the pods that now fit on a changed node, or whose message gives a reason that no longer holds. */
+    public List<PodInfo> sweep(Instant now) {
+        unswept.addAll(changes.take());
+        if (unswept.isEmpty()) {
+            return List.of();
+        }
+        List<Waiting> left = new ArrayList<>(waiting.values());
+        left.sort(BY_PRIORITY);
+        var requeued = new ArrayList<PodInfo>();
+        int verdicts = 0;
+        for (int nodes = unswept.size(); nodes > 0 && verdicts < VERDICTS_PER_SWEEP; nodes--) {
+            String node = unswept.removeFirst();
+            verdicts += left.size();
+            List<Waiting> news = left.stream()
+                    .filter(one -> one.nodes().contains(node) && isNews(one, node, now))
+                    .limit(REQUEUES_PER_NODE)
+                    .toList();
+            for (Waiting one : news) {
+                left.remove(one);
+                waiting.remove(one.pod().name(), one);
+                requeued.add(one.pod());
+            }
+            if (news.size() == REQUEUES_PER_NODE) {
+                unswept.add(node);
+            }
+        }
+        return requeued;
+    }
+
+    private boolean isNews(Waiting one, String node, Instant now) {
+        return switch (evaluator.fit(one.pod(), node, now)) {
+            case FilterResult.Fits _ -> true;
+            case FilterResult.Waits waits ->
+                node.equals(one.closest())
+                        && waits.kind() != FilterResult.Waits.Kind.TRANSIENT
+                        && !waits.reason().equals(one.reason());
+        };
+    }
+}

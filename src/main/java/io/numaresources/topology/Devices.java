@@ -1,8 +1,0 @@
-package io.numaresources.topology;
-
-/**
- * A number of devices of one resource that are interchangeable for alignment.
- *
- * @param zones empty for devices with no NUMA affinity
- */
-public record Devices(String resource, ZoneSet zones, int count) {}

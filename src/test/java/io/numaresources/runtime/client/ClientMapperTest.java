@@ -1,0 +1,50 @@
+package io.numaresources.runtime.client;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.WatchEvent;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class ClientMapperTest {
+    @Test
+    void itReadsObjectsAsTheStockClientDoes() throws IOException {
+        Map<String, Class<?>> samples = Map.of(
+                "src/test/resources/stand-ins/pod.yaml", Pod.class,
+                "crds/numaresourcesschedulers.nodetopology.openshift.io.yaml", CustomResourceDefinition.class);
+        try (KubernetesClient client =
+                ClientMapper.whole().clientBuilder().withConfig(Config.empty()).build()) {
+            for (var sample : samples.entrySet()) {
+                String text = Files.readString(Path.of(sample.getKey()));
+
+                Object lean = client.getKubernetesSerialization().unmarshal(text, sample.getValue());
+
+                assertThat(lean).isEqualTo(new KubernetesSerialization().unmarshal(text, sample.getValue()));
+            }
+        }
+    }
+
+    @Test
+    void itReadsAnEventWithTheLongestKeysAndDeepestTreesThatATenantCanStore() {
+        String event = """
+                {"type": "ADDED", "object": {"apiVersion": "v1", "kind": "Pod",
+                  "metadata": {"name": "p", "managedFields": [{"fieldsV1": {"%s": %s}}]}}}
+                """.formatted("k".repeat(500_000), "{\"f:a\":".repeat(9_990) + "{}" + "}".repeat(9_990));
+
+        for (ClientMapper json : List.of(ClientMapper.whole(), ClientMapper.forPlacement())) {
+            var pod = (Pod)
+                    json.serialization().unmarshal(event, WatchEvent.class).getObject();
+
+            assertThat(pod.getMetadata().getName()).isEqualTo("p");
+        }
+    }
+}
