@@ -1,4 +1,5 @@
 package io.numaresources.exporter;
+import io.fabric8.kubernetes.client.internal.SSLUtils;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -15,16 +16,12 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
-import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Pattern;
 import javax.net.ssl.HttpsURLConnection;
-import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
-import javax.net.ssl.TrustManager;
-import javax.net.ssl.X509TrustManager;
 
 /**
  * The client of the kubelet's HTTPS port: its policies from {@code /configz}, and its count of allocated CPUs from
@@ -99,23 +96,9 @@ final class KubeletClient {
 
     /** Most kubelets sign their own serving certificates, so there is no authority to check one against. */
     private static SSLSocketFactory acceptingAnyCertificate() {
-        var trustAll = new X509TrustManager() {
-            @Override
-            public void checkClientTrusted(X509Certificate[] chain, String type) {}
-
-            @Override
-            public void checkServerTrusted(X509Certificate[] chain, String type) {}
-
-            @Override
-            public X509Certificate[] getAcceptedIssuers() {
-                return new X509Certificate[0];
-            }
-        };
         try {
-            SSLContext context = SSLContext.getInstance("TLS");
-            context.init(null, new TrustManager[] {trustAll}, null);
-            return context.getSocketFactory();
-        } catch (GeneralSecurityException e) {
+return SSLUtils.sslContext(null, SSLUtils.trustManagers(null, null, true, null, null)).getSocketFactory();
+} catch (GeneralSecurityException | IOException e) {
             throw new IllegalStateException(e);
         }
     }

@@ -77,7 +77,7 @@ final class BindHandler {
         var attempt = new Reserving(request);
         boolean leading = mayBind.getAsBoolean();
         if (leading) {
-            cache.retryOnChange(PATIENCE, attempt::decide);
+            cache.notifier().retryOnChange(PATIENCE, attempt::decide);
         }
         onDecided.accept(request.uid());
         Reservation reservation = attempt.reservation;

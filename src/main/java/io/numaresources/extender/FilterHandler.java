@@ -18,35 +18,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The extender's filter verb: keeps the nodes whose kubelets will admit the pod. */
-final class FilterHandler {
+record FilterHandler(
+        SchedulerCache cache, PodPreferences preferences, NodeEvaluator evaluator, UnschedulablePods waiting, PendingBind lastBind, BooleanSupplier synced, InstantSource clock) {
     static final String NOT_SYNCED = "the NUMA extender is still reading the cluster's state";
 
     private static final Logger LOG = LoggerFactory.getLogger(FilterHandler.class);
-
-    private final SchedulerCache cache;
-    private final PodPreferences preferences;
-    private final NodeEvaluator evaluator;
-    private final UnschedulablePods waiting;
-    private final PendingBind lastBind;
-    private final BooleanSupplier synced;
-    private final InstantSource clock;
-
-    FilterHandler(
-            SchedulerCache cache,
-            PodPreferences preferences,
-            NodeEvaluator evaluator,
-            UnschedulablePods waiting,
-            PendingBind lastBind,
-            BooleanSupplier synced,
-            InstantSource clock) {
-        this.cache = cache;
-        this.preferences = preferences;
-        this.evaluator = evaluator;
-        this.waiting = waiting;
-        this.lastBind = lastBind;
-        this.synced = synced;
-        this.clock = clock;
-    }
 
     ExtenderApi.Filtered filter(ExtenderApi.Candidates request) throws InterruptedException {
         if (!synced.getAsBoolean()) {
@@ -70,7 +46,7 @@ final class FilterHandler {
 
     /** Finds each node's reason, which kube-scheduler shows only when no node is left. */
     private ExtenderApi.Filtered turnAway(PodInfo pod, List<String> nodes, Instant now) {
-        long version = cache.version();
+        long version = cache.notifier().version();
         Map<String, FilterResult.Waits> rejected = HashMap.newHashMap(nodes.size());
         for (String node : nodes) {
             if (!(evaluator.fit(pod, node, now) instanceof FilterResult.Waits waits)) {

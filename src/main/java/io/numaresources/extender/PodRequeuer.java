@@ -89,7 +89,7 @@ final class PodRequeuer {
                 onProgress.run();
             }
             Thread.sleep(PAUSE);
-            cache.retryOnChange(TICK, waiting::needsSweep);
+            cache.notifier().retryOnChange(TICK, waiting::needsSweep);
         }
     }
 

@@ -20,7 +20,7 @@ record PreemptHandler(SchedulerCache cache, NodeEvaluator evaluator, BooleanSupp
 
     ExtenderApi.Approved preempt(ExtenderApi.Preemption request) throws InterruptedException {
         var approved = new HashMap<String, ExtenderApi.Victims>();
-        cache.retryOnChange(NEXT_REPORT, () -> synced.getAsBoolean() && vet(request, approved));
+        cache.notifier().retryOnChange(NEXT_REPORT, () -> synced.getAsBoolean() && vet(request, approved));
         return new ExtenderApi.Approved(approved);
     }
 

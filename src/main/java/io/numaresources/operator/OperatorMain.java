@@ -1,4 +1,7 @@
 package io.numaresources.operator;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.numaresources.k8s.PodName;
+import io.numaresources.operator.scheduler.UnboundPods;
 
 import static io.numaresources.runtime.Environment.required;
 
@@ -74,11 +77,20 @@ public final class OperatorMain {
         boolean otherImagesAllowed = "false".equals(System.getenv("EXPORTER_IMAGE_RESTRICTION"));
         var exporters = new ExporterReconciler(
                 client, installation, discovery, informers.cache(), events, clock, otherImagesAllowed);
-        var scheduler =
-                new SchedulerReconciler(client, installation, discovery, informers.cache(), events, clock, metrics);
+        var unbound = new UnboundPods();
+var scheduler = new SchedulerReconciler(client, installation, discovery, informers.cache(), unbound, events, clock, metrics);
         informers.start(client, new CacheInformers.Listener() {
             @Override
-            public void nodesChanged() {
+public void podChanged(PodName name, Pod pod) {
+unbound.put(name, pod);
+}
+
+@Override
+public void podRemoved(PodName name) {
+unbound.remove(name);
+}
+
+@Override public void nodesChanged() {
                 exporters.trigger();
                 scheduler.trigger();
             }

@@ -72,7 +72,7 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
     private final OwnedObjects<NUMAResourcesScheduler> objects;
     private final StatusWriter<NUMAResourcesScheduler> writer;
     private final SchedulerObserver observer;
-    private final UnboundPods unboundPods;
+    
     private final RolloutMetrics metrics;
     private final Set<String> misnamed = ConcurrentHashMap.newKeySet();
 
@@ -80,7 +80,7 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
             KubernetesClient client,
             Installation installation,
             Discovery discovery,
-            SchedulerCache cache,
+            SchedulerCache cache, UnboundPods unboundPods,
             EventRecorder events,
             Clock clock,
             MeterRegistry registry) {
@@ -88,7 +88,7 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
         objects = new OwnedObjects<>(installation.namespace(), NUMAResourcesScheduler.NAME, trigger::fire);
         writer = new StatusWriter<>(
                 client.getKubernetesSerialization(), clock, StatusWriter.Share.THE_REST, trigger::fire);
-        unboundPods = new UnboundPods(client);
+        
         observer = new SchedulerObserver(installation, discovery, cache, unboundPods, clock);
         metrics = new RolloutMetrics(registry);
     }
@@ -102,7 +102,7 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
     public List<EventSource<?, NUMAResourcesScheduler>> prepareEventSources(
             EventSourceContext<NUMAResourcesScheduler> context) {
         metrics.showWhile(() -> context.getPrimaryCache().list().findAny().isPresent());
-        List<EventSource<?, NUMAResourcesScheduler>> sources = new ArrayList<>(List.of(trigger, unboundPods));
+        List<EventSource<?, NUMAResourcesScheduler>> sources = new ArrayList<>(List.of(trigger));
         LABELLED.forEach(
                 kind -> sources.add(objects.watch(context, kind, OwnedObjects.labelled(SchedulerNames.ALL_PODS))));
         // An earlier operator's Deployment lacks our label.

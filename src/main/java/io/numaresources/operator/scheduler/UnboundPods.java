@@ -1,75 +1,38 @@
 package io.numaresources.operator.scheduler;
-
-import io.fabric8.kubernetes.api.model.ObjectMeta;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.List;
+import java.util.Map;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.PodCondition;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.javaoperatorsdk.operator.processing.event.source.AbstractEventSource;
-import io.numaresources.api.NUMAResourcesScheduler;
-import io.numaresources.runtime.client.ForwardingInformer;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import io.numaresources.k8s.PodName;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * A cache of the pods that have no node and a scheduling error. The periodic passes read it, and it wakes none, so
- * tenants cannot set the reconciler's pace. The SDK's own informer would stop the operator on a pod that it cannot read.
+ * The pods that have no node and a scheduling error. The reconciler reads them at its next pass and none triggers one, so
+ * tenants cannot set its pace.
  */
-final class UnboundPods extends AbstractEventSource<Void, NUMAResourcesScheduler> {
-    private final KubernetesClient client;
-    private final Map<String, Pod> pods = new ConcurrentHashMap<>();
-    private volatile @Nullable ForwardingInformer<Pod> informer;
-
-    UnboundPods(KubernetesClient client) {
-        super(Void.class, "unbound-pods");
-        this.client = client;
-    }
+public final class UnboundPods {
+    private final Map<PodName, Pod> pods = new ConcurrentHashMap<>();
 
     List<Pod> withErrors() {
         return List.copyOf(pods.values());
     }
 
-    @Override
-    public void start() {
-        super.start();
-        informer = ForwardingInformer.start(
-                client.pods().inAnyNamespace().withField("spec.nodeName", "").withField("status.phase", "Pending"),
-                Pod::new,
-                this::put,
-                gone -> pods.remove(key(gone)));
-    }
-
-    @Override
-    public void stop() {
-        ForwardingInformer<Pod> running = informer;
-        if (running != null) {
-            running.close();
-        }
-        super.stop();
-    }
-
-    @Override
-    public Set<Void> getSecondaryResources(NUMAResourcesScheduler primary) {
-        return Set.of();
-    }
-
-    private void put(Pod pod) {
+    public void put(PodName name, Pod pod) {
         List<PodCondition> errors = Stream.ofNullable(pod.getStatus())
+                .filter(status -> pod.getSpec().getNodeName() == null && "Pending".equals(status.getPhase()))
                 .flatMap(status -> status.getConditions().stream())
                 .filter(condition -> "SchedulerError".equals(condition.getReason()))
                 .toList();
-        if (errors.isEmpty()) {
-            pods.remove(key(pod.getMetadata()));
-        } else {
-            pods.put(key(pod.getMetadata()), pruned(pod, errors));
-        }
+        pods.compute(name, (_, _) -> errors.isEmpty() ? null : withOnly(errors, pod));
     }
 
-    private static Pod pruned(Pod pod, List<PodCondition> errors) {
+    public void remove(PodName name) {
+        pods.remove(name);
+    }
+
+    private static Pod withOnly(List<PodCondition> errors, Pod pod) {
         return new PodBuilder()
                 .withNewMetadata()
                 .withCreationTimestamp(pod.getMetadata().getCreationTimestamp())
@@ -82,9 +45,5 @@ final class UnboundPods extends AbstractEventSource<Void, NUMAResourcesScheduler
                 .withConditions(errors)
                 .endStatus()
                 .build();
-    }
-
-    private static String key(ObjectMeta pod) {
-        return pod.getNamespace() + "/" + pod.getName();
     }
 }

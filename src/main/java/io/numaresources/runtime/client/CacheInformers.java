@@ -24,7 +24,11 @@ import org.jspecify.annotations.Nullable;
 public final class CacheInformers implements AutoCloseable {
     /** Hears of changes on an informer's thread, once the cache has them. */
     public interface Listener {
-        default void podRejected(PodInfo pod) {}
+        default void podChanged(PodName name, Pod pod) {}
+
+default void podRemoved(PodName name) {}
+
+default void podRejected(PodInfo pod) {}
 
         default void nodesChanged() {}
     }
@@ -55,7 +59,7 @@ public final class CacheInformers implements AutoCloseable {
                 });
         informers = List.of(
                 ForwardingInformer.start(
-                        client.pods().inAnyNamespace(), Pod::new, pod -> put(pod, listener), this::removePod),
+                        client.pods().inAnyNamespace(), Pod::new, pod -> put(pod, listener), gone -> removePod(gone, listener)),
                 nodes,
                 ForwardingInformer.start(
                         client.resources(NodeResourceTopology.class),
@@ -77,15 +81,17 @@ public final class CacheInformers implements AutoCloseable {
         PodInfo before = cache.pod(seen.name()).orElse(null);
         preferences.put(seen.name(), given);
         PodInfo pod = cache.observe(seen, InstantSource.system().instant(), !isCurrent());
-        if (pod.rejection() != null && before != null && before.rejection() == null) {
+        listener.podChanged(pod.name(), given);
+if (pod.rejection() != null && before != null && before.rejection() == null) {
             listener.podRejected(pod);
         }
     }
 
-    private void removePod(ObjectMeta gone) {
+    private void removePod(ObjectMeta gone, Listener listener) {
         var name = new PodName(gone.getNamespace(), gone.getName());
         cache.removePod(name);
         preferences.remove(name);
+listener.podRemoved(name);
     }
 
     /** Whether every informer has listed what exists and is still watching. */

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -60,7 +59,7 @@ public final class HealthAndMetricsServer implements AutoCloseable {
         probes.start();
 
         metrics = HttpsServer.create(metricsAddress, 0);
-        metrics.setHttpsConfigurator(new HttpsConfigurator(ServingKeyManager.context(certificateDirectory)));
+        metrics.setHttpsConfigurator(new MetricsTls(certificateDirectory));
         metrics.createContext(TokenReviewer.PATH, exchange -> scrape(exchange, gate));
         metrics.setExecutor(threads);
         metrics.start();

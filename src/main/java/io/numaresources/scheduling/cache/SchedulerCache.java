@@ -8,7 +8,6 @@ import io.numaresources.kubelet.pod.PodInfo.Stage;
 import io.numaresources.model.report.ParsedTopology;
 import io.numaresources.model.report.Report;
 import io.numaresources.scheduling.cache.NodeSnapshot.ClusterState;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -17,9 +16,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -38,12 +34,12 @@ public final class SchedulerCache {
     /** By the pod's uid. A pod has reservations on one node at most. */
     private final Map<String, String> reservedNodes = new ConcurrentHashMap<>();
 
-    private final List<ChangedNodes> followers = new CopyOnWriteArrayList<>();
+    private final ChangeNotifier notifier = new ChangeNotifier();
     private volatile ClusterState cluster;
-    private volatile long version;
+    
 
     /** As of the last {@link #expire}. */
-    private volatile Instant time = Instant.MIN;
+private Instant time = Instant.MIN;
 
     public SchedulerCache(String exporterNamespace) {
         cluster = new ClusterState(exporterNamespace, new TreeMap<>(), Instant.MIN, new Interner());
@@ -128,7 +124,7 @@ public final class SchedulerCache {
                     slot.rejections = pod.rejection() == null ? slot.rejections : slot.rejections.plus(pod);
                 });
             }
-            advance();
+            notifier.signal();
         }
     }
 
@@ -177,7 +173,9 @@ public final class SchedulerCache {
 
     /** Applies the passing of time; call it every second or so. */
     public void expire(Instant now) {
-        time = now;
+        synchronized (lock) {
+time = now;
+}
         for (String node : Set.copyOf(reservedNodes.values())) {
             snapshot(node).reservations().stream()
                     .filter(reservation -> reservation.deadline().isBefore(now))
@@ -193,34 +191,13 @@ public final class SchedulerCache {
 
     /** Tells of every node that the cache has now, and of each change from then on. */
     public ChangedNodes follow() {
-        var changes = new ChangedNodes();
-        followers.add(changes);
+        ChangedNodes changes = notifier.follow();
         slots.keySet().forEach(changes::add);
         return changes;
     }
 
-    /** A number that grows with each change. */
-    public long version() {
-        return version;
-    }
-
-    /** Makes the attempt, outside the lock, and again after each change, until it returns true or the time is up. */
-    public void retryOnChange(Duration limit, BooleanSupplier attempt) throws InterruptedException {
-        long deadline = System.nanoTime() + limit.toNanos();
-        for (long seen = version; !attempt.getAsBoolean() && deadline - System.nanoTime() > 0; seen = version) {
-            synchronized (lock) {
-                while (version == seen && deadline - System.nanoTime() > 0) {
-                    TimeUnit.NANOSECONDS.timedWait(lock, deadline - System.nanoTime());
-                }
-            }
-        }
-    }
-
-    /** Ends the waits of {@link #retryOnChange}, for a change outside the cache. */
-    public void signal() {
-        synchronized (lock) {
-            advance();
-        }
+    public ChangeNotifier notifier() {
+        return notifier;
     }
 
     public boolean hasChangedSince(String node, long seen) {
@@ -333,18 +310,12 @@ public final class SchedulerCache {
             NodeEntry slot = slots.computeIfAbsent(node, _ -> new NodeEntry());
             slot.snapshot = null;
             edit.accept(slot);
-            slot.changedAt = version + 1;
+            slot.changedAt = notifier.version() + 1;
             if (slot.isEmpty()) {
                 slots.remove(node);
             }
-            followers.forEach(changes -> changes.add(node));
-            advance();
+            notifier.nodeChanged(node);
         }
     }
 
-    @SuppressWarnings("NonAtomicVolatileUpdate") // It is called under the lock.
-    private void advance() {
-        version++;
-        lock.notifyAll();
-    }
 }

@@ -76,11 +76,11 @@ public final class UnschedulablePods {
                                 closest.getValue().reason(),
                                 now)));
         // A sweep may have dealt with these changes before the pod was here.
-        if (cache.version() != judgedAt) {
+        if (cache.notifier().version() != judgedAt) {
             offered.stream()
                     .filter(node -> cache.hasChangedSince(node, judgedAt))
                     .forEach(changes::add);
-            cache.signal();
+            cache.notifier().signal();
         }
     }
 

@@ -63,7 +63,7 @@ class UnschedulablePodsTest {
         PodInfo first = node.run("first", "10");
         node.run("second", "10");
         PodInfo pod = TestPods.pending("pod", "8");
-        long version = node.cache.version();
+        long version = node.cache.notifier().version();
         var verdict = (FilterResult.Waits) node.fit("8");
 
         node.delete(first);
@@ -108,7 +108,7 @@ class UnschedulablePodsTest {
     private PodInfo turnAway(String name, String shape) {
         PodInfo pod = TestPods.pending(name, shape);
         node.cache.putPod(pod);
-        waiting.add(pod, Map.of(node.name, (FilterResult.Waits) node.fit(shape)), node.cache.version(), START);
+        waiting.add(pod, Map.of(node.name, (FilterResult.Waits) node.fit(shape)), node.cache.notifier().version(), START);
         return pod;
     }
 }

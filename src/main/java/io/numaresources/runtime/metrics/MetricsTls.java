@@ -1,0 +1,56 @@
+package io.numaresources.runtime.metrics;
+import java.security.GeneralSecurityException;
+import java.io.IOException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.nio.file.Path;
+import com.sun.net.httpserver.HttpsConfigurator;
+import java.security.cert.X509Certificate;
+import javax.net.ssl.TrustManager;
+import javax.net.ssl.KeyManager;
+import io.fabric8.kubernetes.client.internal.SSLUtils;
+
+import com.sun.net.httpserver.HttpsParameters;
+import io.grpc.util.AdvancedTlsX509KeyManager;
+
+/**
+ * The TLS of the metrics server. It serves the certificate that is mounted in a directory, and looks there for each
+ * connection, as a Secret may appear or be renewed at any time. Without one it serves a self-signed certificate.
+ */
+final class MetricsTls extends HttpsConfigurator {
+    private static final Logger LOG = LoggerFactory.getLogger(MetricsTls.class);
+
+    private final Path directory;
+    private final AdvancedTlsX509KeyManager keys;
+    private long modified;
+    private boolean hasCertificate;
+
+    MetricsTls(Path directory) {
+        var manager = new AdvancedTlsX509KeyManager();
+        super(SSLUtils.sslContext(new KeyManager[] {manager}, new TrustManager[0]));
+        this.directory = directory;
+        keys = manager;
+    }
+
+    @Override
+    public synchronized void configure(HttpsParameters parameters) {
+        long latest = directory.resolve(ServingCertificate.CERTIFICATE_FILE).toFile().lastModified();
+        if (latest != modified && latest != 0) {
+            modified = latest;
+            try {
+                serve(ServingCertificate.read(directory));
+            } catch (IOException | GeneralSecurityException e) {
+                LOG.warn("Cannot use the certificate in {}: {}", directory, e.toString());
+            }
+        }
+        if (!hasCertificate) {
+            serve(ServingCertificate.selfSigned());
+        }
+        super.configure(parameters);
+    }
+
+    private void serve(ServingCertificate certificate) {
+        keys.updateIdentityCredentials(certificate.chain().toArray(X509Certificate[]::new), certificate.key());
+        hasCertificate = true;
+    }
+}
