@@ -3,77 +3,82 @@ $(error this needs Linux: clone the project inside a virtual machine with Debian
 endif
 
 JAR := target/numaresources-operator.jar
-JAVA := .tools/jdk/lib/jvm/bin/java
-SOURCES := pom.xml $(shell find src) $(wildcard crds/noderesourcetopologies*)
+SOURCES := pom.xml $(shell find src/main src/generators) $(wildcard crds/noderesourcetopologies*)
 
 .NOTPARALLEL:
-.PHONY: help demo demo-stop test quick e2e churn job-churn restore bench guest format jar image deploy crds bundle olm-images push replay clean
+.PHONY: help demo demo-stop test quick e2e churn job-churn restore bench guest format jar image lab-image deploy crds bundle olm-images push replay clean
 
 help: ## List the targets
 	@awk -F':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 demo: ## Run the whole stack on a lab cluster and show it at work (sudo)
-	@.ci/as-root image -- .ci/demo
+	@hack/as-root lab-image -- hack/demo
 
 demo-stop: ## Stop the demo's cluster (sudo)
-	@.ci/demo stop
+	@hack/demo stop
 
 test: ## Everything: linters, unit tests and end-to-end tests (sudo)
-	@.ci/as-root quick image -- .ci/e2e $(TESTS)
+	@hack/as-root quick lab-image -- hack/e2e $(TESTS)
 
 quick: ## Linters, unit tests and golden tests
-	.ci/lint
-	.ci/mvn -Plint clean spotless:check package
-	.ci/generated
+	hack/lint
+	hack/mvn -Plint clean spotless:check package
+	hack/generated
 
 e2e: ## End-to-end tests alone; TESTS="SomeIT OtherIT#method" picks some (sudo)
-	@.ci/as-root image -- .ci/e2e $(TESTS)
+	@hack/as-root lab-image -- hack/e2e $(TESTS)
 
 churn: ## Every kind of fault under seeded churn on mixed nodes; SEED=n picks another run (sudo)
-	@CHURN_SEED=$(or $(SEED),1) .ci/as-root image -- .ci/e2e LongFaultRun
+	@CHURN_SEED=$(or $(SEED),1) hack/as-root lab-image -- hack/e2e LongFaultRun
 
 job-churn: ## Ten minutes of short Jobs, init containers and resizes on a busy machine; SEED=n picks another run (sudo)
-	@CHURN_SEED=$(or $(SEED),1) .ci/as-root image -- .ci/e2e JobChurnRun
+	@CHURN_SEED=$(or $(SEED),1) hack/as-root lab-image -- hack/e2e JobChurnRun
 
 restore: ## Restore etcd from a backup under the running stack, and see it recover (sudo)
-	@.ci/as-root image -- .ci/e2e EtcdRestoreRun
+	@hack/as-root lab-image -- hack/e2e EtcdRestoreRun
 
 bench: ## Print times to bind and rates at scale beside the default scheduler's, and footprints (sudo)
-	@.ci/as-root image -- .ci/bench
+	@hack/as-root lab-image -- hack/bench
 
 guest: ## Check pinning and the exporter on cgroup v2 and a kernel's own NUMA zones, in QEMU (sudo)
-	@.ci/as-root image -- .ci/guest .ci/guest-check
+	@hack/as-root lab-image -- hack/guest hack/guest-check
 
 format: ## Format the Java sources
-	.ci/mvn -q spotless:apply
+	hack/mvn -q spotless:apply
 
 jar: $(JAR) ## Build the jar, which bin/kubectl-numa runs
 
+# The image takes all of target/lib, so a library that pom.xml no longer names must not stay there.
 $(JAR): $(SOURCES)
-	.ci/mvn -q -DskipTests package
+	@$(if $(filter pom.xml,$?),rm -rf target/lib)
+	hack/mvn -q -Dmaven.test.skip package
 	@touch $@
 
 image: $(JAR) ## Write target/image.tar, with no container engine
-	.ci/image
+	hack/image "$(BASE_IMAGE)"
 
-deploy: image ## Push the image to IMG and install the operator on your current cluster
-	.ci/deploy "$(IMG)"
+lab-image: $(JAR) ## The same on the lab's own base, which needs no registry
+	hack/image lab
+
+deploy: $(JAR) ## Push the image to IMG and install the operator on your current cluster
+	hack/deploy "$(IMG)"
 
 crds: ## Generate crds/ from the Java types
-	.ci/crds
+	hack/crds
 
 bundle: $(JAR) ## Generate the OLM bundle in bundle/
-	.ci/bundle
+	hack/bundle
 
 olm-images: $(JAR) ## Write target/bundle-image.tar and target/catalog-image.tar
-	.ci/olm-image bundle
-	.ci/olm-image catalog
+	hack/olm-image bundle
+	hack/olm-image catalog
 
-push: image ## Push the operator, bundle and catalog images to IMG
-	@.ci/push "$(IMG)"
+push: $(JAR) ## Push the operator, bundle and catalog images to IMG
+	@hack/push "$(IMG)"
 
 replay: $(JAR) ## Replay recorded kubelet decisions from FILE against the admission model
-	@$(JAVA) -cp $(JAR) io.numaresources.cli.Replay "$(FILE)"
+	@hack/tools jdk
+	@"$$(hack/java-home)/bin/java" -cp $(JAR) io.numaresources.cli.Replay "$(FILE)"
 
 clean: ## Remove what was built
 	rm -rf target

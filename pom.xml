@@ -23,6 +23,9 @@
     <grpc.version>1.85.1</grpc.version>
     <protobuf.version>4.36.2</protobuf.version>
     <jmh.version>1.37</jmh.version>
+    <!-- The digest is that of the index, which lists amd64 and arm64. -->
+    <image.base>eclipse-temurin:25.0.5.1_2-jre@sha256:4ed132f6832e9804b123e89a849a7b4502756ae64a4ee08ebab939d9d5d0a9fa</image.base>
+    <surefire.version>3.6.1</surefire.version>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.* -XepOpt:NullAway:OnlyNullMarked=true</errorprone>
   </properties>
 
@@ -153,7 +156,7 @@
     </dependency>
     <dependency>
       <groupId>org.junit.platform</groupId>
-      <artifactId>junit-platform-console</artifactId>
+      <artifactId>junit-platform-launcher</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -254,10 +257,26 @@
             </path>
           </annotationProcessorPaths>
         </configuration>
+        <executions>
+          <!-- The generators of crds/ and bundle/ see the main classes as tests do, and stay out of the jar. -->
+          <execution>
+            <id>generators</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>testCompile</goal>
+            </goals>
+            <configuration>
+              <skip>false</skip>
+              <compileSourceRoots>${project.basedir}/src/generators/java</compileSourceRoots>
+              <generatedTestSourcesDirectory>${project.build.directory}/generated-sources/generators</generatedTestSourcesDirectory>
+              <outputDirectory>${project.build.directory}/generator-classes</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <version>3.6.1</version>
+        <version>${surefire.version}</version>
         <configuration>
           <argLine>-XX:+UseSerialGC -XX:+EnableDynamicAgentLoading -Xshare:off --sun-misc-unsafe-memory-access=allow</argLine>
         </configuration>
@@ -292,17 +311,6 @@
             </configuration>
           </execution>
           <execution>
-            <id>runtime-classpath</id>
-            <phase>package</phase>
-            <goals>
-              <goal>build-classpath</goal>
-            </goals>
-            <configuration>
-              <includeScope>runtime</includeScope>
-              <outputFile>${project.build.directory}/runtime-classpath</outputFile>
-            </configuration>
-          </execution>
-          <execution>
             <id>test-classpath</id>
             <phase>package</phase>
             <goals>
@@ -315,11 +323,98 @@
         </executions>
       </plugin>
       <plugin>
+        <groupId>com.google.cloud.tools</groupId>
+        <artifactId>jib-maven-plugin</artifactId>
+        <version>3.5.2</version>
+        <dependencies>
+          <dependency>
+            <groupId>com.google.cloud.tools</groupId>
+            <artifactId>jib-layer-filter-extension-maven</artifactId>
+            <version>0.3.0</version>
+          </dependency>
+        </dependencies>
+        <configuration>
+          <from>
+            <image>${image.base}</image>
+            <platforms>
+              <platform>
+                <os>linux</os>
+                <architecture>amd64</architecture>
+              </platform>
+              <platform>
+                <os>linux</os>
+                <architecture>arm64</architecture>
+              </platform>
+            </platforms>
+          </from>
+          <containerizingMode>packaged</containerizingMode>
+          <container>
+            <user>65532:65532</user>
+            <entrypoint>/opt/java/openjdk/bin/java</entrypoint>
+            <args>@/app/launcher/operator</args>
+            <environment>
+              <!-- Left alone, glibc keeps an arena for each busy thread. -->
+              <MALLOC_ARENA_MAX>2</MALLOC_ARENA_MAX>
+            </environment>
+          </container>
+          <!-- The image has the jar beside lib/, as target/ does, in place of Jib's own layout. -->
+          <extraDirectories>
+            <paths>
+              <path>
+                <from>${project.build.directory}/lib</from>
+                <into>/app/lib</into>
+              </path>
+              <path>
+                <from>operator/launcher</from>
+                <into>/app/launcher</into>
+              </path>
+              <path>
+                <from>${project.build.directory}</from>
+                <into>/app</into>
+                <includes>${project.build.finalName}.jar</includes>
+              </path>
+            </paths>
+          </extraDirectories>
+          <pluginExtensions>
+            <pluginExtension>
+              <implementation>com.google.cloud.tools.jib.maven.extension.layerfilter.JibLayerFilterExtension</implementation>
+              <configuration implementation="com.google.cloud.tools.jib.maven.extension.layerfilter.Configuration">
+                <filters>
+                  <filter>
+                    <glob>/app/{libs,classpath,jib-}**</glob>
+                  </filter>
+                </filters>
+              </configuration>
+            </pluginExtension>
+          </pluginExtensions>
+        </configuration>
+        <executions>
+          <!-- This builds an image of the directory ${image.files} alone: OLM's bundle and catalog, and the lab's base. -->
+          <execution>
+            <id>files</id>
+            <configuration>
+              <from>
+                <image>scratch</image>
+              </from>
+              <container combine.self="override">
+                <entrypoint>INHERIT</entrypoint>
+              </container>
+              <extraDirectories combine.self="override">
+                <paths>${image.files}</paths>
+              </extraDirectories>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
         <version>3.11.0</version>
         <configuration>
           <java>
+            <includes>
+              <include>src/*/java/**/*.java</include>
+            </includes>
             <palantirJavaFormat>
               <version>2.103.0</version>
             </palantirJavaFormat>
@@ -369,12 +464,56 @@
                 </configuration>
               </execution>
               <execution>
+                <id>generators</id>
+                <configuration>
+                  <compilerArgs combine.children="append">
+                    <arg>${errorprone} -Xep:NullAway:OFF</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+              <execution>
                 <id>default-testCompile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
                     <arg>${errorprone} -Xep:NullAway:OFF</arg>
                   </compilerArgs>
                 </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- These tests need the lab around them, which hack/e2e starts. -->
+    <profile>
+      <id>e2e</id>
+      <properties>
+        <e2e.dryRun>false</e2e.dryRun>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <version>${surefire.version}</version>
+            <configuration>
+              <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 --sun-misc-unsafe-memory-access=allow</argLine>
+              <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+              <!-- This folder registers the listener that prints a line for each test. -->
+              <additionalClasspathElements>${project.basedir}/hack/junit</additionalClasspathElements>
+              <includeJUnit5Engines>junit-jupiter</includeJUnit5Engines>
+              <runOrder>alphabetical</runOrder>
+              <failIfNoTests>true</failIfNoTests>
+              <reportsDirectory>${project.build.directory}/e2e-reports</reportsDirectory>
+              <systemPropertyVariables>
+                <junit.platform.execution.dryRun.enabled>${e2e.dryRun}</junit.platform.execution.dryRun.enabled>
+              </systemPropertyVariables>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
               </execution>
             </executions>
           </plugin>

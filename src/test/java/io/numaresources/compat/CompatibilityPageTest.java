@@ -20,7 +20,7 @@ class CompatibilityPageTest {
 
     private static String page(String tables) {
         return """
-            <!-- Generated from releases.yaml by `UPDATE_GOLDEN=1 .ci/mvn test -Dtest=CompatibilityPageTest`. Do not edit. -->
+            <!-- Generated from releases.yaml by `UPDATE_GOLDEN=1 hack/mvn test -Dtest=CompatibilityPageTest`. Do not edit. -->
             # Scheduler releases
 
             The images that `spec.imageSpec` may name, and what the operator knows of each. It goes by the version that the

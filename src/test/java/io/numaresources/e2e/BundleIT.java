@@ -176,8 +176,8 @@ class BundleIT {
     private static Path schedulerWithAssignedUid() {
         Path archive = LAB.state().resolve("openshift-scheduler.tar");
         String script = """
-                mkdir "$1.root" && tar -xOf target/kube-scheduler.tar 0.tar | tar -xC "$1.root" &&
-                .ci/pack-image "$1" registry.example.com/scheduler:v1.34.3 "$1.root" '{"User":"1000680000:0"}'
+                hack/scheduler-image "$1" registry.example.com/scheduler:v1.34.3 "$K8S_BIN/kube-scheduler" \\
+                  --config.user=1000680000:0
                 """;
         Command.run(List.of("sh", "-c", script, "sh", archive.toString()), "").orFail();
         return archive;

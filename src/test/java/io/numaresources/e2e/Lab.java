@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionTimeoutException;
 
-/** The cluster that .ci/e2e started. All tests share it, so each leaves it as it found it. */
+/** The cluster that hack/e2e started. All tests share it, so each leaves it as it found it. */
 public final class Lab {
     public static final String BUSYBOX = "localhost/busybox:lab";
 

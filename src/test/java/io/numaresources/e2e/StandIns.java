@@ -9,20 +9,19 @@ final class StandIns {
     private static final String OPENSHIFT = "openshift-4.14.sh";
     private static final String BUILD = """
             set -e
-            mkdir -p "$1/shell/bin" "$1/own/bin" && cd "$1"
-            cp "$(command -v busybox)" shell/bin/
-            for program in sh grep sed yes head sleep; do ln -sf busybox "shell/bin/$program"; done
-            install "$OLDPWD/src/test/resources/stand-ins/$4" own/bin/kube-scheduler
-            cat >own/fault
-            layers=shell:own
+            root=$1/root
+            rm -rf "$root" && mkdir -p "$root/bin"
+            cp "$(command -v busybox)" "$root/bin/"
+            for program in sh grep sed yes head sleep; do ln -s busybox "$root/bin/$program"; done
+            install "src/test/resources/stand-ins/$4" "$root/bin/kube-scheduler"
+            cat >"$root/fault"
             if [ -n "$3" ]; then
-              install -D "$3" stock/stock
+              install "$3" "$root/stock"
               loader=$(ldd /bin/sh | grep -o '/[^ ]*/ld-linux[^ ]*' | head -n 1)
-              install -D "$loader" "stock$loader"
-              layers=stock:$layers
+              install -D "$loader" "$root$loader"
             fi
-            "$OLDPWD/.ci/pack-image" image.tar "$2" "$layers" '{"Env":["PATH=/bin"]}'
-            rm -rf stock
+            lab/pack-image "$1/image.tar" "$2" "$root" --config.env=PATH=/bin
+            rm -rf "$root"
             """;
 
     private StandIns() {}

@@ -1,4 +1,4 @@
-package io.numaresources.packaging;
+package io.numaresources.generators;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Adds to fabric8's generated CRDs what its annotations cannot say. Run by .ci/crds. */
+/** Adds to fabric8's generated CRDs what its annotations cannot say. Run by hack/crds. */
 public final class Crds {
     /** API types use strings, since one unknown enum value would stop an informer. Such a pattern marks a choice. */
     private static final Pattern CHOICE = Pattern.compile("\\^\\(([A-Za-z|]+)\\)\\$");
@@ -40,7 +40,7 @@ public final class Crds {
 
     /** Arguments: the generator's directory, and the one to write to. */
     public static void main(String[] args) throws IOException {
-        for (ObjectNode crd : Yaml.readAll(Path.of(args[0]))) {
+        for (ObjectNode crd : YamlFiles.readAll(Path.of(args[0]))) {
             ArrayNode versions = (ArrayNode) crd.at("/spec/versions");
             ObjectNode stored = (ObjectNode) versions.get(0);
             tighten("", schemaOf(stored));
@@ -53,7 +53,7 @@ public final class Crds {
                 finishSingleton(names.get("singular").asText(), stored);
                 versions.add(singletonV1alpha1(stored));
             }
-            Yaml.write(Path.of(args[1], crd.at("/metadata/name").asText() + ".yaml"), "crds", crd);
+            YamlFiles.write(Path.of(args[1], crd.at("/metadata/name").asText() + ".yaml"), "crds", crd);
         }
     }
 
@@ -84,13 +84,13 @@ public final class Crds {
         ObjectNode schema = schemaOf(version);
         schema.withObject("/properties/spec").put("description", "What should run. Every field is optional.");
         schema.withObject("/properties/status").put("description", "What does run.");
-        schema.withObject("/properties/status/properties/conditions").setAll(Yaml.parse(CONDITIONS));
+        schema.withObject("/properties/status/properties/conditions").setAll(YamlFiles.parse(CONDITIONS));
         schema.withArrayProperty("x-kubernetes-validations")
                 .addObject()
                 .put("rule", "self.metadata.name == '" + name + "'")
                 .put("message", "there is one object of this kind in a cluster, and its name must be " + name);
         ArrayNode columns = version.withArrayProperty("additionalPrinterColumns")
-                .add(Yaml.parse("{name: Age, type: date, jsonPath: .metadata.creationTimestamp}"));
+                .add(YamlFiles.parse("{name: Age, type: date, jsonPath: .metadata.creationTimestamp}"));
         // The generator sorts by path, which puts the long columns of `-o wide` between the short ones.
         List<JsonNode> shortFirst = columns.valueStream()
                 .sorted(Comparator.comparingInt(

@@ -1,4 +1,4 @@
-package io.numaresources.packaging;
+package io.numaresources.generators;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -7,13 +7,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Writes a file-based catalog of one bundle. Run by .ci/olm-image. */
+/** Writes a file-based catalog of one bundle. Run by hack/olm-image. */
 public final class Catalog {
     private Catalog() {}
 
     /** Arguments: the directory to write, the bundle's directory, and the bundle's image. */
     public static void main(String[] args) throws IOException {
-        ObjectNode csv = Yaml.read(Path.of(args[1], Bundle.CSV_FILE)).getFirst();
+        ObjectNode csv = YamlFiles.read(Path.of(args[1], Bundle.CSV_FILE)).getFirst();
         Path directory = Files.createDirectories(Path.of(args[0], Bundle.PACKAGE));
         Files.writeString(
                 directory.resolve("catalog.json"),
@@ -76,7 +76,7 @@ public final class Catalog {
     }
 
     private static ObjectNode entry(String schema, String name) {
-        return Yaml.MAPPER.createObjectNode().put("schema", schema).put("name", name);
+        return YamlFiles.MAPPER.createObjectNode().put("schema", schema).put("name", name);
     }
 
     private static ObjectNode property(ArrayNode properties, String type) {

@@ -1,4 +1,4 @@
-package io.numaresources.packaging;
+package io.numaresources.generators;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** Writes the OLM bundle from crds/, operator/ and manifests/quickstart.yaml. Run by .ci/bundle. */
+/** Writes the OLM bundle from crds/, operator/ and manifests/quickstart.yaml. Run by hack/bundle. */
 public final class Bundle {
     static final String PACKAGE = "numaresources-operator";
     static final String CHANNEL = "stable";
@@ -24,8 +24,8 @@ public final class Bundle {
 
     private final String version;
     private final String image;
-    private final List<ObjectNode> base = Yaml.readAll(Path.of("operator"));
-    private final List<ObjectNode> crds = Yaml.readAll(Path.of("crds")).stream()
+    private final List<ObjectNode> base = YamlFiles.readAll(Path.of("operator"));
+    private final List<ObjectNode> crds = YamlFiles.readAll(Path.of("crds")).stream()
             .filter(crd -> crd.at("/spec/group").asText().equals("nodetopology.openshift.io"))
             .toList();
 
@@ -40,17 +40,17 @@ public final class Bundle {
     }
 
     private void write(Path directory) throws IOException {
-        Yaml.write(directory.resolve(CSV_FILE), "bundle", clusterServiceVersion());
+        YamlFiles.write(directory.resolve(CSV_FILE), "bundle", clusterServiceVersion());
         for (ObjectNode crd : crds) {
-            Yaml.write(directory.resolve("manifests/" + nameOf(crd) + ".yaml"), "bundle", crd);
+            YamlFiles.write(directory.resolve("manifests/" + nameOf(crd) + ".yaml"), "bundle", crd);
         }
         for (ObjectNode role : ofKind("ClusterRole")) {
             if (ofKind("ClusterRoleBinding").stream()
                     .noneMatch(binding -> binding.at("/roleRef/name").asText().equals(nameOf(role)))) {
-                Yaml.write(directory.resolve("manifests/" + nameOf(role) + ".clusterrole.yaml"), "bundle", role);
+                YamlFiles.write(directory.resolve("manifests/" + nameOf(role) + ".clusterrole.yaml"), "bundle", role);
             }
         }
-        ObjectNode metadata = Yaml.MAPPER.createObjectNode();
+        ObjectNode metadata = YamlFiles.MAPPER.createObjectNode();
         String prefix = "operators.operatorframework.io.bundle.";
         metadata.putObject("annotations")
                 .put(prefix + "mediatype.v1", "registry+v1")
@@ -59,12 +59,12 @@ public final class Bundle {
                 .put(prefix + "package.v1", PACKAGE)
                 .put(prefix + "channels.v1", CHANNEL)
                 .put(prefix + "channel.default.v1", CHANNEL);
-        Yaml.write(directory.resolve("metadata/annotations.yaml"), "bundle", metadata);
+        YamlFiles.write(directory.resolve("metadata/annotations.yaml"), "bundle", metadata);
     }
 
     private ObjectNode clusterServiceVersion() throws IOException {
-        ObjectNode csv =
-                Yaml.read(Path.of("operator/olm/clusterserviceversion.yaml")).getFirst();
+        ObjectNode csv = YamlFiles.read(Path.of("operator/olm/clusterserviceversion.yaml"))
+                .getFirst();
         csv.withObjectProperty("metadata").put("name", PACKAGE + ".v" + version);
         csv.withObject("/metadata/annotations")
                 .put("containerImage", image)
@@ -72,8 +72,8 @@ public final class Bundle {
                 .put("olm.skipRange", ">=0.0.0 <" + version)
                 .put(
                         "alm-examples",
-                        Yaml.MAPPER
-                                .valueToTree(Yaml.read(Path.of("manifests/quickstart.yaml")))
+                        YamlFiles.MAPPER
+                                .valueToTree(YamlFiles.read(Path.of("manifests/quickstart.yaml")))
                                 .toString());
         ObjectNode spec = csv.withObjectProperty("spec").put("version", version);
         spec.putArray("icon")
@@ -98,7 +98,7 @@ public final class Bundle {
                 ((ObjectNode) variable).put("value", image);
             }
         }
-        ObjectNode strategy = Yaml.MAPPER.createObjectNode();
+        ObjectNode strategy = YamlFiles.MAPPER.createObjectNode();
         ObjectNode entry = strategy.putArray("deployments").addObject().put("name", nameOf(deployment));
         entry.set("label", deployment.at("/metadata/labels"));
         entry.set("spec", deployment.get("spec"));
@@ -109,7 +109,7 @@ public final class Bundle {
     }
 
     private ObjectNode rightsOf(String account, String roleKind) {
-        ObjectNode rights = Yaml.MAPPER.createObjectNode().put("serviceAccountName", account);
+        ObjectNode rights = YamlFiles.MAPPER.createObjectNode().put("serviceAccountName", account);
         ArrayNode rules = rights.putArray("rules");
         for (ObjectNode binding : ofKind(roleKind + "Binding")) {
             ofKind(roleKind).stream()
@@ -123,7 +123,7 @@ public final class Bundle {
     private static ObjectNode description(ObjectNode crd, JsonNode served) {
         JsonNode schema = served.at("/schema/openAPIV3Schema");
         String kind = crd.at("/spec/names/kind").asText();
-        ObjectNode owned = Yaml.MAPPER
+        ObjectNode owned = YamlFiles.MAPPER
                 .createObjectNode()
                 .put("name", nameOf(crd))
                 .put("kind", kind)
@@ -139,7 +139,7 @@ public final class Bundle {
 
     /** What the console shows of each field. */
     private static ArrayNode descriptors(JsonNode schema) {
-        ArrayNode descriptors = Yaml.MAPPER.createArrayNode();
+        ArrayNode descriptors = YamlFiles.MAPPER.createArrayNode();
         for (var field : schema.get("properties").properties()) {
             ObjectNode descriptor = descriptors
                     .addObject()

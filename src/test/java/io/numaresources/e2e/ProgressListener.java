@@ -1,0 +1,45 @@
+package io.numaresources.e2e;
+
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.junit.platform.engine.TestExecutionResult;
+import org.junit.platform.engine.support.descriptor.MethodSource;
+import org.junit.platform.launcher.TestExecutionListener;
+import org.junit.platform.launcher.TestIdentifier;
+
+/** A JUnit listener that prints a line as each test starts and ends. Failsafe reports only once a class has ended. */
+public final class ProgressListener implements TestExecutionListener {
+    private final Map<TestIdentifier, Long> startNanos = new ConcurrentHashMap<>();
+
+    @Override
+    public void executionStarted(TestIdentifier test) {
+        startNanos.put(test, System.nanoTime());
+        if (test.isTest()) {
+            System.out.println(nameOf(test) + " :: STARTED");
+        }
+    }
+
+    @Override
+    public void executionSkipped(TestIdentifier test, String reason) {
+        System.out.println(nameOf(test) + " :: SKIPPED: " + reason);
+    }
+
+    @Override
+    public void executionFinished(TestIdentifier test, TestExecutionResult result) {
+        Duration time = Duration.ofNanos(System.nanoTime() - startNanos.remove(test));
+        // A class gets a line only if its own set-up or clean-up failed.
+        if (test.isTest() || result.getThrowable().isPresent()) {
+            System.out.printf("%s :: %s in %d s%n", nameOf(test), result.getStatus(), time.toSeconds());
+            result.getThrowable()
+                    .ifPresent(cause -> cause.toString().lines().limit(4).forEach(System.out::println));
+        }
+    }
+
+    private static String nameOf(TestIdentifier test) {
+        if (test.getSource().orElse(null) instanceof MethodSource method) {
+            return method.getJavaClass().getSimpleName() + " > " + test.getDisplayName();
+        }
+        return test.getDisplayName();
+    }
+}
