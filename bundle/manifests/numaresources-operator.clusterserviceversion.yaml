@@ -139,7 +139,7 @@ spec:
         description: "Where kube-scheduler comes from when imageSpec is left out, without a tag. Defaults to registry.k8s.io/kube-scheduler; set it to a mirror on a disconnected cluster."
       - path: extenderResources
         displayName: Extender Resources
-        description: Requests and limits of the extender container. Defaults to requests of 100m and 128Mi.
+        description: Requests and limits of the extender container. Defaults to requests of 400m and 512Mi.
       - path: imagePullSecrets
         displayName: Image Pull Secrets
         description: "Secrets in the operator's namespace with which to pull the images, for the probe too."
@@ -310,7 +310,11 @@ spec:
                 resources:
                   requests:
                     cpu: 20m
-                    memory: 160Mi
+                    memory: 512Mi
+                volumeMounts:
+                - name: metrics-tls
+                  mountPath: /etc/numaresources/tls
+                  readOnly: true
                 terminationMessagePolicy: FallbackToLogsOnError
                 securityContext:
                   allowPrivilegeEscalation: false
@@ -318,6 +322,11 @@ spec:
                   capabilities:
                     drop:
                     - ALL
+              volumes:
+              - name: metrics-tls
+                secret:
+                  secretName: numaresources-metrics-tls
+                  optional: true
       clusterPermissions:
       - serviceAccountName: numaresources-controller-manager
         rules:
@@ -549,6 +558,9 @@ spec:
           - customresourcedefinitions
           resourceNames:
           - noderesourcetopologies.topology.node.k8s.io
+          - servicemonitors.monitoring.coreos.com
+          - machineconfigpools.machineconfiguration.openshift.io
+          - securitycontextconstraints.security.openshift.io
           verbs:
           - get
           - list
@@ -598,6 +610,8 @@ spec:
           - resource-topology-exporter-v2
           verbs:
           - get
+          - list
+          - watch
           - create
           - patch
           - update
@@ -699,6 +713,8 @@ spec:
           - servicemonitors
           verbs:
           - get
+          - list
+          - watch
           - create
           - patch
           - update

@@ -1,9 +1,9 @@
 package io.numaresources.exporter;
-import io.fabric8.kubernetes.client.internal.SSLUtils;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.fabric8.kubernetes.client.internal.SSLUtils;
 import io.numaresources.model.machine.KubeletPolicy;
 import io.numaresources.model.report.ExporterProblem.Kind;
 import java.io.BufferedReader;
@@ -97,8 +97,9 @@ final class KubeletClient {
     /** Most kubelets sign their own serving certificates, so there is no authority to check one against. */
     private static SSLSocketFactory acceptingAnyCertificate() {
         try {
-return SSLUtils.sslContext(null, SSLUtils.trustManagers(null, null, true, null, null)).getSocketFactory();
-} catch (GeneralSecurityException | IOException e) {
+            return SSLUtils.sslContext(null, SSLUtils.trustManagers(null, null, true, null, null))
+                    .getSocketFactory();
+        } catch (GeneralSecurityException | IOException e) {
             throw new IllegalStateException(e);
         }
     }

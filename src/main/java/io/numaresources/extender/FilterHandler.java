@@ -19,7 +19,13 @@ import org.slf4j.LoggerFactory;
 
 /** The extender's filter verb: keeps the nodes whose kubelets will admit the pod. */
 record FilterHandler(
-        SchedulerCache cache, PodPreferences preferences, NodeEvaluator evaluator, UnschedulablePods waiting, PendingBind lastBind, BooleanSupplier synced, InstantSource clock) {
+        SchedulerCache cache,
+        PodPreferences preferences,
+        NodeEvaluator evaluator,
+        UnschedulablePods waiting,
+        PendingBind lastBind,
+        BooleanSupplier synced,
+        InstantSource clock) {
     static final String NOT_SYNCED = "the NUMA extender is still reading the cluster's state";
 
     private static final Logger LOG = LoggerFactory.getLogger(FilterHandler.class);

@@ -1,11 +1,9 @@
 package io.numaresources.operator;
-import io.fabric8.kubernetes.api.model.Pod;
-import io.numaresources.k8s.PodName;
-import io.numaresources.operator.scheduler.UnboundPods;
 
 import static io.numaresources.runtime.Environment.required;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.config.ConfigurationService;
@@ -16,6 +14,7 @@ import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.config.MeterFilter;
 import io.numaresources.api.Names;
+import io.numaresources.k8s.PodName;
 import io.numaresources.operator.cluster.Discovery;
 import io.numaresources.operator.cluster.EventRecorder;
 import io.numaresources.operator.cluster.Installation;
@@ -23,6 +22,7 @@ import io.numaresources.operator.cluster.ServerWatch;
 import io.numaresources.operator.cluster.TopologyCrd;
 import io.numaresources.operator.exporters.ExporterReconciler;
 import io.numaresources.operator.scheduler.SchedulerReconciler;
+import io.numaresources.operator.scheduler.UnboundPods;
 import io.numaresources.operator.topology.NodeEvents;
 import io.numaresources.operator.topology.NodeHealthMonitor;
 import io.numaresources.operator.topology.TopologyStatusReconciler;
@@ -78,19 +78,21 @@ public final class OperatorMain {
         var exporters = new ExporterReconciler(
                 client, installation, discovery, informers.cache(), events, clock, otherImagesAllowed);
         var unbound = new UnboundPods();
-var scheduler = new SchedulerReconciler(client, installation, discovery, informers.cache(), unbound, events, clock, metrics);
+        var scheduler = new SchedulerReconciler(
+                client, installation, discovery, informers.cache(), unbound, events, clock, metrics);
         informers.start(client, new CacheInformers.Listener() {
             @Override
-public void podChanged(PodName name, Pod pod) {
-unbound.put(name, pod);
-}
+            public void podChanged(PodName name, Pod pod) {
+                unbound.put(name, pod);
+            }
 
-@Override
-public void podRemoved(PodName name) {
-unbound.remove(name);
-}
+            @Override
+            public void podRemoved(PodName name) {
+                unbound.remove(name);
+            }
 
-@Override public void nodesChanged() {
+            @Override
+            public void nodesChanged() {
                 exporters.trigger();
                 scheduler.trigger();
             }

@@ -1,5 +1,4 @@
 package io.numaresources.scheduling;
-import io.numaresources.model.report.ExporterProblem;
 
 /**
  * The reason why a node cannot be judged now.

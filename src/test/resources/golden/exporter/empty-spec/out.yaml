@@ -75,6 +75,9 @@ spec:
         - mountPath: /host/sys/devices/system
           name: sysfs
           readOnly: true
+        - mountPath: /etc/numaresources/tls
+          name: metrics-tls
+          readOnly: true
       enableServiceLinks: false
       nodeSelector:
         kubernetes.io/os: linux
@@ -91,6 +94,10 @@ spec:
           path: /sys/devices/system
           type: Directory
         name: sysfs
+      - name: metrics-tls
+        secret:
+          optional: true
+          secretName: numaresources-metrics-tls
   updateStrategy:
     rollingUpdate:
       maxUnavailable: 10%
@@ -106,6 +113,9 @@ spec:
   - expression: request.userInfo.username == 'system:serviceaccount:numaresources:rte'
     name: is-exporter
   matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
     resourceRules:
     - apiGroups:
       - topology.node.k8s.io
@@ -117,6 +127,7 @@ spec:
       - UPDATE
       resources:
       - noderesourcetopologies
+      scope: '*'
   validations:
   - expression: "request.userInfo.?extra[?'authentication.kubernetes.io/node-name'].orValue([]) == [object.metadata.name]"
     message: an exporter may write only the NodeResourceTopology of the node that it runs on

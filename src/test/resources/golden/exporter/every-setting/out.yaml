@@ -77,6 +77,9 @@ spec:
         - mountPath: /host/kubelet-config
           name: kubelet-config
           readOnly: true
+        - mountPath: /etc/numaresources/tls
+          name: metrics-tls
+          readOnly: true
       enableServiceLinks: false
       imagePullSecrets:
       - name: mirror
@@ -101,6 +104,10 @@ spec:
           path: /data/kubelet/config.yaml
           type: File
         name: kubelet-config
+      - name: metrics-tls
+        secret:
+          optional: true
+          secretName: numaresources-metrics-tls
   updateStrategy:
     rollingUpdate:
       maxUnavailable: 10%
@@ -182,6 +189,9 @@ spec:
         - mountPath: /host/sys/devices/system
           name: sysfs
           readOnly: true
+        - mountPath: /etc/numaresources/tls
+          name: metrics-tls
+          readOnly: true
       enableServiceLinks: false
       imagePullSecrets:
       - name: mirror
@@ -201,6 +211,10 @@ spec:
           path: /sys/devices/system
           type: Directory
         name: sysfs
+      - name: metrics-tls
+        secret:
+          optional: true
+          secretName: numaresources-metrics-tls
   updateStrategy:
     rollingUpdate:
       maxUnavailable: 10%

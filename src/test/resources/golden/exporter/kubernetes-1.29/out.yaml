@@ -85,6 +85,9 @@ spec:
         - mountPath: /host/kubelet-config
           name: kubelet-config
           readOnly: true
+        - mountPath: /etc/numaresources/tls
+          name: metrics-tls
+          readOnly: true
       enableServiceLinks: false
       nodeSelector:
         kubernetes.io/os: linux
@@ -105,6 +108,10 @@ spec:
           path: /var/lib/kubelet/config.yaml
           type: File
         name: kubelet-config
+      - name: metrics-tls
+        secret:
+          optional: true
+          secretName: numaresources-metrics-tls
   updateStrategy:
     rollingUpdate:
       maxUnavailable: 10%

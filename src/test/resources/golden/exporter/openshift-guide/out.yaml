@@ -83,6 +83,9 @@ spec:
         - mountPath: /host/kubelet-config
           name: kubelet-config
           readOnly: true
+        - mountPath: /etc/numaresources/tls
+          name: metrics-tls
+          readOnly: true
       enableServiceLinks: false
       nodeSelector:
         kubernetes.io/os: linux
@@ -104,6 +107,10 @@ spec:
           path: /etc/kubernetes/kubelet.conf
           type: File
         name: kubelet-config
+      - name: metrics-tls
+        secret:
+          optional: true
+          secretName: numaresources-metrics-tls
   updateStrategy:
     rollingUpdate:
       maxUnavailable: 10%
@@ -119,6 +126,9 @@ spec:
   - expression: request.userInfo.username == 'system:serviceaccount:openshift-numaresources:rte'
     name: is-exporter
   matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
     resourceRules:
     - apiGroups:
       - topology.node.k8s.io
@@ -130,6 +140,7 @@ spec:
       - UPDATE
       resources:
       - noderesourcetopologies
+      scope: '*'
   validations:
   - expression: "request.userInfo.?extra[?'authentication.kubernetes.io/node-name'].orValue([]) == [object.metadata.name]"
     message: an exporter may write only the NodeResourceTopology of the node that it runs on
@@ -330,6 +341,8 @@ spec:
 apiVersion: v1
 kind: Service
 metadata:
+  annotations:
+    service.beta.openshift.io/serving-cert-secret-name: numaresources-metrics-tls
   labels:
     numaresources.io/metrics: numaresources-operator
   name: numaresources-operator-metrics-service
@@ -383,7 +396,11 @@ spec:
     port: metrics-port
     scheme: https
     tlsConfig:
-      insecureSkipVerify: true
+      ca:
+        configMap:
+          key: service-ca.crt
+          name: openshift-service-ca.crt
+      serverName: numaresources-operator-metrics-service.openshift-numaresources.svc
   jobLabel: numaresources.io/metrics
   selector:
     matchExpressions:

@@ -72,7 +72,7 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
     private final OwnedObjects<NUMAResourcesScheduler> objects;
     private final StatusWriter<NUMAResourcesScheduler> writer;
     private final SchedulerObserver observer;
-    
+
     private final RolloutMetrics metrics;
     private final Set<String> misnamed = ConcurrentHashMap.newKeySet();
 
@@ -80,7 +80,8 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
             KubernetesClient client,
             Installation installation,
             Discovery discovery,
-            SchedulerCache cache, UnboundPods unboundPods,
+            SchedulerCache cache,
+            UnboundPods unboundPods,
             EventRecorder events,
             Clock clock,
             MeterRegistry registry) {
@@ -88,7 +89,7 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
         objects = new OwnedObjects<>(installation.namespace(), NUMAResourcesScheduler.NAME, trigger::fire);
         writer = new StatusWriter<>(
                 client.getKubernetesSerialization(), clock, StatusWriter.Share.THE_REST, trigger::fire);
-        
+
         observer = new SchedulerObserver(installation, discovery, cache, unboundPods, clock);
         metrics = new RolloutMetrics(registry);
     }

@@ -1,11 +1,12 @@
 package io.numaresources.operator.scheduler;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.List;
-import java.util.Map;
+
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.PodCondition;
 import io.numaresources.k8s.PodName;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /**

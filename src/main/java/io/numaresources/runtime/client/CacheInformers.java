@@ -26,9 +26,9 @@ public final class CacheInformers implements AutoCloseable {
     public interface Listener {
         default void podChanged(PodName name, Pod pod) {}
 
-default void podRemoved(PodName name) {}
+        default void podRemoved(PodName name) {}
 
-default void podRejected(PodInfo pod) {}
+        default void podRejected(PodInfo pod) {}
 
         default void nodesChanged() {}
     }
@@ -59,7 +59,10 @@ default void podRejected(PodInfo pod) {}
                 });
         informers = List.of(
                 ForwardingInformer.start(
-                        client.pods().inAnyNamespace(), Pod::new, pod -> put(pod, listener), gone -> removePod(gone, listener)),
+                        client.pods().inAnyNamespace(),
+                        Pod::new,
+                        pod -> put(pod, listener),
+                        gone -> removePod(gone, listener)),
                 nodes,
                 ForwardingInformer.start(
                         client.resources(NodeResourceTopology.class),
@@ -82,7 +85,7 @@ default void podRejected(PodInfo pod) {}
         preferences.put(seen.name(), given);
         PodInfo pod = cache.observe(seen, InstantSource.system().instant(), !isCurrent());
         listener.podChanged(pod.name(), given);
-if (pod.rejection() != null && before != null && before.rejection() == null) {
+        if (pod.rejection() != null && before != null && before.rejection() == null) {
             listener.podRejected(pod);
         }
     }
@@ -91,7 +94,7 @@ if (pod.rejection() != null && before != null && before.rejection() == null) {
         var name = new PodName(gone.getNamespace(), gone.getName());
         cache.removePod(name);
         preferences.remove(name);
-listener.podRemoved(name);
+        listener.podRemoved(name);
     }
 
     /** Whether every informer has listed what exists and is still watching. */

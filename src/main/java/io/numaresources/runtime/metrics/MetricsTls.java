@@ -1,17 +1,17 @@
 package io.numaresources.runtime.metrics;
-import java.security.GeneralSecurityException;
+
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsParameters;
+import io.fabric8.kubernetes.client.internal.SSLUtils;
+import io.grpc.util.AdvancedTlsX509KeyManager;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.cert.X509Certificate;
+import javax.net.ssl.KeyManager;
+import javax.net.ssl.TrustManager;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.nio.file.Path;
-import com.sun.net.httpserver.HttpsConfigurator;
-import java.security.cert.X509Certificate;
-import javax.net.ssl.TrustManager;
-import javax.net.ssl.KeyManager;
-import io.fabric8.kubernetes.client.internal.SSLUtils;
-
-import com.sun.net.httpserver.HttpsParameters;
-import io.grpc.util.AdvancedTlsX509KeyManager;
 
 /**
  * The TLS of the metrics server. It serves the certificate that is mounted in a directory, and looks there for each
@@ -34,7 +34,8 @@ final class MetricsTls extends HttpsConfigurator {
 
     @Override
     public synchronized void configure(HttpsParameters parameters) {
-        long latest = directory.resolve(ServingCertificate.CERTIFICATE_FILE).toFile().lastModified();
+        long latest =
+                directory.resolve(ServingCertificate.CERTIFICATE_FILE).toFile().lastModified();
         if (latest != modified && latest != 0) {
             modified = latest;
             try {

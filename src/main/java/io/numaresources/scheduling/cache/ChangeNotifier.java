@@ -1,9 +1,10 @@
 package io.numaresources.scheduling.cache;
-import java.util.function.BooleanSupplier;
-import java.util.concurrent.CopyOnWriteArrayList;
+
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 
 /** The means by which threads learn that the cache has changed: a version to wait on, and followers that collect names. */
 public final class ChangeNotifier {

@@ -36,10 +36,9 @@ public final class SchedulerCache {
 
     private final ChangeNotifier notifier = new ChangeNotifier();
     private volatile ClusterState cluster;
-    
 
     /** As of the last {@link #expire}. */
-private Instant time = Instant.MIN;
+    private Instant time = Instant.MIN;
 
     public SchedulerCache(String exporterNamespace) {
         cluster = new ClusterState(exporterNamespace, new TreeMap<>(), Instant.MIN, new Interner());
@@ -174,8 +173,8 @@ private Instant time = Instant.MIN;
     /** Applies the passing of time; call it every second or so. */
     public void expire(Instant now) {
         synchronized (lock) {
-time = now;
-}
+            time = now;
+        }
         for (String node : Set.copyOf(reservedNodes.values())) {
             snapshot(node).reservations().stream()
                     .filter(reservation -> reservation.deadline().isBefore(now))
@@ -317,5 +316,4 @@ time = now;
             notifier.nodeChanged(node);
         }
     }
-
 }

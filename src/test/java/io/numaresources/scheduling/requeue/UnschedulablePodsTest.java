@@ -108,7 +108,11 @@ class UnschedulablePodsTest {
     private PodInfo turnAway(String name, String shape) {
         PodInfo pod = TestPods.pending(name, shape);
         node.cache.putPod(pod);
-        waiting.add(pod, Map.of(node.name, (FilterResult.Waits) node.fit(shape)), node.cache.notifier().version(), START);
+        waiting.add(
+                pod,
+                Map.of(node.name, (FilterResult.Waits) node.fit(shape)),
+                node.cache.notifier().version(),
+                START);
         return pod;
     }
 }
