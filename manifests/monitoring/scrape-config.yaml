@@ -6,7 +6,7 @@ scrape_configs:
     authorization:
       credentials_file: /var/run/secrets/kubernetes.io/serviceaccount/token
     tls_config:
-      # Each pod signs its own certificate.
+      # Each pod signs its own certificate unless one is mounted. To verify that one, see docs/metrics.md.
       insecure_skip_verify: true
     kubernetes_sd_configs:
       - role: endpoints
