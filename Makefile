@@ -3,7 +3,7 @@ $(error this needs Linux: clone the project inside a virtual machine with Debian
 endif
 
 JAR := target/numaresources-operator.jar
-SOURCES := pom.xml $(shell find src/main src/generators) $(wildcard crds/noderesourcetopologies*)
+SOURCES := pom.xml $(shell find src/main src/tools) $(wildcard crds/noderesourcetopologies*)
 
 .NOTPARALLEL:
 .PHONY: help demo demo-stop test quick e2e churn job-churn restore bench guest format jar image lab-image deploy crds bundle olm-images push replay clean
@@ -78,7 +78,7 @@ push: $(JAR) ## Push the operator, bundle and catalog images to IMG
 
 replay: $(JAR) ## Replay recorded kubelet decisions from FILE against the admission model
 	@hack/tools jdk
-	@"$$(hack/java-home)/bin/java" -cp $(JAR) io.numaresources.cli.Replay "$(FILE)"
+	@"$$(hack/java-home)/bin/java" -cp $(JAR):target/tool-classes io.numaresources.replay.Replay "$(FILE)"
 
 clean: ## Remove what was built
 	rm -rf target

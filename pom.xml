@@ -262,18 +262,27 @@
           </annotationProcessorPaths>
         </configuration>
         <executions>
-          <!-- The generators of crds/ and bundle/ see the main classes as tests do, and stay out of the jar. -->
           <execution>
-            <id>generators</id>
+            <id>default-testCompile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/test/java</root>
+                <root>${project.basedir}/src/tools/java</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+          <!-- The generators and the replay see the main classes as tests do, and stay out of the jar. -->
+          <execution>
+            <id>tools</id>
             <phase>prepare-package</phase>
             <goals>
               <goal>testCompile</goal>
             </goals>
             <configuration>
               <skip>false</skip>
-              <compileSourceRoots>${project.basedir}/src/generators/java</compileSourceRoots>
-              <generatedTestSourcesDirectory>${project.build.directory}/generated-sources/generators</generatedTestSourcesDirectory>
-              <outputDirectory>${project.build.directory}/generator-classes</outputDirectory>
+              <compileSourceRoots>${project.basedir}/src/tools/java</compileSourceRoots>
+              <generatedTestSourcesDirectory>${project.build.directory}/generated-sources/tools</generatedTestSourcesDirectory>
+              <outputDirectory>${project.build.directory}/tool-classes</outputDirectory>
             </configuration>
           </execution>
         </executions>
@@ -468,10 +477,10 @@
                 </configuration>
               </execution>
               <execution>
-                <id>generators</id>
+                <id>tools</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${errorprone} -Xep:NullAway:OFF</arg>
+                    <arg>${errorprone} -Xep:NullAway:ERROR</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

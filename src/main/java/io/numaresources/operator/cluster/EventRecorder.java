@@ -24,15 +24,7 @@ public final class EventRecorder {
         this.clock = clock;
     }
 
-    public void normal(HasMetadata about, String reason, String message) {
-        send(about, "Normal", reason, message);
-    }
-
-    public void warning(HasMetadata about, String reason, String message) {
-        send(about, "Warning", reason, message);
-    }
-
-    private void send(HasMetadata about, String type, String reason, String message) {
+    public void record(HasMetadata about, boolean warning, String reason, String message) {
         ObjectMeta subject = about.getMetadata();
         LOG.info("{} {}: {}: {}", about.getKind(), subject.getName(), reason, message);
         String now = clock.instant().truncatedTo(ChronoUnit.SECONDS).toString();
@@ -50,7 +42,7 @@ public final class EventRecorder {
                 .withUid(subject.getUid())
                 .endInvolvedObject()
                 .withNewSource(OwnedObjects.OPERATOR, null)
-                .withType(type)
+                .withType(warning ? "Warning" : "Normal")
                 .withReason(reason)
                 .withMessage(message)
                 .withCount(1)

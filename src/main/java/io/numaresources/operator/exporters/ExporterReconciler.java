@@ -160,21 +160,18 @@ public final class ExporterReconciler implements Reconciler<NUMAResourcesOperato
     }
 
     private void announce(NUMAResourcesOperator resource, Condition condition) {
-        if (!Conditions.isTrue(condition)) {
-            return;
-        }
-        if (condition.getType().equals(Conditions.DEGRADED)) {
-            events.warning(resource, condition.getReason(), condition.getMessage());
-        } else if (!condition.getType().equals(Conditions.UPGRADEABLE)) {
-            events.normal(resource, condition.getReason(), condition.getMessage());
+        if (Conditions.isTrue(condition) && !condition.getType().equals(Conditions.UPGRADEABLE)) {
+            boolean warning = condition.getType().equals(Conditions.DEGRADED);
+            events.record(resource, warning, condition.getReason(), condition.getMessage());
         }
     }
 
     /** Only an older CRD lets such an object in, and ours then rejects every write to its status. */
     private void reportWrongName(NUMAResourcesOperator resource) {
         if (misnamed.add(resource.getMetadata().getUid())) {
-            events.warning(
+            events.record(
                     resource,
+                    true,
                     "IncorrectNUMAResourcesOperatorResourceName",
                     "This object is ignored. Create it again with the name " + NAME + ".");
         }

@@ -34,11 +34,6 @@ final class SchedulerObserver {
     private final Clock clock;
     private volatile FirstSeenTimes onsets = FirstSeenTimes.NONE;
 
-    /** A way to list the scheduler's objects of one kind. */
-    private interface Lister {
-        <T extends HasMetadata> List<T> list(Class<T> kind);
-    }
-
     SchedulerObserver(
             Installation installation,
             Discovery discovery,
@@ -52,40 +47,16 @@ final class SchedulerObserver {
         this.clock = clock;
     }
 
-    ObservedState fromCaches(Context<NUMAResourcesScheduler> context, DiagnosticSource evidence) {
-        return observe(context, evidence, new Lister() {
-            @Override
-            public <T extends HasMetadata> List<T> list(Class<T> kind) {
-                return context.getSecondaryResourcesAsStream(kind)
-                        .sorted(Comparator.comparing(
-                                object -> object.getMetadata().getName()))
-                        .toList();
-            }
-        });
-    }
-
-    ObservedState fromServer(Context<NUMAResourcesScheduler> context, DiagnosticSource evidence) {
-        return observe(context, evidence, new Lister() {
-            @Override
-            public <T extends HasMetadata> List<T> list(Class<T> kind) {
-                var all = context.getClient().resources(kind).inNamespace(installation.namespace());
-                var ours = kind == Deployment.class
-                        ? all.withField("metadata.name", SchedulerNames.SCHEDULER)
-                        : kind == Lease.class ? all : all.withLabelSelector(SchedulerNames.ALL_PODS);
-                return ours.list().getItems();
-            }
-        });
-    }
-
-    private ObservedState observe(Context<NUMAResourcesScheduler> context, DiagnosticSource evidence, Lister objects) {
+    /** Reads the scheduler's own objects from the informers' caches, or from the server if {@code fresh}. */
+    ObservedState observe(Context<NUMAResourcesScheduler> context, DiagnosticSource evidence, boolean fresh) {
         NUMAResourcesScheduler resource = context.getPrimaryResource();
         var site = new SchedulerRenderContext(
                 installation.namespace(), installation.image(), discovery.platformFor(resource));
         Deployment deployment =
-                objects.list(Deployment.class).stream().findFirst().orElse(null);
-        List<Job> jobs = objects.list(Job.class);
-        List<Lease> leases = objects.list(Lease.class);
-        List<Pod> pods = objects.list(Pod.class);
+                list(context, Deployment.class, fresh).stream().findFirst().orElse(null);
+        List<Job> jobs = list(context, Job.class, fresh);
+        List<Lease> leases = list(context, Lease.class, fresh);
+        List<Pod> pods = list(context, Pod.class, fresh);
         Instant now = clock.instant();
         onsets = SchedulerLeaderStatus.onsets(onsets, leases, pods, now);
         return new ObservedState(
@@ -96,12 +67,26 @@ final class SchedulerObserver {
                 pods,
                 unboundPods.withErrors(),
                 jobs,
-                objects.list(ConfigMap.class),
+                list(context, ConfigMap.class, fresh),
                 leases,
                 onsets,
                 cache.nodes(),
                 deployment == null ? rival(context.getClient(), resource) : null,
                 evidence);
+    }
+
+    private <T extends HasMetadata> List<T> list(
+            Context<NUMAResourcesScheduler> context, Class<T> kind, boolean fresh) {
+        if (!fresh) {
+            return context.getSecondaryResourcesAsStream(kind)
+                    .sorted(Comparator.comparing(object -> object.getMetadata().getName()))
+                    .toList();
+        }
+        var all = context.getClient().resources(kind).inNamespace(installation.namespace());
+        var ours = kind == Deployment.class
+                ? all.withField("metadata.name", SchedulerNames.SCHEDULER)
+                : kind == Lease.class ? all : all.withLabelSelector(SchedulerNames.ALL_PODS);
+        return ours.list().getItems();
     }
 
     private @Nullable ObjectName rival(KubernetesClient client, NUMAResourcesScheduler resource) {

@@ -122,7 +122,7 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
         if (!resource.getMetadata().getName().equals(NUMAResourcesScheduler.NAME)) {
             // Left from an older CRD. Ours rejects every write to it, so only an Event can tell.
             if (misnamed.add(resource.getMetadata().getUid())) {
-                record(resource, true, RolloutEvent.MISNAMED.reason(), RolloutEvent.MISNAMED.message());
+                events.record(resource, true, RolloutEvent.MISNAMED.reason(), RolloutEvent.MISNAMED.message());
             }
             return UpdateControl.noUpdate();
         }
@@ -151,12 +151,12 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
     private RolloutPlan plan(NUMAResourcesScheduler resource, Context<NUMAResourcesScheduler> context) {
         var evidence = new ClusterDiagnostics(context.getClient());
         try {
-            RolloutPlan cached = RolloutPlanner.plan(observer.fromCaches(context, evidence));
+            RolloutPlan cached = RolloutPlanner.plan(observer.observe(context, evidence, false));
             boolean settled = !cached.isRollingOut()
                     && !writer.wouldChange(resource, cached.status())
                     && cached.obsolete().stream()
                             .allMatch(object -> objects.cached(object).isEmpty());
-            return settled ? cached : RolloutPlanner.plan(observer.fromServer(context, evidence));
+            return settled ? cached : RolloutPlanner.plan(observer.observe(context, evidence, true));
         } catch (RuntimeException e) {
             // Without this, a fault that every pass meets would show only in the log.
             if (!(e instanceof KubernetesClientException failure) || isRejection(failure)) {
@@ -172,20 +172,12 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
         metrics.show(requireNonNull(status.conditions()));
         for (RolloutEvent step : steps) {
             metrics.count(step);
-            record(resource, step.warning(), step.reason(), step.message());
+            events.record(resource, step.warning(), step.reason(), step.message());
         }
         changed.stream()
                 .filter(condition -> condition.getType().equals(Conditions.DEGRADED) && Conditions.isTrue(condition))
                 .filter(_ -> steps.stream().noneMatch(RolloutEvent::warning))
-                .forEach(degraded -> record(resource, true, degraded.getReason(), degraded.getMessage()));
-    }
-
-    private void record(NUMAResourcesScheduler resource, boolean warning, String reason, String message) {
-        if (warning) {
-            events.warning(resource, reason, message);
-        } else {
-            events.normal(resource, reason, message);
-        }
+                .forEach(degraded -> events.record(resource, true, degraded.getReason(), degraded.getMessage()));
     }
 
     /** A conflict or a vanished object only means that someone else wrote first. */

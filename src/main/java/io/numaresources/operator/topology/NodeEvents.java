@@ -55,17 +55,10 @@ public final class NodeEvents {
         if (node.state() != NodeHealth.State.Pending) {
             for (Announcement news : NodeEventRules.between(told.put(node.name(), node), node)) {
                 if ((news.urgency() == Urgency.URGENT ? urgent : routine).tryTake(clock.instant())) {
-                    Thread.startVirtualThread(() -> send(news, subject(news, node)));
+                    Thread.startVirtualThread(() -> events.record(
+                            subject(news, node), news.urgency() != Urgency.NORMAL, news.reason(), news.message()));
                 }
             }
-        }
-    }
-
-    private void send(Announcement news, HasMetadata subject) {
-        if (news.urgency() == Urgency.NORMAL) {
-            events.normal(subject, news.reason(), news.message());
-        } else {
-            events.warning(subject, news.reason(), news.message());
         }
     }
 

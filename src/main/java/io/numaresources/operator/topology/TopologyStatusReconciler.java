@@ -95,7 +95,7 @@ public final class TopologyStatusReconciler<P extends HasMetadata> {
             monitor.summary().stream()
                     .flatMap(summary -> status.write(context, summary).stream())
                     .filter(TopologyConditions::deservesWarning)
-                    .forEach(changed -> events.warning(resource, changed.getReason(), changed.getMessage()));
+                    .forEach(changed -> events.record(resource, true, changed.getReason(), changed.getMessage()));
         }
         return UpdateControl.noUpdate();
     }

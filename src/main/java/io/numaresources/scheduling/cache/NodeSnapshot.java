@@ -57,6 +57,7 @@ public final class NodeSnapshot {
         displaced = slot.displaced;
     }
 
+    @SuppressWarnings("ReferenceEquality") // Each change makes a new snapshot or state, so identity tells.
     boolean isLatestUnder(ClusterState present) {
         return origin.snapshot == this && cluster == present;
     }

@@ -34,9 +34,8 @@ class NodeInfoTest {
         for (String name : new String[] {"a", "b"}) {
             assertThat(node.fits("10")).isTrue();
             node.cache.putPod(pending(name, "10"));
-            node.cache
-                    .tryReserve(pending(name, "10"), node.cache.snapshot(node.name), START)
-                    .orElseThrow();
+            assertThat(node.cache.tryReserve(pending(name, "10"), node.cache.snapshot(node.name), START))
+                    .isPresent();
         }
 
         assertThat(node.why("10")).isEqualTo("needs 10 CPUs in one zone; zones have 6 and 6 free");
@@ -231,7 +230,8 @@ class NodeInfoTest {
         node.run("resident", "10");
         PodInfo unsure = pending("unsure", "10");
         node.cache.putPod(unsure);
-        node.cache.tryReserve(unsure, node.cache.snapshot(node.name), START).orElseThrow();
+        assertThat(node.cache.tryReserve(unsure, node.cache.snapshot(node.name), START))
+                .isPresent();
         assertThat(node.fits("8")).isFalse();
         assertThat(evaluator.fit(unsure, node.name, START)).isInstanceOf(FilterResult.Fits.class);
 

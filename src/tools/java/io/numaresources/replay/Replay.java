@@ -1,9 +1,5 @@
-package io.numaresources.cli;
+package io.numaresources.replay;
 
-import io.numaresources.replay.Decision;
-import io.numaresources.replay.Recording;
-import io.numaresources.replay.Replayer;
-import io.numaresources.replay.Sequence;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
