@@ -447,7 +447,7 @@ spec:
                 description: The state of the nodes' reports.
                 properties:
                   closed:
-                    description: Nodes that take no aligned pods until a fault is mended.
+                    description: Nodes that take no aligned pods until a fault is fixed.
                     type: integer
                   faults:
                     description: "How many nodes have each fault, worst first."
@@ -992,7 +992,7 @@ spec:
                 description: The state of the nodes' reports.
                 properties:
                   closed:
-                    description: Nodes that take no aligned pods until a fault is mended.
+                    description: Nodes that take no aligned pods until a fault is fixed.
                     type: integer
                   faults:
                     description: "How many nodes have each fault, worst first."

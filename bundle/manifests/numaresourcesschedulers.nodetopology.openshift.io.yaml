@@ -471,7 +471,7 @@ spec:
                 description: The state of the nodes' topology reports.
                 properties:
                   closed:
-                    description: Nodes that take no aligned pods until a fault is mended.
+                    description: Nodes that take no aligned pods until a fault is fixed.
                     type: integer
                   faults:
                     description: "How many nodes have each fault, worst first."
@@ -1036,7 +1036,7 @@ spec:
                 description: The state of the nodes' topology reports.
                 properties:
                   closed:
-                    description: Nodes that take no aligned pods until a fault is mended.
+                    description: Nodes that take no aligned pods until a fault is fixed.
                     type: integer
                   faults:
                     description: "How many nodes have each fault, worst first."

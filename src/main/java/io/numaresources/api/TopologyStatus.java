@@ -23,7 +23,7 @@ public record TopologyStatus(
         @JsonPropertyDescription("Nodes that take no aligned pods for a reason that usually passes.") @Nullable
         Long pending,
 
-        @JsonPropertyDescription("Nodes that take no aligned pods until a fault is mended.") @Nullable
+        @JsonPropertyDescription("Nodes that take no aligned pods until a fault is fixed.") @Nullable
         Long closed,
 
         @JsonPropertyDescription("Other nodes: those outside every node group, with no report.") @Nullable

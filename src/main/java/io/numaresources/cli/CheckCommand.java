@@ -27,7 +27,7 @@ final class CheckCommand implements Callable<Integer> {
     private Output output = new Output();
 
     @JsonInclude(JsonInclude.Include.NON_NULL)
-    private record Report(
+    private record CheckOutput(
             String verdict,
             @Nullable String image,
             @Nullable String version,
@@ -38,48 +38,48 @@ final class CheckCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         // Neither the namespace nor the extender's image bears on the verdict.
-        OfflineCheck forecast = options.forecast(RenderCommand.DEFAULT_NAMESPACE, RenderCommand.defaultOperatorImage());
-        print(forecast, output, output.out());
-        return forecast.problems().isEmpty() ? 0 : 1;
+        OfflineCheck check = options.check(RenderCommand.DEFAULT_NAMESPACE, RenderCommand.defaultOperatorImage());
+        print(check, output, output.out());
+        return check.problems().isEmpty() ? 0 : 1;
     }
 
-    static void print(OfflineCheck forecast, Output output, PrintWriter text) {
+    static void print(OfflineCheck check, Output output, PrintWriter text) {
         if (output.isJson()) {
-            String verdict = forecast.needsProbe() ? "NeedsProbe" : "Compatible";
-            output.json(new Report(
-                    forecast.problems().isEmpty() ? verdict : "Incompatible",
-                    forecast.image().map(SchedulerImage::requested).orElse(null),
-                    forecast.image().map(SchedulerImage::version).orElse(null),
-                    forecast.kubeVersion(),
-                    forecast.problems(),
-                    forecast.notes()));
+            String verdict = check.needsProbe() ? "NeedsProbe" : "Compatible";
+            output.json(new CheckOutput(
+                    check.problems().isEmpty() ? verdict : "Incompatible",
+                    check.image().map(SchedulerImage::requested).orElse(null),
+                    check.image().map(SchedulerImage::version).orElse(null),
+                    check.kubeVersion(),
+                    check.problems(),
+                    check.notes()));
         } else {
-            lines(forecast).forEach(text::println);
+            lines(check).forEach(text::println);
         }
     }
 
-    static List<String> lines(OfflineCheck forecast) {
-        List<String> lines = new ArrayList<>(List.of(headline(forecast)));
-        forecast.problems().forEach(problem -> lines.add("  " + problem.reason() + ": " + problem.message()));
-        forecast.notes().forEach(note -> lines.add("  Note: " + note));
+    static List<String> lines(OfflineCheck check) {
+        List<String> lines = new ArrayList<>(List.of(headline(check)));
+        check.problems().forEach(problem -> lines.add("  " + problem.reason() + ": " + problem.message()));
+        check.notes().forEach(note -> lines.add("  Note: " + note));
         return lines;
     }
 
-    private static String headline(OfflineCheck forecast) {
-        SchedulerImage image = forecast.image().orElse(null);
+    private static String headline(OfflineCheck check) {
+        SchedulerImage image = check.image().orElse(null);
         if (image == null) {
             return "Incompatible: the spec is not valid.";
         }
-        if (forecast.needsProbe() && image.version().equals(SchedulerVersion.UNKNOWN)) {
+        if (check.needsProbe() && image.version().equals(SchedulerVersion.UNKNOWN)) {
             return "Needs the probe: the spec is valid, but %s cannot be identified by its name. The operator runs it before any rollout; or give --image-version."
                     .formatted(image.requested());
         }
-        String verdict = forecast.needsProbe() ? "Needs the probe" : "Compatible";
+        String verdict = check.needsProbe() ? "Needs the probe" : "Compatible";
         return "%s: %s, taken to be %s, on Kubernetes %s."
                 .formatted(
-                        forecast.problems().isEmpty() ? verdict : "Incompatible",
+                        check.problems().isEmpty() ? verdict : "Incompatible",
                         image.requested(),
                         image.version(),
-                        forecast.kubeVersion());
+                        check.kubeVersion());
     }
 }

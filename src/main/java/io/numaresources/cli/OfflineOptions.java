@@ -35,7 +35,7 @@ final class OfflineOptions {
     @Option(names = "--openshift", description = "The cluster is OpenShift.")
     private boolean openShift;
 
-    OfflineCheck forecast(String namespace, String operatorImage) {
+    OfflineCheck check(String namespace, String operatorImage) {
         Optional<SchedulerVersion> told = Optional.ofNullable(imageVersion)
                 .map(text -> SchedulerVersion.fromTag(text)
                         .orElseThrow(() -> new BadInputException(

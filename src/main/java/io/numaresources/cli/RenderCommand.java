@@ -45,17 +45,16 @@ final class RenderCommand implements Callable<Integer> {
             throw new BadInputException(
                     "--namespace is %s; use lower-case letters, digits and '-'".formatted(namespace));
         }
-        OfflineCheck forecast = options.forecast(namespace, operatorImage);
-        if (!forecast.problems().isEmpty()) {
-            CheckCommand.print(forecast, output, output.err());
+        OfflineCheck check = options.check(namespace, operatorImage);
+        if (!check.problems().isEmpty()) {
+            CheckCommand.print(check, output, output.err());
             return 1;
         }
-        CheckCommand.lines(forecast).forEach(output.err()::println);
+        CheckCommand.lines(check).forEach(output.err()::println);
         if (output.isJson()) {
-            output.json(
-                    new KubernetesListBuilder().withItems(forecast.objects()).build());
+            output.json(new KubernetesListBuilder().withItems(check.objects()).build());
         } else {
-            forecast.objects().forEach(object -> output.out().print("---\n" + PlainYaml.of(object)));
+            check.objects().forEach(object -> output.out().print("---\n" + PlainYaml.of(object)));
             output.out().flush();
         }
         return 0;

@@ -4,7 +4,7 @@ import static io.numaresources.k8s.Quantities.CPU;
 import static io.numaresources.k8s.Quantities.MEMORY;
 
 import io.numaresources.k8s.Quantities;
-import io.numaresources.kubelet.MessageParts;
+import io.numaresources.kubelet.ErrorWording;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Comparator;
@@ -48,7 +48,7 @@ public final class Amounts {
 
     /** "8 CPUs, 4Gi of memory and 2 example.com/gpu". */
     public static String phrase(Map<String, Long> amounts) {
-        return MessageParts.list(amounts.entrySet().stream()
+        return ErrorWording.list(amounts.entrySet().stream()
                 .sorted(Map.Entry.comparingByKey(IN_ORDER))
                 .map(amount -> phrase(amount.getKey(), amount.getValue()))
                 .toList());

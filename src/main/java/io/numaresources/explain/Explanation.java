@@ -3,7 +3,7 @@ package io.numaresources.explain;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.numaresources.health.nodes.RestartImpact;
-import io.numaresources.kubelet.MessageParts;
+import io.numaresources.kubelet.ErrorWording;
 import io.numaresources.kubelet.pod.PodDemand;
 import io.numaresources.kubelet.pod.PodInfo;
 import java.util.ArrayList;
@@ -62,7 +62,7 @@ public record Explanation(
                 .sorted(Map.Entry.comparingByKey(Amounts.IN_ORDER))
                 .map(request -> Amounts.request(request.getKey(), request.getValue()))
                 .toList();
-        return phrases.isEmpty() ? "nothing" : MessageParts.list(phrases);
+        return phrases.isEmpty() ? "nothing" : ErrorWording.list(phrases);
     }
 
     private static String fate(PodInfo pod, ClusterSnapshot cluster) {

@@ -9,7 +9,7 @@ import io.numaresources.runtime.client.ForwardingInformer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The informers that keep an {@link NodeObjects} current, and the client that writes the node's report. */
+/** The informers that keep the {@link NodeObjects} current, and the client that writes the node's report. */
 final class NodeInformers implements NodeApi {
     private final KubernetesClient client;
     private final String node;

@@ -20,7 +20,7 @@ final class StaleWatchDetector {
     private final Map<PodName, Instant> since = new HashMap<>();
     private Instant lastList = Instant.MIN;
 
-    /** True once for each stranger that stays, as a static pod may have no mirror for good. */
+    /** True the first time that a listed pod has been missing from our watch for too long. A static pod may stay so. */
     boolean needsRelist(Set<PodName> listed, Set<PodName> watched, Instant now) {
         since.keySet().removeIf(name -> watched.contains(name) || !listed.contains(name));
         listed.stream().filter(name -> !watched.contains(name)).forEach(name -> since.putIfAbsent(name, now));

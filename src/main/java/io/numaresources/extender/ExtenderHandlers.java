@@ -28,13 +28,13 @@ record ExtenderHandlers(
         SchedulerCache cache = informers.cache();
         var evaluator = new NodeEvaluator(cache, settings);
         var waiting = new UnschedulablePods(cache, evaluator);
-        var lastBind = new PendingBind();
+        var pendingBind = new PendingBind();
         BooleanSupplier mayBind = () -> synced.getAsBoolean() && leading.getAsBoolean();
         return new ExtenderHandlers(
-                new FilterHandler(cache, informers.preferences(), evaluator, waiting, lastBind, synced, clock),
+                new FilterHandler(cache, informers.preferences(), evaluator, waiting, pendingBind, synced, clock),
                 new PrioritizeHandler(cache, evaluator, clock),
                 new PreemptHandler(cache, evaluator, synced, clock),
-                new BindHandler(client, cache, evaluator, mayBind, lastBind::decided, clock, metrics),
+                new BindHandler(client, cache, evaluator, mayBind, pendingBind::decided, clock, metrics),
                 waiting);
     }
 

@@ -53,11 +53,11 @@ public final class ExtenderMain {
         var scheduler = new SchedulerProcess(
                 ProcessHandle::allProcesses, System.getenv().getOrDefault(Names.SCHEDULER_ARGUMENT_VARIABLE, ""));
         // The shutdown hook might wait for whatever is stuck.
-        var resignation =
-                new StepDown(scheduler::stop, () -> Runtime.getRuntime().halt(1));
+        var shutdown =
+                new LeaderShutdown(scheduler::stop, () -> Runtime.getRuntime().halt(1));
         var restores = RestoreDetector.every(Duration.ofSeconds(1), client, live::isCurrent, live::podsVersion);
         var watchdog = new Watchdog();
-        BooleanSupplier synced = () -> restores.vouchesForWatches() && !resignation.hasBegun();
+        BooleanSupplier synced = () -> restores.vouchesForWatches() && !shutdown.hasBegun();
         HealthAndMetricsServer endpoints = HealthAndMetricsServer.start(
                 client, watchdog::isLive, () -> synced.getAsBoolean() && watchdog.isReady());
         MeterRegistry metrics = endpoints.registry();
@@ -71,12 +71,12 @@ public final class ExtenderMain {
                 }
             }
         });
-        restores.start(() -> resignation.because("etcd was restored, and the watches of both are silent"));
-        watchdog.start(() -> resignation.because("the cache's lock or the requeuer is stuck"));
+        restores.start(() -> shutdown.because("etcd was restored, and the watches of both are silent"));
+        watchdog.start(() -> shutdown.because("the cache's lock or the requeuer is stuck"));
         var self = new PodName(namespace, Environment.required(Names.POD_NAME_VARIABLE));
         var lease = new SchedulerLease(
                 client.leases().inNamespace(namespace).withName(settings.leaseName()), self.name(), clock);
-        Thread.ofVirtual().start(() -> resignOnceDeleted(live.cache(), self, resignation));
+        Thread.ofVirtual().start(() -> resignOnceDeleted(live.cache(), self, shutdown));
         ExtenderHandlers verbs = ExtenderHandlers.over(live, settings, client, synced, lease::isHeld, clock, metrics);
         var server = new ExtenderServer(Names.EXTENDER_PORT, json.mapper(), metrics);
         verbs.serveOn(server);
@@ -99,13 +99,13 @@ public final class ExtenderMain {
     }
 
     /** A kubelet that runs would have stopped both containers by the time that this does. */
-    private static void resignOnceDeleted(SchedulerCache cache, PodName self, StepDown resignation) {
+    private static void resignOnceDeleted(SchedulerCache cache, PodName self, LeaderShutdown shutdown) {
         try {
             do {
                 Thread.sleep(Duration.ofSeconds(1));
             } while (!cache.pod(self).filter(PodInfo::terminating).isPresent());
             Thread.sleep(KUBELETS_TURN);
-            resignation.because("the pod is Terminating, and its kubelet has not stopped it");
+            shutdown.because("the pod is Terminating, and its kubelet has not stopped it");
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
         }

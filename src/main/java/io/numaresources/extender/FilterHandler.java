@@ -23,7 +23,7 @@ record FilterHandler(
         PodPreferences preferences,
         NodeEvaluator evaluator,
         UnschedulablePods waiting,
-        PendingBind lastBind,
+        PendingBind pendingBind,
         BooleanSupplier synced,
         InstantSource clock) {
     static final String NOT_SYNCED = "the NUMA extender is still reading the cluster's state";
@@ -34,7 +34,7 @@ record FilterHandler(
         if (!synced.getAsBoolean()) {
             return new ExtenderApi.Filtered(List.of(), Map.of(), NOT_SYNCED);
         }
-        lastBind.await();
+        pendingBind.await();
         PodInfo pod = cache.facts(request.pod());
         Instant now = clock.instant();
         List<String> passed = evaluator.candidates(pod, request.nodes(), preferences.mayApplyTo(request.pod()), now);
@@ -43,7 +43,7 @@ record FilterHandler(
 
     private ExtenderApi.Filtered pass(PodInfo pod, List<String> nodes) {
         if (pod.demand().needsAlignment()) {
-            lastBind.expect(pod.uid());
+            pendingBind.expect(pod.uid());
         }
         waiting.remove(pod.name());
         LOG.debug("{} may go to {} nodes", pod.name(), nodes.size());

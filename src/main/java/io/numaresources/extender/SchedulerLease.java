@@ -14,7 +14,7 @@ final class SchedulerLease implements AutoCloseable {
     private final String podName;
     private final InstantSource clock;
     private final ForwardingInformer<Lease> informer;
-    private final LeaseDeadline tenure = new LeaseDeadline(System::nanoTime);
+    private final LeaseDeadline deadline = new LeaseDeadline(System::nanoTime);
     private volatile @Nullable Lease latest;
 
     SchedulerLease(Resource<Lease> lease, String podName, InstantSource clock) {
@@ -47,7 +47,7 @@ final class SchedulerLease implements AutoCloseable {
         // The holder wrote the renewal time, so if that is us it is by our own clock.
         return seen != null
                 && Leases.isHeldBy(seen.getSpec(), podName)
-                && tenure.lasts(seen.getSpec(), clock.instant());
+                && deadline.lasts(seen.getSpec(), clock.instant());
     }
 
     @Override

@@ -17,19 +17,19 @@ public final class AdmissionErrors {
     public static Rejected partOfACore(int cpus, int threadsPerCore) {
         int below = cpus - cpus % threadsPerCore;
         String message =
-                "needs " + MessageParts.amount(Quantities.CPU, cpus) + ", but full-pcpus-only hands out whole cores of "
+                "needs " + ErrorWording.amount(Quantities.CPU, cpus) + ", but full-pcpus-only hands out whole cores of "
                         + threadsPerCore + "; ask for " + (below == 0 ? "" : below + " or ") + (below + threadsPerCore);
         return new Rejected(RejectionCause.WHOLE_CORES, message, 1, SMT_ALIGNMENT);
     }
 
     public static Rejected tooFewCores(int cpus, int free, boolean afterInitContainers) {
-        String message = "needs " + MessageParts.amount(Quantities.CPU, cpus) + " on whole cores; the node has " + free
+        String message = "needs " + ErrorWording.amount(Quantities.CPU, cpus) + " on whole cores; the node has " + free
                 + " free" + (afterInitContainers ? ", as full-pcpus-only does not count on reusing init CPUs" : "");
         return new Rejected(RejectionCause.CPUS, message, Rejected.shortfall(cpus, free), SMT_ALIGNMENT);
     }
 
     public static Rejected tooFewOnTheNode(String resource, long needed, long free) {
-        String message = "needs " + MessageParts.amount(resource, needed) + "; the node has " + free + " free";
+        String message = "needs " + ErrorWording.amount(resource, needed) + "; the node has " + free + " free";
         return new Rejected(RejectionCause.lackOf(resource), message, Rejected.shortfall(needed, free), UNEXPECTED);
     }
 
@@ -89,8 +89,8 @@ public final class AdmissionErrors {
             }
         }
         if (chosen != 0 && !hints.isEmpty()) {
-            String message = "needs " + MessageParts.amounts(hints.needs()) + " in zone " + new ZoneSet(chosen)
-                    + ", which the kubelet chooses for it; " + MessageParts.free(hints.needs());
+            String message = "needs " + ErrorWording.amounts(hints.needs()) + " in zone " + new ZoneSet(chosen)
+                    + ", which the kubelet chooses for it; " + ErrorWording.free(hints.needs());
             return new Rejected(RejectionCause.SCATTERED, message, 0, UNEXPECTED);
         }
         return mayWiden || width > 1 || hints.needs().size() == 1
@@ -99,8 +99,8 @@ public final class AdmissionErrors {
     }
 
     public static Rejected scattered(List<ResourceNeed> needs, int width, String kubeletReason) {
-        String message = "needs " + MessageParts.amounts(needs) + " in the same "
-                + (width == 1 ? "zone" : width + " zones") + "; " + MessageParts.free(needs);
+        String message = "needs " + ErrorWording.amounts(needs) + " in the same "
+                + (width == 1 ? "zone" : width + " zones") + "; " + ErrorWording.free(needs);
         return new Rejected(RejectionCause.SCATTERED, message, 0, kubeletReason);
     }
 
@@ -109,15 +109,15 @@ public final class AdmissionErrors {
     }
 
     public static Rejected memoryGroup(List<ResourceNeed> needs, int width, String kubeletReason) {
-        String message = "needs " + MessageParts.amounts(needs) + " in " + MessageParts.zoneCount(width)
+        String message = "needs " + ErrorWording.amounts(needs) + " in " + ErrorWording.zoneCount(width)
                 + ", but the memory manager lets a zone that holds pinned memory serve only the same set of zones again; "
-                + MessageParts.free(needs);
+                + ErrorWording.free(needs);
         return new Rejected(RejectionCause.MEMORY_GROUP, message, 0, kubeletReason);
     }
 
     public static Rejected tooLittle(ResourceNeed need, int width, long zones, String kubeletReason) {
-        String message = "needs " + MessageParts.amount(need.resource(), need.amount()) + " in "
-                + MessageParts.zoneCount(width) + "; " + MessageParts.free(need);
+        String message = "needs " + ErrorWording.amount(need.resource(), need.amount()) + " in "
+                + ErrorWording.zoneCount(width) + "; " + ErrorWording.free(need);
         double shortfall = Rejected.shortfall(need.amount(), need.available().atMost(0, zones, width));
         return new Rejected(RejectionCause.lackOf(need.resource()), message, shortfall, kubeletReason);
     }

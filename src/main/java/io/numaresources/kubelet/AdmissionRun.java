@@ -135,10 +135,10 @@ final class AdmissionRun {
         KubeletPolicy policy = layout.machine.policy();
         String reason =
                 rules.alignment() == Alignment.BEST_EFFORT ? "EmptyPodSharedPoolError" : Rejected.TOPOLOGY_AFFINITY;
-        if (policy.staticCpus() && PodBudget.leavesNoCpusToShare(pod)) {
+        if (policy.staticCpus() && PodLevelAllocation.leavesNoCpusToShare(pod)) {
             return AdmissionErrors.nothingLeftToShare(Quantities.CPU, reason);
         }
-        Rejected unshared = policy.staticMemory() ? PodBudget.memoryFault(pod, reason) : null;
+        Rejected unshared = policy.staticMemory() ? PodLevelAllocation.memoryFault(pod, reason) : null;
         if (unshared != null && rules.alignment() != Alignment.BEST_EFFORT) {
             return unshared;
         }
@@ -163,7 +163,7 @@ final class AdmissionRun {
         if (rejected != null) {
             return rejected;
         }
-        PodBudget.divide(layout.cpus, pod, budget, shares);
+        PodLevelAllocation.divide(layout.cpus, pod, budget, shares);
         return admitted(shares, affinity.preferred());
     }
 

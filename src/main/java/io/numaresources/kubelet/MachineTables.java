@@ -42,7 +42,7 @@ public final class MachineTables {
     }
 
     /** The accepted set of this width that the topology manager likes best, or 0. */
-    public long best(ZoneSearch search, long among, int width, ZoneSearch.Bound bound) {
+    public long best(ZoneSearch search, long among, int width, ZoneSearch.BranchFilter bound) {
         if (!options.closestZones()) {
             return search.lowest(among, width, bound);
         }

@@ -42,7 +42,7 @@ public final class NodeState {
         this.cpuIdsKnown = cpuIdsKnown;
     }
 
-    /** Holdings may overlap or exceed the machine: free amounts stop at 0. */
+    /** Allocations may overlap or exceed the machine: free amounts stop at 0. */
     public static NodeState of(Machine machine, Collection<Allocation> allocations) {
         return of(machine, UnhealthyDevices.NONE, allocations);
     }

@@ -102,7 +102,7 @@ public final class OperatorMain {
         var monitor =
                 new NodeHealthMonitor(informers, new NodeEvents(events, leadership::isLeading, clock), clock, metrics);
         monitor.start(client);
-        while (!informers.hasListedNodes()) {
+        while (!informers.hasListedPodsAndNodes()) {
             Thread.sleep(50);
         }
 

@@ -10,7 +10,7 @@ import io.numaresources.model.machine.Allocation.MemoryBlock;
 import io.numaresources.model.machine.CpuSet;
 import io.numaresources.model.machine.Devices;
 import io.numaresources.model.report.ListedPod.Unlisted;
-import io.numaresources.reporting.PodChanges.Arrival;
+import io.numaresources.reporting.PodChanges.NewPod;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -70,14 +70,14 @@ final class InitInference {
         }
         var held = new ArrayList<>(turnover.steady());
         held.addAll(point.unreleased());
-        for (Arrival arrival : turnover.arrivals()) {
+        for (NewPod arrival : turnover.arrivals()) {
             Unlisted answer = point.answers().get(arrival.entry().name());
             if (answer != null) {
                 held.add(arrival.entry().with(answer).running());
             }
         }
         NodeState state = empty.with(held);
-        for (Arrival arrival : turnover.arrivals()) {
+        for (NewPod arrival : turnover.arrivals()) {
             if (!point.answers().containsKey(arrival.entry().name())) {
                 answersFor(arrival, state, List.copyOf(point.unreleased()))
                         .forEach(answer -> search(after(point, arrival, answer)));
@@ -85,7 +85,7 @@ final class InitInference {
         }
     }
 
-    private Set<Unlisted> answersFor(Arrival arrival, NodeState state, List<Allocation> releases) {
+    private Set<Unlisted> answersFor(NewPod arrival, NodeState state, List<Allocation> releases) {
         gaveUp |= ++replays > MOST_REPLAYS;
         Allocation listed = arrival.entry().listed();
         boolean hides = arrival.demand().on(state.machine()).hidesResources();
@@ -108,7 +108,7 @@ final class InitInference {
     }
 
     /** A release stays open unless the pod took its CPUs, which at worst adds orders that did not happen. */
-    private static Point after(Point point, Arrival arrival, Unlisted answer) {
+    private static Point after(Point point, NewPod arrival, Unlisted answer) {
         var known = new HashMap<>(point.answers());
         known.put(arrival.entry().name(), answer);
         CpuSet cpus = arrival.entry().with(answer).running().cpus();

@@ -40,7 +40,7 @@ final class PodChangeLog {
     Optional<PodChanges> end(Map<PodName, ListedPod> entries, KubeletListing listing) {
         var steady = new ArrayList<Allocation>();
         var released = new HashMap<>(held);
-        var arrivals = new ArrayList<PodChanges.Arrival>();
+        var arrivals = new ArrayList<PodChanges.NewPod>();
         var missing = new HashMap<>(newcomers);
         for (ListedPod entry : entries.values()) {
             if (entry.uid() != null && !isHeld(entry, listing)) {
@@ -48,7 +48,7 @@ final class PodChangeLog {
             }
             PodInfo newcomer = missing.remove(entry.uid());
             if (newcomer != null) {
-                arrivals.add(new PodChanges.Arrival(entry, newcomer.demand()));
+                arrivals.add(new PodChanges.NewPod(entry, newcomer.demand()));
             } else {
                 steady.add(entry.running());
                 released.computeIfPresent(entry.uid(), (_, before) -> initMemory(before, entry));

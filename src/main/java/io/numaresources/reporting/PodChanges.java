@@ -13,9 +13,9 @@ import java.util.List;
  * @param released what was held at first, and may have been freed at any point
  * @param unseen pods that the kubelet has rejected or ended before both listings could show them
  */
-record PodChanges(List<Allocation> steady, List<Allocation> released, List<Arrival> arrivals, List<PodInfo> unseen) {
+record PodChanges(List<Allocation> steady, List<Allocation> released, List<NewPod> arrivals, List<PodInfo> unseen) {
     /** A pod that was admitted, and is listed now. */
-    record Arrival(ListedPod entry, PodDemand demand) {}
+    record NewPod(ListedPod entry, PodDemand demand) {}
 
     /** A pod that was rejected holds nothing by the time that the next one is admitted. */
     boolean hasUnknownHolders() {

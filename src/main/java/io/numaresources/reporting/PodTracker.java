@@ -133,7 +133,7 @@ public final class PodTracker {
         NodeState empty = NodeState.of(machine, List.of());
         List<ListedPod> hiding = turnover.arrivals().stream()
                 .filter(arrival -> arrival.demand().on(machine).hidesResources())
-                .map(PodChanges.Arrival::entry)
+                .map(PodChanges.NewPod::entry)
                 .toList();
         Map<PodName, ListedPod.Unlisted> answers = hiding.isEmpty()
                 ? Map.of()

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record ObservedState(
         NUMAResourcesScheduler resource,
-        SchedulerRenderContext site,
+        SchedulerRenderContext renderContext,
         Instant now,
         @Nullable Deployment deployment,
         List<Pod> pods,

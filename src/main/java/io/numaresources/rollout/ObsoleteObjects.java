@@ -16,14 +16,14 @@ import java.util.stream.Stream;
 final class ObsoleteObjects {
     private ObsoleteObjects() {}
 
-    static List<HasMetadata> beside(List<HasMetadata> wanted, RolloutContext situation, RolloutState state) {
-        ObservedState observed = situation.observed;
+    static List<HasMetadata> beside(List<HasMetadata> wanted, RolloutContext context, RolloutState state) {
+        ObservedState observed = context.observed;
         List<HasMetadata> existing = new ArrayList<>();
         Stream.<HasMetadata>concat(
                         observed.jobs().stream(), observed.configMaps().stream().filter(map -> !isInUse(map, observed)))
                 .filter(object -> object.hasOwnerReferenceFor(observed.resource()))
                 .forEach(existing::add);
-        existing.add(SchedulerObjects.disruptionBudget(observed.site()));
+        existing.add(SchedulerObjects.disruptionBudget(observed.renderContext()));
         SchedulerLeaderStatus.uselessLeader(observed).ifPresent(existing::add);
         // A trial's pod would make its lease again while it lives.
         if (observed.pods().stream()
@@ -31,11 +31,11 @@ final class ObsoleteObjects {
                         pod.getMetadata().getLabels().get(SchedulerNames.APP)))) {
             observed.lease(SchedulerSettings.TRIAL_NAME).ifPresent(existing::add);
         }
-        if (observed.deployment() != null && situation.running(state).isEmpty()) {
+        if (observed.deployment() != null && context.running(state).isEmpty()) {
             existing.add(observed.deployment());
         }
         boolean inherited =
-                situation.find(state.lastGood()).filter(Revision::inherited).isPresent();
+                context.find(state.lastGood()).filter(Revision::inherited).isPresent();
         return existing.stream()
                 .filter(object -> !(inherited && object.getMetadata().getName().equals(SchedulerNames.CONFIG)))
                 .filter(object -> wanted.stream().noneMatch(other -> isSame(object, other)))

@@ -56,7 +56,7 @@ public record OfflineCheck(
                 assumed.imageVersion().or(() -> ImageReference.parse(asked).flatMap(ImageReference::claimedVersion));
         String kubeVersion = assumed.kubeVersion()
                 .orElseGet(() -> "v1.%d.0".formatted(Math.max(nativeMinor(claimed), Platform.OLDEST_MINOR)));
-        SchedulerRenderContext site = new SchedulerRenderContext(
+        SchedulerRenderContext renderContext = new SchedulerRenderContext(
                 assumed.namespace(), assumed.operatorImage(), OfflinePlatform.of(kubeVersion, assumed.openShift()));
         int replicas = requireNonNullElse(spec.replicas(), 1);
 
@@ -66,7 +66,7 @@ public record OfflineCheck(
                     "Kubernetes %s is assumed; give the cluster's version with --kube-version.".formatted(kubeVersion));
         }
         List<RolloutProblem> problems = new ArrayList<>();
-        if (site.platform().minor() < Platform.OLDEST_MINOR) {
+        if (renderContext.platform().minor() < Platform.OLDEST_MINOR) {
             problems.add(new RolloutProblem(
                     RolloutReason.UnsupportedVersion,
                     "The operator needs Kubernetes 1.%d or later. Upgrade the cluster."
@@ -76,7 +76,7 @@ public record OfflineCheck(
             problems.add(new RolloutProblem(
                     RolloutReason.InvalidSpec, "metadata.name must be " + NUMAResourcesScheduler.NAME + "."));
         }
-        CheckResult<SchedulerSettings> parsed = SpecParser.parse(resource, site.platform());
+        CheckResult<SchedulerSettings> parsed = SpecParser.parse(resource, renderContext.platform());
         problems.addAll(parsed.problems());
         SchedulerSettings settings = parsed.accepted().orElse(null);
         if (settings == null) {
@@ -86,7 +86,7 @@ public record OfflineCheck(
         SchedulerImage image = assumedImage(
                 settings.image(),
                 asked.isEmpty() ? SchedulerVersion.fromTag(settings.image().tag()) : claimed);
-        CheckResult<RevisionInputs> candidate = RevisionInputs.of(settings, image, site);
+        CheckResult<RevisionInputs> candidate = RevisionInputs.of(settings, image, renderContext);
         problems.addAll(candidate.problems());
         if (Capabilities.of(image).basis() != Capabilities.Basis.UNIDENTIFIED) {
             candidate
@@ -95,7 +95,7 @@ public record OfflineCheck(
         }
         candidate
                 .accepted()
-                .flatMap(accepted -> Compatibility.skew(accepted.fit().capabilities(), site.platform()))
+                .flatMap(accepted -> Compatibility.skew(accepted.fit().capabilities(), renderContext.platform()))
                 .ifPresent(skew -> notes.add("It would run with Upgradeable=False. " + skew));
         return new OfflineCheck(
                 kubeVersion,
@@ -115,11 +115,11 @@ public record OfflineCheck(
 
     /** What the operator would have made at the end of the rollout. */
     public List<HasMetadata> objects() {
-        SchedulerRenderContext site = candidate.orElseThrow().site();
+        SchedulerRenderContext renderContext = candidate.orElseThrow().renderContext();
         Revision revision = candidate.orElseThrow().revision();
-        List<HasMetadata> objects = new ArrayList<>(SchedulerObjects.support(site, List.of(revision)));
-        objects.add(SchedulerObjects.stored(site, revision));
-        objects.addAll(SchedulerObjects.running(site, revision, revision, replicas));
+        List<HasMetadata> objects = new ArrayList<>(SchedulerObjects.support(renderContext, List.of(revision)));
+        objects.add(SchedulerObjects.stored(renderContext, revision));
+        objects.addAll(SchedulerObjects.running(renderContext, revision, revision, replicas));
         return objects;
     }
 

@@ -44,15 +44,16 @@ public final class RolloutContext {
 
     RolloutContext(ObservedState observed) {
         this.observed = observed;
-        Platform platform = observed.site().platform();
+        Platform platform = observed.renderContext().platform();
         RolloutState recorded = RolloutState.recordedIn(observed.resource().getStatus());
         CheckResult<SchedulerSettings> asked = SpecParser.parse(observed.resource(), platform)
                 .map(parsed -> DefaultImage.underEmulation(parsed, platform, recorded.lastGood()));
-        Optional<SchedulerFallback> standing = asked.accepted()
+        Optional<SchedulerFallback> recordedFallback = asked.accepted()
                 .flatMap(accepted -> Optional.ofNullable(recorded.fallback())
                         .filter(found -> found.inputs().equals(inputs(observed, accepted))));
-        fallback = standing.orElse(null);
-        settings = standing.flatMap(found -> ImageReference.parse(found.image()))
+        fallback = recordedFallback.orElse(null);
+        settings = recordedFallback
+                .flatMap(found -> ImageReference.parse(found.image()))
                 .map(image -> asked.map(accepted -> accepted.withImage(image)))
                 .orElse(asked);
         Stream.of(
@@ -98,8 +99,8 @@ public final class RolloutContext {
 
     public Optional<RevisionInputs> candidate(SchedulerImage image) {
         return settings.accepted()
-                .flatMap(accepted ->
-                        RevisionInputs.of(accepted, image, observed.site()).accepted());
+                .flatMap(accepted -> RevisionInputs.of(accepted, image, observed.renderContext())
+                        .accepted());
     }
 
     /** What the spec makes of an image that has been probed. */
@@ -150,14 +151,14 @@ public final class RolloutContext {
 
     private static String inputs(ObservedState observed, SchedulerSettings accepted) {
         NUMAResourcesScheduler resource = observed.resource();
-        Platform platform = observed.site().platform();
+        Platform platform = observed.renderContext().platform();
         ObjectNode spec = Digest.tree(requireNonNullElse(resource.getSpec(), SchedulerSpec.EMPTY));
         return Digest.of(List.of(
                 spec.without("replicas"),
                 resource.annotation(NUMAResourcesScheduler.QOS_ANNOTATION),
                 resource.annotation(NUMAResourcesScheduler.RETRY_ANNOTATION),
                 accepted.image().toString(),
-                observed.site().operatorImage(),
+                observed.renderContext().operatorImage(),
                 platform.minor(),
                 platform.openShift(),
                 Compatibility.missing(SchedulerReleases.allApis(), platform)));

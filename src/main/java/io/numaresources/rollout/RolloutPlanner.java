@@ -9,7 +9,7 @@ import io.numaresources.api.SchedulerRevision;
 import io.numaresources.api.SchedulerStatus;
 import io.numaresources.compat.RolloutProblem;
 import io.numaresources.compat.SchedulerSettings;
-import io.numaresources.render.scheduler.GateJobs;
+import io.numaresources.render.scheduler.PreflightJobs;
 import io.numaresources.render.scheduler.Revision;
 import io.numaresources.render.scheduler.SchedulerNames;
 import io.numaresources.render.scheduler.SchedulerObjects;
@@ -37,17 +37,17 @@ public final class RolloutPlanner {
     private RolloutPlanner() {}
 
     public static RolloutPlan plan(ObservedState observed) {
-        RolloutContext situation = new RolloutContext(observed);
+        RolloutContext context = new RolloutContext(observed);
         RolloutState recorded = RolloutState.recordedIn(observed.resource().getStatus());
         Optional<ReconciliationHold> hold = ReconciliationHold.on(observed);
-        RolloutState state = hold.isPresent() ? recorded : new RolloutStateMachine(situation).next(recorded);
+        RolloutState state = hold.isPresent() ? recorded : new RolloutStateMachine(context).next(recorded);
 
-        List<HasMetadata> lasting = lasting(situation, state);
-        SchedulerConditions conditions = new SchedulerConditions(situation, state, hold.orElse(null));
-        SchedulerStatus status = status(situation, state, conditions.all(), lasting);
+        List<HasMetadata> lasting = lasting(context, state);
+        SchedulerConditions conditions = new SchedulerConditions(context, state, hold.orElse(null));
+        SchedulerStatus status = status(context, state, conditions.all(), lasting);
         List<RolloutEvent> steps = Stream.concat(
                         RolloutEvent.between(recorded, state).stream(),
-                        rejection(situation).filter(_ -> hold.isEmpty()).stream())
+                        rejection(context).filter(_ -> hold.isEmpty()).stream())
                 .toList();
         if (hold.isPresent()) {
             return new RolloutPlan(List.of(), List.of(), status, steps, IDLE);
@@ -57,76 +57,75 @@ public final class RolloutPlanner {
             return new RolloutPlan(List.of(), List.of(), status, steps, Duration.ZERO);
         }
         List<HasMetadata> objects =
-                Stream.concat(lasting.stream(), gate(situation, state).stream()).toList();
+                Stream.concat(lasting.stream(), gate(context, state).stream()).toList();
         return new RolloutPlan(
                 objects,
-                ObsoleteObjects.beside(objects, situation, state),
+                ObsoleteObjects.beside(objects, context, state),
                 status,
                 steps,
                 conditions.isChanging() ? BUSY : IDLE);
     }
 
     /** An invalid spec starts no rollout, so its step is taken once for each generation. */
-    private static Optional<RolloutEvent> rejection(RolloutContext situation) {
-        NUMAResourcesScheduler resource = situation.observed.resource();
+    private static Optional<RolloutEvent> rejection(RolloutContext context) {
+        NUMAResourcesScheduler resource = context.observed.resource();
         boolean answered = resource.getStatus() != null
                 && Objects.equals(
                         resource.getStatus().observedGeneration(),
                         resource.getMetadata().getGeneration());
-        return Optional.of(situation.settings.problems())
+        return Optional.of(context.settings.problems())
                 .filter(problems -> !problems.isEmpty() && !answered)
                 .map(RolloutProblem::joined)
                 .map(problem -> new RolloutEvent(problem.reason().name(), problem.message(), true));
     }
 
-    private static List<HasMetadata> lasting(RolloutContext situation, RolloutState state) {
-        SchedulerRenderContext site = situation.observed.site();
-        Optional<Revision> lastGood = situation.find(state.lastGood());
-        List<Revision> active = Stream.concat(lastGood.stream(), situation.onTrial(state).stream())
+    private static List<HasMetadata> lasting(RolloutContext context, RolloutState state) {
+        SchedulerRenderContext renderContext = context.observed.renderContext();
+        Optional<Revision> lastGood = context.find(state.lastGood());
+        List<Revision> active = Stream.concat(lastGood.stream(), context.onTrial(state).stream())
                 .toList();
-        List<HasMetadata> objects = new ArrayList<>(SchedulerObjects.support(site, active));
-        Stream.concat(active.stream(), situation.find(state.previous()).stream())
-                .map(revision -> SchedulerObjects.stored(site, revision))
+        List<HasMetadata> objects = new ArrayList<>(SchedulerObjects.support(renderContext, active));
+        Stream.concat(active.stream(), context.find(state.previous()).stream())
+                .map(revision -> SchedulerObjects.stored(renderContext, revision))
                 .distinct()
                 .forEach(objects::add);
-        situation
-                .running(state)
+        context.running(state)
                 .filter(running ->
-                        !running.inherited() || situation.inherited().isEmpty() || situation.replicas(state) == 0)
-                .ifPresent(running -> objects.addAll(
-                        SchedulerObjects.running(site, running, lastGood.orElse(running), situation.replicas(state))));
+                        !running.inherited() || context.inherited().isEmpty() || context.replicas(state) == 0)
+                .ifPresent(running -> objects.addAll(SchedulerObjects.running(
+                        renderContext, running, lastGood.orElse(running), context.replicas(state))));
         return objects;
     }
 
-    private static List<HasMetadata> gate(RolloutContext situation, RolloutState state) {
+    private static List<HasMetadata> gate(RolloutContext context, RolloutState state) {
         RolloutProgress attempt = state.attempt();
-        SchedulerSettings settings = situation.settings.accepted().orElse(null);
+        SchedulerSettings settings = context.settings.accepted().orElse(null);
         if (attempt == null || settings == null) {
             return List.of();
         }
         return switch (attempt.stage()) {
-            case Identifying -> GateJobs.identify(attempt.jobName(), settings, situation.observed.site());
+            case Identifying -> PreflightJobs.identify(attempt.jobName(), settings, context.observed.renderContext());
             case Probing ->
-                GateJobs.probe(
-                        attempt.jobName(), situation.candidate(attempt.image()).orElseThrow());
+                PreflightJobs.probe(
+                        attempt.jobName(), context.candidate(attempt.image()).orElseThrow());
             case Trial ->
-                GateJobs.trial(
-                        attempt.jobName(), situation.candidate(attempt.image()).orElseThrow());
+                PreflightJobs.trial(
+                        attempt.jobName(), context.candidate(attempt.image()).orElseThrow());
             case RollingOut, Failed -> List.of();
         };
     }
 
     private static SchedulerStatus status(
-            RolloutContext situation, RolloutState state, List<Condition> conditions, List<HasMetadata> objects) {
-        ObservedState observed = situation.observed;
-        Optional<Revision> running = situation.running(state);
+            RolloutContext context, RolloutState state, List<Condition> conditions, List<HasMetadata> objects) {
+        ObservedState observed = context.observed;
+        Optional<Revision> running = context.running(state);
         SchedulerRevision lastGood = state.lastGood();
         return new SchedulerStatus(
                 conditions,
                 observed.resource().getMetadata().getGeneration(),
-                new ObjectName(observed.site().namespace(), SchedulerNames.SCHEDULER),
+                new ObjectName(observed.renderContext().namespace(), SchedulerNames.SCHEDULER),
                 running.map(revision -> revision.content().schedulerName())
-                        .or(() -> situation.settings.accepted().map(SchedulerSettings::schedulerName))
+                        .or(() -> context.settings.accepted().map(SchedulerSettings::schedulerName))
                         .orElse(null),
                 running.map(revision -> revision.content().cacheResyncPeriod()).orElse(null),
                 running.map(revision -> lastGood != null && lastGood.name().equals(revision.name())

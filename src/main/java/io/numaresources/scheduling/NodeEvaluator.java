@@ -79,36 +79,36 @@ public final class NodeEvaluator {
 
     /** For each node in their order, 0 to 10 or {@link #WAITS}. */
     public int[] scores(PodInfo pod, List<String> nodes, Instant now) {
-        return standing(pod, nodes, now).scores;
+        return nodeScores(pod, nodes, now).scores;
     }
 
     /** The nodes that can take the pod now. Of many, and with no preference in play, only those that could win. */
     public List<String> candidates(PodInfo pod, List<String> nodes, boolean preferencesApply, Instant now) {
-        NodeScores standing = standing(pod, nodes, now);
+        NodeScores nodeScores = nodeScores(pod, nodes, now);
         long[] requests = scorer.requests(pod.demand());
         // Pods that ask for nothing that is weighed would never change the list, and all go to the same few nodes.
         boolean weightless = Arrays.stream(requests).allMatch(amount -> amount == 0);
         return preferencesApply || weightless || nodes.size() <= NodeScores.SHORTLIST
-                ? standing.fitting()
-                : standing.shortlist(
+                ? nodeScores.fitting()
+                : nodeScores.shortlist(
                         load -> scorer.tieBreak(load, requests), pod.uid().hashCode());
     }
 
-    private NodeScores standing(PodInfo pod, List<String> nodes, Instant now) {
+    private NodeScores nodeScores(PodInfo pod, List<String> nodes, Instant now) {
         changes.take().forEach(quietNodes::remove);
         var vector = new PodRequestVector(pod.demand());
         boolean reserved = cache.reservedNode(pod).isPresent();
-        var standing = new NodeScores(nodes);
+        var nodeScores = new NodeScores(nodes);
         for (int i = 0; i < nodes.size(); i++) {
             String node = nodes.get(i);
             FastPathNode quiet = reserved ? null : quiet(node, now);
             OptionalInt quick = quiet == null ? OptionalInt.empty() : quiet.fastPath(vector, scorer);
-            standing.scores[i] = quick.isPresent() ? quick.getAsInt() : score(pod, vector, node, now);
-            standing.loads[i] = quiet != null
+            nodeScores.scores[i] = quick.isPresent() ? quick.getAsInt() : score(pod, vector, node, now);
+            nodeScores.loads[i] = quiet != null
                     ? quiet.load
                     : cache.node(node).map(scorer::load).orElse(null);
         }
-        return standing;
+        return nodeScores;
     }
 
     /** Null for a node that needs the full verdict for every pod. */

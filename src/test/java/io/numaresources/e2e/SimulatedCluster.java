@@ -33,7 +33,7 @@ final class SimulatedCluster implements AutoCloseable {
     private final AtomicInteger answered = new AtomicInteger();
     private final AtomicInteger rejected = new AtomicInteger();
     private final ForwardingInformer<Pod> watch;
-    private volatile long lastBind;
+    private volatile long pendingBind;
     private int created;
 
     SimulatedCluster(Lab lab) {
@@ -67,7 +67,7 @@ final class SimulatedCluster implements AutoCloseable {
         });
         created += count;
         lab.await("every pod to be bound", Duration.ofMinutes(10), () -> answered.get() == created);
-        return new Batch(count * 1e9 / (lastBind - start), CpuTimes.now().since(before, count));
+        return new Batch(count * 1e9 / (pendingBind - start), CpuTimes.now().since(before, count));
     }
 
     /** Of the pods that our scheduler bound. */
@@ -78,7 +78,7 @@ final class SimulatedCluster implements AutoCloseable {
     private void arrives(Pod pod) {
         PodInfo facts = PodInfo.of(pod);
         if (bound.add(facts.uid())) {
-            lastBind = System.nanoTime();
+            pendingBind = System.nanoTime();
             Thread.startVirtualThread(() -> {
                 if (!nodes.get(facts.node()).admit(facts) && facts.scheduler().equals(PodShapes.SCHEDULER)) {
                     rejected.incrementAndGet();

@@ -12,7 +12,7 @@ import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.numaresources.api.ExtenderSettings;
 import io.numaresources.compat.SchedulerSpecs;
 import io.numaresources.compat.SchedulerVersion;
-import io.numaresources.render.scheduler.GateJobs;
+import io.numaresources.render.scheduler.PreflightJobs;
 import io.numaresources.render.scheduler.Revision;
 import io.numaresources.render.scheduler.RevisionInputs;
 import io.numaresources.render.scheduler.SchedulerNames;
@@ -94,7 +94,7 @@ class StockSchedulersIT {
             String spec =
                     "schedulerName: '1e3', scoringStrategy: {type: %s, resources: [{name: cpu, weight: 500}, {name: example.com/gpu}]}"
                             .formatted(strategy);
-            List<HasMetadata> probe = GateJobs.probe("probe", candidate(minor, spec, "v1." + minor + ".0"));
+            List<HasMetadata> probe = PreflightJobs.probe("probe", candidate(minor, spec, "v1." + minor + ".0"));
             Container container = ((Job) probe.getLast())
                     .getSpec()
                     .getTemplate()
@@ -122,7 +122,7 @@ class StockSchedulersIT {
                 candidate(minor, "", client.getKubernetesVersion().getGitVersion());
         Revision revision = candidate.revision();
         client.leases().inNamespace(NAMESPACE).delete();
-        SchedulerObjects.support(candidate.site(), List.of(revision))
+        SchedulerObjects.support(candidate.renderContext(), List.of(revision))
                 .forEach(object -> client.resource(object).forceConflicts().serverSideApply());
         Path kubeconfig = Files.writeString(directory.resolve("kubeconfig"), kubeconfig("scheduler"));
         String config = revision.content()

@@ -16,24 +16,24 @@ class LeaseDeadlineTest {
     private static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
 
     private Duration elapsed = Duration.ZERO;
-    private final LeaseDeadline tenure = new LeaseDeadline(() -> elapsed.toNanos());
+    private final LeaseDeadline deadline = new LeaseDeadline(() -> elapsed.toNanos());
 
     @Test
     void bindsEndWellBeforeAStandbyMayTakeOverThoughTheClockIsSetBack() {
         Instant setBack = START.minusSeconds(3600);
-        assertThat(tenure.lasts(renewedAt(START), setBack)).isTrue();
+        assertThat(deadline.lasts(renewedAt(START), setBack)).isTrue();
 
         elapsed = Duration.ofSeconds(9);
-        assertThat(tenure.lasts(renewedAt(START), setBack)).isTrue();
+        assertThat(deadline.lasts(renewedAt(START), setBack)).isTrue();
         elapsed = Duration.ofSeconds(10);
-        assertThat(tenure.lasts(renewedAt(START), setBack)).isFalse();
+        assertThat(deadline.lasts(renewedAt(START), setBack)).isFalse();
 
-        assertThat(tenure.lasts(renewedAt(setBack), setBack)).isTrue();
+        assertThat(deadline.lasts(renewedAt(setBack), setBack)).isTrue();
     }
 
     @Test
     void aRenewalThatArrivesLateCountsFromWhenItWasMade() {
-        assertThat(tenure.lasts(renewedAt(START), START.plusSeconds(11))).isFalse();
+        assertThat(deadline.lasts(renewedAt(START), START.plusSeconds(11))).isFalse();
     }
 
     private static LeaseSpec renewedAt(Instant time) {

@@ -46,13 +46,13 @@ class WatchdogTest {
     void aStuckExtenderStopsItsSchedulerAndExits() {
         var stopped = new CountDownLatch(1);
         var exited = new CountDownLatch(1);
-        var resignation = new StepDown(stopped::countDown, exited::countDown);
+        var shutdown = new LeaderShutdown(stopped::countDown, exited::countDown);
         tick(Watchdog.TICKS_UNTIL_DEAD);
 
-        watchdog.start(() -> resignation.because("it is stuck"));
+        watchdog.start(() -> shutdown.because("it is stuck"));
 
         await().atMost(PATIENCE).until(() -> stopped.getCount() == 0);
-        assertThat(resignation.hasBegun()).isTrue();
+        assertThat(shutdown.hasBegun()).isTrue();
         await().atMost(PATIENCE).until(() -> exited.getCount() == 0);
     }
 

@@ -27,9 +27,9 @@ class PermissionsTest {
 
     @Test
     void theOperatorHoldsEveryRightThatItGrants() {
-        var site = new ExporterRenderContext(
+        var renderContext = new ExporterRenderContext(
                 "n", "i", false, new Platform("v1.34.3", Set.of(), List.of()), List.of(), List.of());
-        Stream<PolicyRule> exporter = ExporterPermissions.render(site).stream()
+        Stream<PolicyRule> exporter = ExporterPermissions.render(renderContext).stream()
                 .filter(ClusterRole.class::isInstance)
                 .flatMap(role -> ((ClusterRole) role).getRules().stream());
 

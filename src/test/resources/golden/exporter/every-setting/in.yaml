@@ -1,4 +1,4 @@
-site:
+renderContext:
   namespace: numaresources
   image: example.com/numaresources-operator:1.0.0
   platform:

@@ -7,8 +7,8 @@ import io.numaresources.kubelet.Verdict.Rejected;
 import io.numaresources.kubelet.pod.ContainerDemand;
 import io.numaresources.kubelet.topologymanager.AffinityErrors;
 import io.numaresources.kubelet.topologymanager.ContainerAssignment;
-import io.numaresources.kubelet.topologymanager.HintFamily;
 import io.numaresources.kubelet.topologymanager.HintProvider;
+import io.numaresources.kubelet.topologymanager.HintSet;
 import io.numaresources.kubelet.topologymanager.MergedHint;
 import io.numaresources.kubelet.topologymanager.ResourceNeed;
 import io.numaresources.kubelet.topologymanager.TopologyHints;
@@ -170,7 +170,7 @@ public final class MemoryManager implements HintProvider {
 
     /** Zones that hold nothing combine freely. A zone in use is offered only with exactly the zones it is tied to. */
     private TopologyHints hints(List<ResourceNeed> needs) {
-        var regions = new ArrayList<HintFamily>();
+        var regions = new ArrayList<HintSet>();
         long unused = 0;
         for (long rest = allZones; rest != 0; rest &= rest - 1) {
             long zone = Long.lowestOneBit(rest);
@@ -178,11 +178,11 @@ public final class MemoryManager implements HintProvider {
             if (group == 0) {
                 unused |= zone;
             } else if (zone == Long.lowestOneBit(group) && mayGroup(group)) {
-                regions.add(new HintFamily(group, true, afterReuse(needs, group), List.of()));
+                regions.add(new HintSet(group, true, afterReuse(needs, group), List.of()));
             }
         }
         if (unused != 0) {
-            regions.add(new HintFamily(unused, false, needs, List.of()));
+            regions.add(new HintSet(unused, false, needs, List.of()));
         }
         regions.removeIf(region -> !region.accepts(region.zones()));
         return new TopologyHints(needs, regions, TopologyHints.leastWidth(allZones, needs, search));

@@ -4,7 +4,7 @@ import static io.numaresources.kubelet.Verdict.Rejected.TOPOLOGY_AFFINITY;
 
 import io.numaresources.k8s.Quantities;
 import io.numaresources.kubelet.AdmissionErrors;
-import io.numaresources.kubelet.MessageParts;
+import io.numaresources.kubelet.ErrorWording;
 import io.numaresources.kubelet.RejectionCause;
 import io.numaresources.kubelet.Verdict.Rejected;
 import io.numaresources.model.machine.KubeletPolicy.Alignment;
@@ -31,11 +31,11 @@ public final class AffinityErrors {
         int width = width(policy, offers.getFirst());
         if (offers.stream().anyMatch(hints -> width(policy, hints) != width)) {
             List<String> widths = offers.stream()
-                    .map(hints -> MessageParts.amounts(hints.needs()) + " in "
-                            + MessageParts.zoneCount(hints.preferredWidth()))
+                    .map(hints -> ErrorWording.amounts(hints.needs()) + " in "
+                            + ErrorWording.zoneCount(hints.preferredWidth()))
                     .toList();
             String message =
-                    "needs " + MessageParts.list(widths) + ", but the restricted policy wants the same zones for all";
+                    "needs " + ErrorWording.list(widths) + ", but the restricted policy wants the same zones for all";
             return new Rejected(RejectionCause.UNEQUAL_WIDTHS, message, 1, TOPOLOGY_AFFINITY);
         }
         return AdmissionErrors.scattered(
@@ -50,15 +50,15 @@ public final class AffinityErrors {
     private static Rejected constrained(TopologyHints hints, int width, ZoneSearch search) {
         ResourceNeed first = hints.needs().getFirst();
         if (Quantities.isMemory(first.resource())) {
-            var untied = new HintFamily(first.capacity().zones(), false, hints.needs(), List.of());
+            var untied = new HintSet(first.capacity().zones(), false, hints.needs(), List.of());
             return search.lowest(untied.zones(), width, untied::mayAccept) == 0
                     ? AdmissionErrors.scattered(hints.needs(), width, TOPOLOGY_AFFINITY)
                     : AdmissionErrors.memoryGroup(hints.needs(), width, TOPOLOGY_AFFINITY);
         }
         boolean anchored =
                 hints.regions().stream().anyMatch(region -> !region.anchors().isEmpty());
-        String message = "needs " + MessageParts.amounts(hints.needs()) + " in " + MessageParts.zoneCount(width)
-                + (anchored ? ", where the pod's init containers ran; " : "; ") + MessageParts.free(first);
+        String message = "needs " + ErrorWording.amounts(hints.needs()) + " in " + ErrorWording.zoneCount(width)
+                + (anchored ? ", where the pod's init containers ran; " : "; ") + ErrorWording.free(first);
         return new Rejected(RejectionCause.lackOf(first.resource()), message, 0, TOPOLOGY_AFFINITY);
     }
 }

@@ -39,7 +39,7 @@ final class BestEffortHintMerger {
     }
 
     /** A manager's regions are disjoint, so all its resources must draw their hints from the same one. */
-    private void combine(int next, List<HintFamily> regions, long common) {
+    private void combine(int next, List<HintSet> regions, long common) {
         if (common == 0) {
             return;
         }
@@ -48,7 +48,7 @@ final class BestEffortHintMerger {
             return;
         }
         TopologyHints hints = offers.get(next);
-        for (HintFamily region : hints.regions()) {
+        for (HintSet region : hints.regions()) {
             var extended = new ArrayList<>(regions);
             extended.addAll(Collections.nCopies(hints.needs().size(), region));
             combine(next + 1, extended, common & region.zones());
@@ -56,10 +56,10 @@ final class BestEffortHintMerger {
     }
 
     /** Any superset of an intersection within {@code common} is one too, so widths below the first need no look. */
-    private void consider(List<HintFamily> regions, long common) {
-        long contested = regions.stream().mapToLong(HintFamily::spare).reduce(common, (left, spare) -> left & ~spare);
-        long[] hints = regions.stream().mapToLong(HintFamily::zones).toArray();
-        ZoneSearch.Bound isIntersection = (chosen, candidates, more) ->
+    private void consider(List<HintSet> regions, long common) {
+        long contested = regions.stream().mapToLong(HintSet::spare).reduce(common, (left, spare) -> left & ~spare);
+        long[] hints = regions.stream().mapToLong(HintSet::zones).toArray();
+        ZoneSearch.BranchFilter isIntersection = (chosen, candidates, more) ->
                 canDrop(regions, hints, contested & ~(more == 0 ? chosen : chosen | candidates));
         int size = Long.bitCount(common);
         for (int width = Math.min(aim, size); width <= size; width++) {
@@ -72,7 +72,7 @@ final class BestEffortHintMerger {
     }
 
     /** Whether each of the zones can be left out of at least one resource's hint. */
-    private boolean canDrop(List<HintFamily> regions, long[] hints, long zones) {
+    private boolean canDrop(List<HintSet> regions, long[] hints, long zones) {
         if (zones == 0) {
             return true;
         }

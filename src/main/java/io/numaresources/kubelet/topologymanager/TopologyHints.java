@@ -14,16 +14,16 @@ import org.jspecify.annotations.Nullable;
  */
 public record TopologyHints(
         List<ResourceNeed> needs,
-        List<HintFamily> regions,
+        List<HintSet> regions,
         int preferredWidth,
         @Nullable LongPredicate alsoPreferred) {
-    public TopologyHints(List<ResourceNeed> needs, List<HintFamily> regions, int preferredWidth) {
+    public TopologyHints(List<ResourceNeed> needs, List<HintSet> regions, int preferredWidth) {
         this(needs, regions, preferredWidth, null);
     }
 
     /** For a manager that can combine any of the zones. */
     public static TopologyHints over(long zones, ResourceNeed need, List<Long> anchors, int preferredWidth) {
-        var region = new HintFamily(zones, false, List.of(need), anchors);
+        var region = new HintSet(zones, false, List.of(need), anchors);
         return new TopologyHints(region.needs(), region.accepts(zones) ? List.of(region) : List.of(), preferredWidth);
     }
 
@@ -33,7 +33,7 @@ public record TopologyHints(
         for (int i = 0; i < onAnEmptyNode.length; i++) {
             onAnEmptyNode[i] = needs.get(i).onAnEmptyNode();
         }
-        var region = new HintFamily(zones, false, List.of(onAnEmptyNode), List.of());
+        var region = new HintSet(zones, false, List.of(onAnEmptyNode), List.of());
         return Long.bitCount(region.accepts(zones) ? search.narrowest(0, zones, region::mayAccept) : zones);
     }
 
@@ -54,7 +54,7 @@ public record TopologyHints(
     }
 
     public boolean mayAccept(long chosen, long candidates, int more) {
-        for (HintFamily region : regions) {
+        for (HintSet region : regions) {
             if (region.mayAccept(chosen, candidates, more)) {
                 return true;
             }
@@ -64,7 +64,7 @@ public record TopologyHints(
 
     long zones() {
         long zones = 0;
-        for (HintFamily region : regions) {
+        for (HintSet region : regions) {
             zones |= region.zones();
         }
         return zones;

@@ -54,7 +54,7 @@ public final class TopologyManager {
             }
             zones &= hints.zones();
         }
-        ZoneSearch.Bound offeredByAll = (chosen, candidates, more) -> {
+        ZoneSearch.BranchFilter offeredByAll = (chosen, candidates, more) -> {
             for (TopologyHints hints : offers) {
                 if (!hints.mayAccept(chosen, candidates, more) || (more == 0 && !hints.prefers(chosen))) {
                     return false;

@@ -15,7 +15,7 @@ public final class ZoneSearch {
     private int steps;
 
     @FunctionalInterface
-    public interface Bound {
+    public interface BranchFilter {
         /** May err toward true while more zones are to be chosen; exact when {@code more} is 0. */
         boolean mayAccept(long chosen, long candidates, int more);
     }
@@ -36,12 +36,12 @@ public final class ZoneSearch {
     }
 
     /** The lowest accepted set of this width, or 0. */
-    public long lowest(long zones, int width, Bound bound) {
+    public long lowest(long zones, int width, BranchFilter bound) {
         return find(0, zones, width, bound, _ -> true);
     }
 
     /** The narrowest accepted set that has the required zones, the lowest among equals, or 0. */
-    long narrowest(long required, long zones, Bound bound) {
+    long narrowest(long required, long zones, BranchFilter bound) {
         long others = zones & ~required;
         for (int more = required == 0 ? 1 : 0; more <= Long.bitCount(others); more++) {
             long found = find(required, others, more, bound, _ -> true);
@@ -53,7 +53,7 @@ public final class ZoneSearch {
     }
 
     /** Offers accepted sets in ascending order, and returns the first that is taken, or 0. */
-    public long find(long chosen, long candidates, int more, Bound bound, LongPredicate taken) {
+    public long find(long chosen, long candidates, int more, BranchFilter bound, LongPredicate taken) {
         step();
         if (Long.bitCount(candidates) < more || !bound.mayAccept(chosen, candidates, more)) {
             return 0;

@@ -23,8 +23,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the API server is and serves. It is read through aggregated discovery, which needs no call for each group and none
- * to a broken one, and it is read again only when there is a reason to.
+ * The cache of the API server's version and APIs. They are read through aggregated discovery, which needs no call for each group and none
+ * to a broken one, and read again only when there is a reason to.
  */
 public final class Discovery {
     // Kubernetes 1.29 has only the beta.
@@ -34,7 +34,8 @@ public final class Discovery {
     private static final Pattern ADDRESS = Pattern.compile("[0-9.]+|\\[.*]");
 
     /** A server's list of APIs trails the change that we hear of, so it is read again after each of these. */
-    private static final List<Duration> SETTLING = List.of(Duration.ZERO, Duration.ofSeconds(1), Duration.ofSeconds(5));
+    private static final List<Duration> SETTLING =
+            List.of(Duration.ZERO, Duration.ofSeconds(1), Duration.ofSeconds(5), Duration.ofSeconds(20));
 
     private final KubernetesClient client;
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
@@ -51,12 +52,19 @@ public final class Discovery {
     }
 
     /** Call on a sign that the server's version or its APIs have changed. */
-    public void mayHaveChanged() {
+    void mayHaveChanged() {
         SETTLING.forEach(delay -> CompletableFuture.delayedExecutor(delay.toMillis(), TimeUnit.MILLISECONDS)
                 .execute(() -> {
                     forget();
                     listeners.forEach(Runnable::run);
                 }));
+    }
+
+    /** Call when a watch has been opened again, which is all that shows of a server's upgrade. */
+    synchronized void afterReconnecting() {
+        if (!read().equals(platform)) {
+            mayHaveChanged();
+        }
     }
 
     /** Asks the server again if the user has edited this resource since the last call. */

@@ -40,8 +40,7 @@ public final class OwnedObjects<P extends HasMetadata> {
     public static final String MANAGED = MANAGED_BY + "=" + OPERATOR;
 
     /** The fields that the server will not let us change, or merge with those of an earlier operator's object. */
-    private static final Pattern NEED_A_NEW_OBJECT =
-            Pattern.compile("spec\\.selector|roleRef|data|spec\\.ports.*|metadata\\.ownerReferences");
+    private static final Pattern NEED_A_NEW_OBJECT = Pattern.compile("spec\\.selector|roleRef|data|spec\\.ports.*");
 
     private static final Logger LOG = LoggerFactory.getLogger(OwnedObjects.class);
 

@@ -40,7 +40,7 @@ public final class ServerWatch {
             String version = leases.list(new ListOptionsBuilder().withLimit(1L).build())
                     .getMetadata()
                     .getResourceVersion();
-            discovery.mayHaveChanged();
+            discovery.afterReconnecting();
             return version;
         };
         RestoreDetector.afterBreaks(presentVersion, renewals).start(onRestore);

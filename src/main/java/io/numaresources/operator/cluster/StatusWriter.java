@@ -27,7 +27,7 @@ public final class StatusWriter<P extends HasMetadata> {
     /** Which fields and conditions a writer has. */
     public enum Share {
         NODES,
-        THE_REST;
+        MAIN;
 
         private boolean has(String fieldOrCondition) {
             return ABOUT_NODES.contains(fieldOrCondition) == (this == NODES);
@@ -51,6 +51,10 @@ public final class StatusWriter<P extends HasMetadata> {
         this.clock = clock;
         this.share = share;
         this.onWrite = onWrite;
+    }
+
+    public boolean isSameIn(P one, P other) {
+        return stored(one).equals(stored(other));
     }
 
     public boolean wouldChange(P resource, Object status) {

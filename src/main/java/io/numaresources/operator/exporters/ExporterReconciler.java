@@ -83,8 +83,7 @@ public final class ExporterReconciler implements Reconciler<NUMAResourcesOperato
         this.clock = clock;
         this.otherImagesAllowed = otherImagesAllowed;
         objects = new OwnedObjects<>(installation.namespace(), NAME, trigger::fire);
-        status = new StatusWriter<>(
-                client.getKubernetesSerialization(), clock, StatusWriter.Share.THE_REST, trigger::fire);
+        status = new StatusWriter<>(client.getKubernetesSerialization(), clock, StatusWriter.Share.MAIN, trigger::fire);
         watches = new ExporterInformers(objects, installation.namespace());
     }
 
@@ -111,18 +110,18 @@ public final class ExporterReconciler implements Reconciler<NUMAResourcesOperato
         NUMAResourcesOperatorSpec spec = requireNonNullElse(resource.getSpec(), NUMAResourcesOperatorSpec.EMPTY);
         Platform platform = discovery.platformFor(resource);
         watches.followOptionalApis(context, platform);
-        var site = new ExporterRenderContext(
+        var renderContext = new ExporterRenderContext(
                 installation.namespace(),
                 installation.image(),
                 otherImagesAllowed,
                 platform,
                 cache.nodes(),
                 ExporterInformers.pools(context));
-        GroupPlan plan = GroupPlan.of(spec, site);
+        GroupPlan plan = GroupPlan.of(spec, renderContext);
         boolean paused =
                 "enabled".equals(resource.getMetadata().getAnnotations().get(Names.PAUSE_ANNOTATION));
 
-        var pass = new ExporterReconciliation(objects, context, site, plan);
+        var pass = new ExporterReconciliation(objects, context, renderContext, plan);
         if (!paused) {
             pass.apply(spec);
         }
@@ -136,7 +135,7 @@ public final class ExporterReconciler implements Reconciler<NUMAResourcesOperato
         problems.addAll(pass.problems());
         var conditions =
                 new ExporterConditions(progress, problems, plan.notes(), ExporterStatus.pausedPools(plan), paused);
-        status.write(context, ExporterStatus.of(plan, pass.daemonSets(), conditions.conditions(), site))
+        status.write(context, ExporterStatus.of(plan, pass.daemonSets(), conditions.conditions(), renderContext))
                 .forEach(changed -> announce(resource, changed));
 
         boolean calm = pass.problems().isEmpty() && progress.stream().allMatch(ExporterProgress::settled);

@@ -48,7 +48,7 @@ final class ExporterReconciliation {
     private final Context<NUMAResourcesOperator> context;
     private final KubernetesClient client;
     private final NUMAResourcesOperator owner;
-    private final ExporterRenderContext site;
+    private final ExporterRenderContext renderContext;
     private final GroupPlan plan;
     private final Map<String, DaemonSet> daemonSets = new TreeMap<>();
     private final List<DegradedCause> problems = new ArrayList<>();
@@ -56,13 +56,13 @@ final class ExporterReconciliation {
     ExporterReconciliation(
             OwnedObjects<NUMAResourcesOperator> objects,
             Context<NUMAResourcesOperator> context,
-            ExporterRenderContext site,
+            ExporterRenderContext renderContext,
             GroupPlan plan) {
         this.objects = objects;
         this.context = context;
         this.client = context.getClient();
         this.owner = context.getPrimaryResource();
-        this.site = site;
+        this.renderContext = renderContext;
         this.plan = plan;
         exportersAmong(context.getSecondaryResourcesAsStream(DaemonSet.class).toList())
                 .forEach(found -> daemonSets.put(found.getMetadata().getName(), found));
@@ -79,7 +79,7 @@ final class ExporterReconciliation {
     void apply(NUMAResourcesOperatorSpec spec) {
         if (!"cluster".equals(owner.getMetadata().getAnnotations().get(LEAVE_TOPOLOGY_CRD))) {
             attempt("create the NodeResourceTopology CRD", () -> {
-                if (!TopologyCrd.served(site.platform())) {
+                if (!TopologyCrd.served(renderContext.platform())) {
                     TopologyCrd.createIfAbsent(client);
                 }
             });
@@ -91,7 +91,10 @@ final class ExporterReconciliation {
             // We cannot be sure that a node would not get two exporters.
             return;
         }
-        Stream.of(ExporterPermissions.render(site), NetworkPolicies.render(site), Monitoring.render(site))
+        Stream.of(
+                        ExporterPermissions.render(renderContext),
+                        NetworkPolicies.render(renderContext),
+                        Monitoring.render(renderContext))
                 .flatMap(List::stream)
                 .forEach(object -> attempt("apply " + describe(object), () -> objects.apply(context, object)));
         attempt("update the DaemonSets", () -> applyDaemonSets(spec));
@@ -108,7 +111,7 @@ final class ExporterReconciliation {
     }
 
     void diagnose(List<Pod> pods, FirstSeenTimes onsets, Instant now) {
-        if (!TopologyCrd.served(site.platform())) {
+        if (!TopologyCrd.served(renderContext.platform())) {
             problems.add(new DegradedCause(
                     Reason.TopologyApiUnusable,
                     "The CRD %s is missing or does not serve v1alpha2, and the operator never changes it. Upgrade whatever installed it."
@@ -135,7 +138,7 @@ final class ExporterReconciliation {
         List<DaemonSet> missing = new ArrayList<>();
         GroupPlan accepted = plan;
         for (ResolvedNodeGroup group : plan.groups()) {
-            DaemonSet rendered = new ExporterDaemonSet(group, plan.image(), spec, site).render();
+            DaemonSet rendered = new ExporterDaemonSet(group, plan.image(), spec, renderContext).render();
             // Any change has the DaemonSet's controller try again at once, not after a back-off of up to 16 minutes.
             rendered.getMetadata().setAnnotations(Map.of(Names.PREFIX + "pod-security", podSecurity));
             if (daemonSets.containsKey(group.daemonSetName())) {
@@ -164,7 +167,7 @@ final class ExporterReconciliation {
         exportersAmong(client.apps()
                         .daemonSets()
                         .inAnyNamespace()
-                        .withoutField("metadata.namespace", site.namespace())
+                        .withoutField("metadata.namespace", renderContext.namespace())
                         .list()
                         .getItems())
                 .filter(found -> found.hasOwnerReferenceFor(owner))
@@ -181,7 +184,7 @@ final class ExporterReconciliation {
         var template = daemonSet.getSpec().getTemplate();
         Pod pod = new PodBuilder()
                 .withNewMetadataLike(template.getMetadata())
-                .withNamespace(site.namespace())
+                .withNamespace(renderContext.namespace())
                 .withName(daemonSet.getMetadata().getName())
                 .endMetadata()
                 .withSpec(template.getSpec())
@@ -191,7 +194,7 @@ final class ExporterReconciliation {
         } catch (KubernetesClientException e) {
             if (Set.of(HTTP_BAD_REQUEST, HTTP_FORBIDDEN, HTTP_INVALID).contains(e.getCode())) {
                 problems.add(ExporterPods.rejected(
-                        site.namespace(), daemonSet.getMetadata().getName(), messageOf(e)));
+                        renderContext.namespace(), daemonSet.getMetadata().getName(), messageOf(e)));
             }
         }
     }

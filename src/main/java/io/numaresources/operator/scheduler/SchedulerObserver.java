@@ -50,7 +50,7 @@ final class SchedulerObserver {
     /** Reads the scheduler's own objects from the informers' caches, or from the server if {@code fresh}. */
     ObservedState observe(Context<NUMAResourcesScheduler> context, DiagnosticSource evidence, boolean fresh) {
         NUMAResourcesScheduler resource = context.getPrimaryResource();
-        var site = new SchedulerRenderContext(
+        var renderContext = new SchedulerRenderContext(
                 installation.namespace(), installation.image(), discovery.platformFor(resource));
         Deployment deployment =
                 list(context, Deployment.class, fresh).stream().findFirst().orElse(null);
@@ -61,7 +61,7 @@ final class SchedulerObserver {
         onsets = SchedulerLeaderStatus.onsets(onsets, leases, pods, now);
         return new ObservedState(
                 resource,
-                site,
+                renderContext,
                 now,
                 deployment,
                 pods,
@@ -71,7 +71,7 @@ final class SchedulerObserver {
                 leases,
                 onsets,
                 cache.nodes(),
-                deployment == null ? rival(context.getClient(), resource) : null,
+                fresh && deployment == null ? rival(context.getClient(), resource) : null,
                 evidence);
     }
 

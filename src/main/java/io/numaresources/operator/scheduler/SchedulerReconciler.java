@@ -87,8 +87,7 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
             MeterRegistry registry) {
         this.events = events;
         objects = new OwnedObjects<>(installation.namespace(), NUMAResourcesScheduler.NAME, trigger::fire);
-        writer = new StatusWriter<>(
-                client.getKubernetesSerialization(), clock, StatusWriter.Share.THE_REST, trigger::fire);
+        writer = new StatusWriter<>(client.getKubernetesSerialization(), clock, StatusWriter.Share.MAIN, trigger::fire);
 
         observer = new SchedulerObserver(installation, discovery, cache, unboundPods, clock);
         metrics = new RolloutMetrics(registry);
@@ -156,7 +155,15 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
                     && !writer.wouldChange(resource, cached.status())
                     && cached.obsolete().stream()
                             .allMatch(object -> objects.cached(object).isEmpty());
-            return settled ? cached : RolloutPlanner.plan(observer.observe(context, evidence, true));
+            if (settled) {
+                return cached;
+            }
+            // The rollout's state is in status, which another operator may have written a moment ago.
+            if (!writer.isSameIn(
+                    resource, context.getClient().resource(resource).require())) {
+                throw new KubernetesClientException("the cache does not have the latest status yet");
+            }
+            return RolloutPlanner.plan(observer.observe(context, evidence, true));
         } catch (RuntimeException e) {
             // Without this, a fault that every pass meets would show only in the log.
             if (!(e instanceof KubernetesClientException failure) || isRejection(failure)) {

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The DaemonSet of one node group. */
 public record ExporterDaemonSet(
-        ResolvedNodeGroup group, String image, NUMAResourcesOperatorSpec spec, ExporterRenderContext site) {
+        ResolvedNodeGroup group, String image, NUMAResourcesOperatorSpec spec, ExporterRenderContext renderContext) {
     /** OpenShift's operator uses this selector for every group, so its DaemonSets can be taken over in place. */
     public static final Map<String, String> LABELS = Map.of(Names.EXPORTER_LABEL, Names.EXPORTER_LABEL_VALUE);
 
@@ -62,7 +62,7 @@ public record ExporterDaemonSet(
 
     public DaemonSet render() {
         return new DaemonSetBuilder()
-                .withNewMetadataLike(site.named(group.daemonSetName()))
+                .withNewMetadataLike(renderContext.named(group.daemonSetName()))
                 .withLabels(LABELS)
                 .endMetadata()
                 .withNewSpec()
@@ -80,7 +80,7 @@ public record ExporterDaemonSet(
                 .withNewMetadata()
                 .withLabels(LABELS)
                 .withAnnotations(
-                        site.platform().openShift()
+                        renderContext.platform().openShift()
                                 ? Map.of("openshift.io/required-scc", ExporterPermissions.CONSTRAINTS)
                                 : Map.of())
                 .endMetadata()
@@ -140,7 +140,7 @@ public record ExporterDaemonSet(
                 .withType("RuntimeDefault")
                 .endSeccompProfile()
                 .withSeLinuxOptions(
-                        site.platform().openShift()
+                        renderContext.platform().openShift()
                                 ? new SELinuxOptions("s0", null, ExporterPermissions.SELINUX_TYPE, null)
                                 : null)
                 .endSecurityContext()
@@ -180,13 +180,13 @@ public record ExporterDaemonSet(
     /** Never guessed elsewhere: under kubeadm, OpenShift's path holds the kubelet's credentials. */
     private Optional<String> kubeletConfigFile() {
         return Optional.ofNullable(group.settings().kubeletConfigFile())
-                .or(() -> site.platform().openShift() && anyKubeletLacksConfigz()
+                .or(() -> renderContext.platform().openShift() && anyKubeletLacksConfigz()
                         ? Optional.of(OPENSHIFT_KUBELET_CONFIG)
                         : Optional.empty());
     }
 
     private boolean anyKubeletLacksConfigz() {
-        return site.platform().minor() < FIRST_MINOR_WITH_CONFIGZ
+        return renderContext.platform().minor() < FIRST_MINOR_WITH_CONFIGZ
                 || group.nodes().stream()
                         .map(NodeSummary::kubeletVersion)
                         .map(KubernetesVersion::minorOf)

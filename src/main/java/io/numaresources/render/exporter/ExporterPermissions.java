@@ -30,18 +30,19 @@ public final class ExporterPermissions {
     private ExporterPermissions() {}
 
     /** The policy comes before the permissions that it limits. */
-    public static List<HasMetadata> render(ExporterRenderContext site) {
+    public static List<HasMetadata> render(ExporterRenderContext renderContext) {
         List<HasMetadata> objects = new ArrayList<>();
-        if (hasPolicies(site.platform())) {
-            objects.add(ownNodePolicy(site));
+        if (hasPolicies(renderContext.platform())) {
+            objects.add(ownNodePolicy(renderContext));
             objects.add(ownNodeBinding());
         }
-        objects.add(
-                new ServiceAccountBuilder().withMetadata(site.named(ACCOUNT)).build());
+        objects.add(new ServiceAccountBuilder()
+                .withMetadata(renderContext.named(ACCOUNT))
+                .build());
         objects.add(role());
-        objects.add(roleBinding(site));
-        if (hasConstraints(site)) {
-            objects.add(constraints(site));
+        objects.add(roleBinding(renderContext));
+        if (hasConstraints(renderContext)) {
+            objects.add(constraints(renderContext));
         }
         return objects;
     }
@@ -50,8 +51,8 @@ public final class ExporterPermissions {
         return platform.serves("admissionregistration.k8s.io/v1", "validatingadmissionpolicies");
     }
 
-    private static boolean hasConstraints(ExporterRenderContext site) {
-        return site.platform().serves("security.openshift.io/v1", "securitycontextconstraints");
+    private static boolean hasConstraints(ExporterRenderContext renderContext) {
+        return renderContext.platform().serves("security.openshift.io/v1", "securitycontextconstraints");
     }
 
     private static HasMetadata role() {
@@ -78,17 +79,17 @@ public final class ExporterPermissions {
                 .build();
     }
 
-    private static HasMetadata roleBinding(ExporterRenderContext site) {
+    private static HasMetadata roleBinding(ExporterRenderContext renderContext) {
         return new ClusterRoleBindingBuilder()
                 .withNewMetadata()
                 .withName(ACCOUNT)
                 .endMetadata()
                 .withNewRoleRef("rbac.authorization.k8s.io", "ClusterRole", ACCOUNT)
-                .addNewSubject(null, "ServiceAccount", ACCOUNT, site.namespace())
+                .addNewSubject(null, "ServiceAccount", ACCOUNT, renderContext.namespace())
                 .build();
     }
 
-    private static HasMetadata ownNodePolicy(ExporterRenderContext site) {
+    private static HasMetadata ownNodePolicy(ExporterRenderContext renderContext) {
         return new ValidatingAdmissionPolicyBuilder()
                 .withNewMetadata()
                 .withName(POLICY)
@@ -110,7 +111,7 @@ public final class ExporterPermissions {
                 .withNewObjectSelector()
                 .endObjectSelector()
                 .endMatchConstraints()
-                .addNewMatchCondition("request.userInfo.username == '%s'".formatted(user(site)), "is-exporter")
+                .addNewMatchCondition("request.userInfo.username == '%s'".formatted(user(renderContext)), "is-exporter")
                 .addNewValidation()
                 .withExpression(
                         "request.userInfo.?extra[?'%s'].orValue([]) == [object.metadata.name]".formatted(CALLERS_NODE))
@@ -133,14 +134,14 @@ public final class ExporterPermissions {
                 .build();
     }
 
-    private static HasMetadata constraints(ExporterRenderContext site) {
+    private static HasMetadata constraints(ExporterRenderContext renderContext) {
         var constraints = new GenericKubernetesResourceBuilder()
                 .withApiVersion("security.openshift.io/v1")
                 .withKind("SecurityContextConstraints")
                 .withNewMetadata()
                 .withName(CONSTRAINTS)
                 .endMetadata()
-                .addToAdditionalProperties("users", List.of(user(site)))
+                .addToAdditionalProperties("users", List.of(user(renderContext)))
                 .addToAdditionalProperties("allowHostDirVolumePlugin", true)
                 .addToAdditionalProperties(
                         "volumes", List.of("configMap", "downwardAPI", "hostPath", "projected", "secret"))
@@ -161,7 +162,7 @@ public final class ExporterPermissions {
         return constraints.build();
     }
 
-    private static String user(ExporterRenderContext site) {
-        return "system:serviceaccount:%s:%s".formatted(site.namespace(), ACCOUNT);
+    private static String user(ExporterRenderContext renderContext) {
+        return "system:serviceaccount:%s:%s".formatted(renderContext.namespace(), ACCOUNT);
     }
 }

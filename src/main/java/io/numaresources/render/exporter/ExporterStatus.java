@@ -20,9 +20,10 @@ public final class ExporterStatus {
     private ExporterStatus() {}
 
     public static NUMAResourcesOperatorStatus of(
-            GroupPlan plan, List<DaemonSet> live, List<Condition> conditions, ExporterRenderContext site) {
+            GroupPlan plan, List<DaemonSet> live, List<Condition> conditions, ExporterRenderContext renderContext) {
         List<ObjectName> daemonSets = live.stream()
-                .map(each -> new ObjectName(site.namespace(), each.getMetadata().getName()))
+                .map(each -> new ObjectName(
+                        renderContext.namespace(), each.getMetadata().getName()))
                 .toList();
         return new NUMAResourcesOperatorStatus(
                 conditions,
@@ -37,12 +38,12 @@ public final class ExporterStatus {
                 plan.groups().stream()
                         .map(group -> new Group(
                                 group.name(),
-                                new ObjectName(site.namespace(), group.daemonSetName()),
+                                new ObjectName(renderContext.namespace(), group.daemonSetName()),
                                 group.settings().config()))
                         .filter(group -> daemonSets.contains(group.daemonsets()))
                         .toList(),
                 Stream.concat(
-                                Stream.of(new RelatedObject("", "namespaces", null, site.namespace())),
+                                Stream.of(new RelatedObject("", "namespaces", null, renderContext.namespace())),
                                 live.stream().map(RelatedObject::of))
                         .toList(),
                 null);

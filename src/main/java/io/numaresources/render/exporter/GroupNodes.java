@@ -32,7 +32,7 @@ public record GroupNodes(
             Pattern.compile("[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*");
 
     /** One for most groups, one for each pool that a selector matches, and none after an error. */
-    static List<GroupNodes> of(NodeGroup group, ExporterRenderContext site, Consumer<String> error) {
+    static List<GroupNodes> of(NodeGroup group, ExporterRenderContext renderContext, Consumer<String> error) {
         long ways = Stream.of(group.machineConfigPoolSelector(), group.poolName(), group.nodeSelector())
                 .filter(Objects::nonNull)
                 .count();
@@ -41,7 +41,7 @@ public record GroupNodes(
             return List.of();
         }
         if (group.machineConfigPoolSelector() != null) {
-            return ofPools(group.machineConfigPoolSelector(), site, error);
+            return ofPools(group.machineConfigPoolSelector(), renderContext, error);
         }
         String name = group.poolName() != null ? group.poolName() : group.name();
         if (name != null
@@ -59,10 +59,11 @@ public record GroupNodes(
             error.accept("chooses no nodes. Set one of nodeSelector, poolName and machineConfigPoolSelector.");
             return List.of();
         }
-        return ofPoolName(name, site, error).stream().toList();
+        return ofPoolName(name, renderContext, error).stream().toList();
     }
 
-    private static List<GroupNodes> ofPools(LabelSelector labels, ExporterRenderContext site, Consumer<String> error) {
+    private static List<GroupNodes> ofPools(
+            LabelSelector labels, ExporterRenderContext renderContext, Consumer<String> error) {
         NodeLabelSelector selector = NodeLabelSelector.of(labels);
         Optional<String> malformed = selector.malformed();
         if (malformed.isPresent()) {
@@ -71,13 +72,13 @@ public record GroupNodes(
                             .formatted(malformed.get()));
             return List.of();
         }
-        List<MachineConfigPool> pools = site.pools().stream()
+        List<MachineConfigPool> pools = renderContext.pools().stream()
                 .filter(pool -> selector.matches(pool.metadata().getLabels()))
                 .sorted(Comparator.comparing(MachineConfigPool::name))
                 .toList();
         if (pools.isEmpty()) {
             error.accept(
-                    site.platform().serves(MachineConfigPool.API_VERSION, MachineConfigPool.PLURAL)
+                    renderContext.platform().serves(MachineConfigPool.API_VERSION, MachineConfigPool.PLURAL)
                             ? "has the machineConfigPoolSelector %s, which matches no MachineConfigPool. Compare it with: oc get machineconfigpools --show-labels"
                                     .formatted(selector)
                             : "has the machineConfigPoolSelector %s, but this cluster has no MachineConfigPools. Use poolName or nodeSelector."
@@ -86,16 +87,18 @@ public record GroupNodes(
         return pools.stream().flatMap(pool -> ofPool(pool, error).stream()).toList();
     }
 
-    private static Optional<GroupNodes> ofPoolName(String name, ExporterRenderContext site, Consumer<String> error) {
-        Optional<MachineConfigPool> pool =
-                site.pools().stream().filter(each -> each.name().equals(name)).findFirst();
+    private static Optional<GroupNodes> ofPoolName(
+            String name, ExporterRenderContext renderContext, Consumer<String> error) {
+        Optional<MachineConfigPool> pool = renderContext.pools().stream()
+                .filter(each -> each.name().equals(name))
+                .findFirst();
         if (pool.isPresent()) {
             return ofPool(pool.get(), error);
         }
         NodeLabelSelector hosted = NodeLabelSelector.of(Map.of(HOSTED_POOL, name));
         return Optional.of(new GroupNodes(
                 name,
-                site.linuxNodes(hosted).isEmpty() ? NodeLabelSelector.having(ROLE + name) : hosted,
+                renderContext.linuxNodes(hosted).isEmpty() ? NodeLabelSelector.having(ROLE + name) : hosted,
                 null,
                 "is in a MachineConfigPool or hosted node pool of that name, or has the label " + ROLE + name));
     }

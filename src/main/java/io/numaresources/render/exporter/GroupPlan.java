@@ -30,8 +30,9 @@ public record GroupPlan(
     private static final String SELINUX_POLICY = "config.node.openshift-kni.io/selinux-policy";
     private static final NodeGroup DEFAULTS = new NodeGroup(null, null, null, null, null, null, null, null, null);
 
-    public static GroupPlan of(NUMAResourcesOperatorSpec spec, ExporterRenderContext site) {
-        var plan = new GroupPlan(imageFor(spec, site), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+    public static GroupPlan of(NUMAResourcesOperatorSpec spec, ExporterRenderContext renderContext) {
+        var plan =
+                new GroupPlan(imageFor(spec, renderContext), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         String asked = requireNonNullElse(spec.imageSpec(), "");
         if (!asked.isEmpty() && !asked.equals(plan.image)) {
             plan.report(
@@ -46,10 +47,10 @@ public record GroupPlan(
                     "spec.nodeGroups has %d groups, and the limit is %d. Merge some."
                             .formatted(groups.size(), MAX_GROUPS));
         } else if (groups.isEmpty()) {
-            plan.add("The default group", DEFAULTS, spec, site, true);
+            plan.add("The default group", DEFAULTS, spec, renderContext, true);
         } else {
             for (int index = 0; index < groups.size(); index++) {
-                plan.add("spec.nodeGroups[%d]".formatted(index), groups.get(index), spec, site, false);
+                plan.add("spec.nodeGroups[%d]".formatted(index), groups.get(index), spec, renderContext, false);
             }
         }
         return new GroupPlan(plan.image, List.copyOf(plan.groups), List.copyOf(plan.problems), List.copyOf(plan.notes));
@@ -103,27 +104,28 @@ public record GroupPlan(
                 .toList();
     }
 
-    private static String imageFor(NUMAResourcesOperatorSpec spec, ExporterRenderContext site) {
+    private static String imageFor(NUMAResourcesOperatorSpec spec, ExporterRenderContext renderContext) {
         String asked = requireNonNullElse(spec.imageSpec(), "");
-        return site.otherImagesAllowed() && !asked.isEmpty() ? asked : site.image();
+        return renderContext.otherImagesAllowed() && !asked.isEmpty() ? asked : renderContext.image();
     }
 
     private void add(
             String where,
             NodeGroup group,
             NUMAResourcesOperatorSpec spec,
-            ExporterRenderContext site,
+            ExporterRenderContext renderContext,
             boolean everywhere) {
         Consumer<String> error = text -> report(Reason.ValidationErrorUnderNodeGroups, where + " " + text);
         int before = problems.size();
         GroupSettings settings = GroupSettings.of(group, spec, error);
         boolean usable = problems.size() == before;
-        for (GroupNodes membership : everywhere ? List.of(GroupNodes.ALL) : GroupNodes.of(group, site, error)) {
+        for (GroupNodes membership :
+                everywhere ? List.of(GroupNodes.ALL) : GroupNodes.of(group, renderContext, error)) {
             if (groups.stream().anyMatch(earlier -> earlier.name().equals(membership.name()))) {
                 error.accept("chooses \"%s\", as an earlier group does. Remove or rename one of them."
                         .formatted(membership.name()));
             } else if (usable) {
-                claimNodes(membership, settings, site, error);
+                claimNodes(membership, settings, renderContext, error);
             }
         }
         if (group.annotations() != null && "custom".equals(group.annotations().get(SELINUX_POLICY))) {
@@ -133,8 +135,11 @@ public record GroupPlan(
     }
 
     private void claimNodes(
-            GroupNodes membership, GroupSettings settings, ExporterRenderContext site, Consumer<String> error) {
-        List<NodeSummary> nodes = new ArrayList<>(site.linuxNodes(membership.nodes()));
+            GroupNodes membership,
+            GroupSettings settings,
+            ExporterRenderContext renderContext,
+            Consumer<String> error) {
+        List<NodeSummary> nodes = new ArrayList<>(renderContext.linuxNodes(membership.nodes()));
         if (nodes.isEmpty()) {
             report(
                     Reason.NoMatchingNodes,

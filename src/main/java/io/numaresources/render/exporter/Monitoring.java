@@ -23,31 +23,32 @@ public final class Monitoring {
 
     private Monitoring() {}
 
-    public static List<HasMetadata> render(ExporterRenderContext site) {
+    public static List<HasMetadata> render(ExporterRenderContext renderContext) {
         List<HasMetadata> objects = new ArrayList<>(List.of(
-                service(site, OPERATOR_SERVICE, "numaresources-operator", OPERATOR_LABELS),
+                service(renderContext, OPERATOR_SERVICE, "numaresources-operator", OPERATOR_LABELS),
                 service(
-                        site,
+                        renderContext,
                         "numaresources-extender-metrics-service",
                         "numaresources-extender",
                         Map.of("app", "secondary-scheduler")),
                 service(
-                        site,
+                        renderContext,
                         "numaresources-rte-metrics-service",
                         "numaresources-exporter",
                         ExporterDaemonSet.LABELS)));
-        if (site.platform().serves("monitoring.coreos.com/v1", "servicemonitors")) {
-            objects.add(serviceMonitor(site));
+        if (renderContext.platform().serves("monitoring.coreos.com/v1", "servicemonitors")) {
+            objects.add(serviceMonitor(renderContext));
         }
         return objects;
     }
 
-    private static Service service(ExporterRenderContext site, String name, String job, Map<String, String> pods) {
+    private static Service service(
+            ExporterRenderContext renderContext, String name, String job, Map<String, String> pods) {
         return new ServiceBuilder()
-                .withNewMetadataLike(site.named(name))
+                .withNewMetadataLike(renderContext.named(name))
                 .addToLabels(JOB, job)
                 .withAnnotations(
-                        site.platform().openShift() && name.equals(OPERATOR_SERVICE)
+                        renderContext.platform().openShift() && name.equals(OPERATOR_SERVICE)
                                 ? Map.of(
                                         "service.beta.openshift.io/serving-cert-secret-name",
                                         Names.METRICS_CERTIFICATE_SECRET)
@@ -64,7 +65,7 @@ public final class Monitoring {
                 .build();
     }
 
-    private static HasMetadata serviceMonitor(ExporterRenderContext site) {
+    private static HasMetadata serviceMonitor(ExporterRenderContext renderContext) {
         Map<String, Object> endpoint = Map.of(
                 "port",
                 PORT,
@@ -73,11 +74,11 @@ public final class Monitoring {
                 "bearerTokenFile",
                 "/var/run/secrets/kubernetes.io/serviceaccount/token",
                 "tlsConfig",
-                tlsConfig(site));
+                tlsConfig(renderContext));
         return new GenericKubernetesResourceBuilder()
                 .withApiVersion("monitoring.coreos.com/v1")
                 .withKind("ServiceMonitor")
-                .withMetadata(site.named("numaresources"))
+                .withMetadata(renderContext.named("numaresources"))
                 .addToAdditionalProperties(
                         "spec",
                         Map.of(
@@ -89,10 +90,10 @@ public final class Monitoring {
     }
 
     /** OpenShift's service CA always signs. Elsewhere the operator cannot tell, as it may read no Secret. */
-    private static Map<String, Object> tlsConfig(ExporterRenderContext site) {
-        return site.platform().openShift()
+    private static Map<String, Object> tlsConfig(ExporterRenderContext renderContext) {
+        return renderContext.platform().openShift()
                 ? Map.of(
-                        "serverName", "%s.%s.svc".formatted(OPERATOR_SERVICE, site.namespace()),
+                        "serverName", "%s.%s.svc".formatted(OPERATOR_SERVICE, renderContext.namespace()),
                         "ca", Map.of("configMap", Map.of("name", "openshift-service-ca.crt", "key", "service-ca.crt")))
                 : Map.of("insecureSkipVerify", true);
     }

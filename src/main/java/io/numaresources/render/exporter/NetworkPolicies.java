@@ -23,19 +23,19 @@ public final class NetworkPolicies {
     private NetworkPolicies() {}
 
     /** What is allowed comes before what denies, so that no connection is cut in between. */
-    public static List<HasMetadata> render(ExporterRenderContext site) {
-        List<Integer> api = site.platform().apiServerPorts();
+    public static List<HasMetadata> render(ExporterRenderContext renderContext) {
+        List<Integer> api = renderContext.platform().apiServerPorts();
         List<Integer> apiAndKubelets = Stream.concat(
-                        api.stream(), site.nodes().stream().map(NodeSummary::kubeletPort))
+                        api.stream(), renderContext.nodes().stream().map(NodeSummary::kubeletPort))
                 .distinct()
                 .sorted()
                 .toList();
         List<Integer> metrics = List.of(Names.METRICS_PORT);
         return List.of(
-                policy(site, "rte-egress-to-api-server", ExporterDaemonSet.LABELS, List.of(), apiAndKubelets),
-                policy(site, "ingress-to-rte-metrics", ExporterDaemonSet.LABELS, metrics, List.of()),
-                policy(site, "rte-default-deny-all", ExporterDaemonSet.LABELS, List.of(), List.of()),
-                policy(site, "numaresources-operator", Monitoring.OPERATOR_LABELS, metrics, api));
+                policy(renderContext, "rte-egress-to-api-server", ExporterDaemonSet.LABELS, List.of(), apiAndKubelets),
+                policy(renderContext, "ingress-to-rte-metrics", ExporterDaemonSet.LABELS, metrics, List.of()),
+                policy(renderContext, "rte-default-deny-all", ExporterDaemonSet.LABELS, List.of(), List.of()),
+                policy(renderContext, "numaresources-operator", Monitoring.OPERATOR_LABELS, metrics, api));
     }
 
     /** What a pod needs to look the API server up: nothing, on most clusters. OpenShift's DNS pods use port 5353. */
@@ -48,9 +48,13 @@ public final class NetworkPolicies {
     }
 
     private static NetworkPolicy policy(
-            ExporterRenderContext site, String name, Map<String, String> pods, List<Integer> in, List<Integer> out) {
+            ExporterRenderContext renderContext,
+            String name,
+            Map<String, String> pods,
+            List<Integer> in,
+            List<Integer> out) {
         return new NetworkPolicyBuilder()
-                .withMetadata(site.named(name))
+                .withMetadata(renderContext.named(name))
                 .withNewSpec()
                 .withNewPodSelector()
                 .withMatchLabels(pods)
@@ -58,7 +62,7 @@ public final class NetworkPolicies {
                 .withPolicyTypes("Ingress", "Egress")
                 .withIngress(in.isEmpty() ? List.of() : List.of(new NetworkPolicyIngressRule(List.of(), tcp(in))))
                 .withEgress(out.isEmpty() ? List.of() : List.of(new NetworkPolicyEgressRule(tcp(out), List.of())))
-                .addAllToEgress(out.isEmpty() ? List.of() : dns(site.platform()))
+                .addAllToEgress(out.isEmpty() ? List.of() : dns(renderContext.platform()))
                 .endSpec()
                 .build();
     }

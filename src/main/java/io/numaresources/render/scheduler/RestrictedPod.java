@@ -9,7 +9,7 @@ import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 import io.numaresources.compat.SchedulerSettings;
 import java.util.List;
 
-/** What scheduler, trial and probe pods share: their placement, and Pod Security's restricted level. */
+/** The parts that scheduler, trial and probe pods share: their placement, and Pod Security's restricted level. */
 final class RestrictedPod {
     private static final long USER = 65532;
     private static final String CONFIG_VOLUME = "config";
@@ -19,9 +19,9 @@ final class RestrictedPod {
 
     private RestrictedPod() {}
 
-    static PodSpecBuilder spec(SchedulerSettings settings, SchedulerRenderContext site) {
+    static PodSpecBuilder spec(SchedulerSettings settings, SchedulerRenderContext renderContext) {
         // Scheduler images run as root unless told otherwise. OpenShift assigns a UID itself and rejects any other.
-        Long user = site.platform().openShift() ? null : USER;
+        Long user = renderContext.platform().openShift() ? null : USER;
         return new PodSpecBuilder()
                 .withServiceAccountName(SchedulerNames.SCHEDULER)
                 .withEnableServiceLinks(false)

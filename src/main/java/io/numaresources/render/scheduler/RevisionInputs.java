@@ -13,12 +13,15 @@ import java.util.List;
 
 /** Settings together with a probed image that can take them: all that a revision is rendered from. */
 public record RevisionInputs(
-        SchedulerSettings settings, SchedulerImage image, ImageConfiguration fit, SchedulerRenderContext site) {
+        SchedulerSettings settings,
+        SchedulerImage image,
+        ImageConfiguration fit,
+        SchedulerRenderContext renderContext) {
     public static CheckResult<RevisionInputs> of(
-            SchedulerSettings settings, SchedulerImage image, SchedulerRenderContext site) {
-        return switch (Compatibility.judge(settings, Capabilities.of(image), site.platform())) {
+            SchedulerSettings settings, SchedulerImage image, SchedulerRenderContext renderContext) {
+        return switch (Compatibility.judge(settings, Capabilities.of(image), renderContext.platform())) {
             case CheckResult.Accepted<ImageConfiguration>(ImageConfiguration fit) ->
-                new CheckResult.Accepted<>(new RevisionInputs(settings, image, fit, site));
+                new CheckResult.Accepted<>(new RevisionInputs(settings, image, fit, renderContext));
             case CheckResult.Rejected<ImageConfiguration>(List<RolloutProblem> problems) ->
                 new CheckResult.Rejected<>(problems);
         };

@@ -45,7 +45,7 @@ final class SchedulerConfig {
                 .put("kind", "KubeSchedulerConfiguration");
         config.putObject("leaderElection")
                 .put("leaderElect", true)
-                .put("resourceNamespace", candidate.site().namespace())
+                .put("resourceNamespace", candidate.renderContext().namespace())
                 .put("resourceName", lease);
         config.putObject("clientConnection").put("qps", 1000).put("burst", 2000);
         // Sampling comes before the extender, so it could hide the only node that fits.

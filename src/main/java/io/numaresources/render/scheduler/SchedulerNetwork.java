@@ -16,19 +16,19 @@ import java.util.List;
 final class SchedulerNetwork {
     private SchedulerNetwork() {}
 
-    static List<HasMetadata> policies(SchedulerRenderContext site) {
+    static List<HasMetadata> policies(SchedulerRenderContext renderContext) {
         // Allowing comes first, so that a running scheduler is never cut off in between.
         return List.of(
-                policy(site, "scheduler-egress-to-api-server", SchedulerNames.SCHEDULER, SchedulerNames.TRIAL)
+                policy(renderContext, "scheduler-egress-to-api-server", SchedulerNames.SCHEDULER, SchedulerNames.TRIAL)
                         .editSpec()
                         .withPolicyTypes("Egress")
                         .addNewEgress()
-                        .withPorts(ports(site.platform().apiServerPorts()))
+                        .withPorts(ports(renderContext.platform().apiServerPorts()))
                         .endEgress()
-                        .addAllToEgress(NetworkPolicies.dns(site.platform()))
+                        .addAllToEgress(NetworkPolicies.dns(renderContext.platform()))
                         .endSpec()
                         .build(),
-                policy(site, "ingress-to-scheduler-metrics", SchedulerNames.SCHEDULER)
+                policy(renderContext, "ingress-to-scheduler-metrics", SchedulerNames.SCHEDULER)
                         .editSpec()
                         .withPolicyTypes("Ingress")
                         .addNewIngress()
@@ -37,7 +37,7 @@ final class SchedulerNetwork {
                         .endSpec()
                         .build(),
                 policy(
-                                site,
+                                renderContext,
                                 "scheduler-default-deny-all",
                                 SchedulerNames.SCHEDULER,
                                 SchedulerNames.TRIAL,
@@ -48,9 +48,9 @@ final class SchedulerNetwork {
                         .build());
     }
 
-    private static NetworkPolicyBuilder policy(SchedulerRenderContext site, String name, String... apps) {
+    private static NetworkPolicyBuilder policy(SchedulerRenderContext renderContext, String name, String... apps) {
         return new NetworkPolicyBuilder()
-                .withMetadata(site.metadata(name))
+                .withMetadata(renderContext.metadata(name))
                 .withNewSpec()
                 .withNewPodSelector()
                 .withMatchExpressions(new LabelSelectorRequirement(SchedulerNames.APP, "In", List.of(apps)))

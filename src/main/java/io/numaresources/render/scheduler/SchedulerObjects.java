@@ -27,19 +27,20 @@ public final class SchedulerObjects {
     private SchedulerObjects() {}
 
     /** What must exist before a pod of any of these revisions starts. */
-    public static List<HasMetadata> support(SchedulerRenderContext site, List<Revision> revisions) {
-        List<HasMetadata> objects = new ArrayList<>(SchedulerPermissions.objects(site, revisions));
-        objects.addAll(SchedulerNetwork.policies(site));
+    public static List<HasMetadata> support(SchedulerRenderContext renderContext, List<Revision> revisions) {
+        List<HasMetadata> objects = new ArrayList<>(SchedulerPermissions.objects(renderContext, revisions));
+        objects.addAll(SchedulerNetwork.policies(renderContext));
         // The scheduler would make it too, but without an owner it would outlive the resource.
         objects.add(new LeaseBuilder()
-                .withMetadata(site.metadata(SchedulerNames.LEASE))
+                .withMetadata(renderContext.metadata(SchedulerNames.LEASE))
                 .build());
         return objects;
     }
 
     /** What a revision's pods mount. It cannot change, so an old pod that restarts reads what it always read. */
-    public static ConfigMap stored(SchedulerRenderContext site, Revision revision) {
-        return site.configMap(
+    public static ConfigMap stored(SchedulerRenderContext renderContext, Revision revision) {
+        return renderContext
+                .configMap(
                         Revision.configMapName(revision.name()),
                         SchedulerNames.SCHEDULER,
                         revision.content().config())
@@ -55,28 +56,33 @@ public final class SchedulerObjects {
      * @param fallback the revision to return to; the running one if there is no other
      */
     public static List<HasMetadata> running(
-            SchedulerRenderContext site, Revision revision, Revision fallback, int replicas) {
+            SchedulerRenderContext renderContext, Revision revision, Revision fallback, int replicas) {
         boolean inherited = revision.inherited() || fallback.inherited();
         List<HasMetadata> objects = new ArrayList<>();
-        objects.add(deployment(site, revision, fallback, replicas, inherited));
+        objects.add(deployment(renderContext, revision, fallback, replicas, inherited));
         if (!inherited) {
             // For people to read. Only inherited pods mount it, so it stays as it is while they may return.
-            objects.add(site.configMap(
+            objects.add(renderContext.configMap(
                     SchedulerNames.CONFIG,
                     SchedulerNames.SCHEDULER,
                     revision.content().config()));
         }
         if (replicas > 1) {
-            objects.add(disruptionBudget(site));
+            objects.add(disruptionBudget(renderContext));
         }
         return objects;
     }
 
     private static Deployment deployment(
-            SchedulerRenderContext site, Revision revision, Revision fallback, int replicas, boolean inherited) {
+            SchedulerRenderContext renderContext,
+            Revision revision,
+            Revision fallback,
+            int replicas,
+            boolean inherited) {
         String texts = Stream.of(revision.text(), fallback.text()).distinct().collect(Collectors.joining("\n"));
         return new DeploymentBuilder()
-                .withMetadata(site.metadata(SchedulerNames.SCHEDULER)
+                .withMetadata(renderContext
+                        .metadata(SchedulerNames.SCHEDULER)
                         .edit()
                         .addToAnnotations(Revision.ANNOTATION, texts)
                         .build())
@@ -106,9 +112,9 @@ public final class SchedulerObjects {
                 .build();
     }
 
-    public static PodDisruptionBudget disruptionBudget(SchedulerRenderContext site) {
+    public static PodDisruptionBudget disruptionBudget(SchedulerRenderContext renderContext) {
         return new PodDisruptionBudgetBuilder()
-                .withMetadata(site.metadata(SchedulerNames.SCHEDULER))
+                .withMetadata(renderContext.metadata(SchedulerNames.SCHEDULER))
                 .withNewSpec()
                 .withMinAvailable(new IntOrString(1))
                 .withUnhealthyPodEvictionPolicy("AlwaysAllow")

@@ -70,20 +70,21 @@ public final class SchedulerPermissions {
     }
 
     /** The account with the permissions of all these revisions, since old and new run side by side. */
-    static List<HasMetadata> objects(SchedulerRenderContext site, List<Revision> revisions) {
+    static List<HasMetadata> objects(SchedulerRenderContext renderContext, List<Revision> revisions) {
         List<PolicyRule> rules = revisions.stream()
                 .flatMap(revision -> revision.content().rules().stream())
                 .distinct()
                 .toList();
         ServiceAccount account = new ServiceAccountBuilder()
-                .withMetadata(site.metadata(SchedulerNames.SCHEDULER))
+                .withMetadata(renderContext.metadata(SchedulerNames.SCHEDULER))
                 .build();
         Subject subject = new SubjectBuilder()
                 .withKind("ServiceAccount")
-                .withNamespace(site.namespace())
+                .withNamespace(renderContext.namespace())
                 .withName(SchedulerNames.SCHEDULER)
                 .build();
-        ObjectMeta clusterWide = site.metadata(SchedulerNames.CLUSTER_ROLE)
+        ObjectMeta clusterWide = renderContext
+                .metadata(SchedulerNames.CLUSTER_ROLE)
                 .edit()
                 .withNamespace(null)
                 .build();
@@ -99,11 +100,11 @@ public final class SchedulerPermissions {
                         .withSubjects(subject)
                         .build(),
                 new RoleBuilder()
-                        .withMetadata(site.metadata(SchedulerNames.ROLE))
+                        .withMetadata(renderContext.metadata(SchedulerNames.ROLE))
                         .withRules(namespaceRules())
                         .build(),
                 new RoleBindingBuilder()
-                        .withMetadata(site.metadata(SchedulerNames.ROLE))
+                        .withMetadata(renderContext.metadata(SchedulerNames.ROLE))
                         .withNewRoleRef("rbac.authorization.k8s.io", "Role", SchedulerNames.ROLE)
                         .withSubjects(subject)
                         .build());

@@ -40,7 +40,7 @@ final class SchedulerPod {
                 Revision.OWN_NAME,
                 "kubectl.kubernetes.io/default-container",
                 SchedulerNames.SCHEDULER));
-        if (candidate.site().platform().openShift()) {
+        if (candidate.renderContext().platform().openShift()) {
             annotations.put("target.workload.openshift.io/management", "{\"effect\": \"PreferredDuringScheduling\"}");
         }
         return new PodTemplateSpecBuilder()
@@ -71,7 +71,7 @@ final class SchedulerPod {
                 .withReadinessProbe(readiness(readyz ? "/readyz" : "/healthz", SECURE_PORT, "HTTPS"))
                 .withLivenessProbe(liveness(readyz ? "/livez" : "/healthz", SECURE_PORT, "HTTPS"));
 
-        PodSpecBuilder spec = RestrictedPod.spec(candidate.settings(), candidate.site())
+        PodSpecBuilder spec = RestrictedPod.spec(candidate.settings(), candidate.renderContext())
                 // The extender stops kube-scheduler when it must give up the lease or list again.
                 .withShareProcessNamespace(true)
                 .withPriorityClassName(pods.priorityClass().isEmpty() ? null : pods.priorityClass())
@@ -101,7 +101,7 @@ final class SchedulerPod {
                 .withCommand(RestrictedPod.command(candidate.image().binary()))
                 .withArgs(
                         RestrictedPod.CONFIG_FLAG,
-                        // The lookup would need a right in kube-system, and serves only client certificates.
+                        // The lookup would need a permission in kube-system, and serves only client certificates.
                         "--authentication-skip-lookup=true",
                         "-v=" + candidate.settings().verbosity())
                 .addAllToArgs(candidate.fit().flags())
@@ -122,7 +122,7 @@ final class SchedulerPod {
                 candidate.wakesByAnnotation(),
                 settings.verbosity() > 2);
         return RestrictedPod.container(
-                        Names.EXTENDER_CONTAINER, candidate.site().operatorImage())
+                        Names.EXTENDER_CONTAINER, candidate.renderContext().operatorImage())
                 .withArgs("@/app/launcher/extender")
                 .withEnv(
                         fromField(Names.NAMESPACE_VARIABLE, "metadata.namespace"),

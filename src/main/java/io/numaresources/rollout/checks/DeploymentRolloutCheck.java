@@ -27,7 +27,7 @@ public final class DeploymentRolloutCheck {
             ObservedState observed,
             RolloutProgress attempt,
             RevisionInputs candidate,
-            RolloutFailure setback,
+            RolloutFailure failure,
             int replicas) {
         Revision revision = candidate.revision();
         Duration deadline = candidate.settings().rolloutDeadline();
@@ -48,7 +48,7 @@ public final class DeploymentRolloutCheck {
                 .findFirst()
                 .map(found -> found.describe(observed.evidence()));
         if (crash.isPresent()) {
-            return setback.of("crashed", crash.get(), ErrorLine.blamesOutage(crash.get()));
+            return failure.of("crashed", crash.get(), ErrorLine.blamesOutage(crash.get()));
         }
 
         boolean late = isLate(observed, attempt, pods, deadline, replicas);
@@ -66,7 +66,7 @@ public final class DeploymentRolloutCheck {
         }
         String why = why(observed, pods);
         boolean isTransient = pods.stream().anyMatch(PodStatuses::awaitsContainer) || ErrorLine.blamesOutage(why);
-        return setback.of("missed its deadline of " + GoDuration.format(deadline), why, isTransient);
+        return failure.of("missed its deadline of " + GoDuration.format(deadline), why, isTransient);
     }
 
     /** Pods are replaced one at a time, and each gets the whole deadline. */

@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
-/** What the stages that run a Job have in common: everything that can happen before its containers have a say. */
+/** The check that all stages which run a Job share: everything that can happen before its containers have a say. */
 public final class JobRun {
     private JobRun() {}
 

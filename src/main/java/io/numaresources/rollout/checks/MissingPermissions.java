@@ -39,7 +39,7 @@ public final class MissingPermissions {
 
     public MissingPermissions(ObservedState observed) {
         this.observed = observed;
-        namespace = observed.site().namespace();
+        namespace = observed.renderContext().namespace();
         user = "system:serviceaccount:%s:%s".formatted(namespace, SchedulerNames.SCHEDULER);
     }
 
@@ -112,7 +112,7 @@ public final class MissingPermissions {
     private boolean couldBeNewToBinding(Permission permission) {
         return WRITES.contains(permission.verb())
                 && !permission.group().equals("coordination.k8s.io")
-                && observed.site().platform().servesAnyVersion(permission.group(), permission.resource())
+                && observed.renderContext().platform().servesAnyVersion(permission.group(), permission.resource())
                 && !permission.isIn(SchedulerPermissions.all());
     }
 

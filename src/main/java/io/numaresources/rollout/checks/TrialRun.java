@@ -22,7 +22,7 @@ public final class TrialRun {
     private TrialRun() {}
 
     public static StageOutcome judge(
-            ObservedState observed, RevisionInputs candidate, RolloutFailure setback, Pod pod) {
+            ObservedState observed, RevisionInputs candidate, RolloutFailure failure, Pod pod) {
         Optional<RolloutProblem> mismatch = ImagePin.mismatch(candidate.image(), List.of(pod));
         if (mismatch.isPresent()) {
             return new StageOutcome.Failed(mismatch.get(), true);
@@ -33,7 +33,7 @@ public final class TrialRun {
                 .findFirst()
                 .map(found -> found.describe(observed.evidence()));
         if (crash.isPresent()) {
-            return StageOutcome.lesson(candidate, crash.get()).orElseGet(() -> failed(setback, crash.get()));
+            return StageOutcome.lesson(candidate, crash.get()).orElseGet(() -> failed(failure, crash.get()));
         }
         if (SchedulerLeaderStatus.leader(observed, SchedulerSettings.TRIAL_NAME, List.of(pod))
                 .isPresent()) {
@@ -47,16 +47,16 @@ public final class TrialRun {
             if (!missing.isEmpty()) {
                 String fix = MissingPermissions.fix(
                         missing, candidate.revision().content().rules());
-                return setback.advising(FAILED, "it lacks a permission", permissions.describe(missing) + " " + fix);
+                return failure.advising(FAILED, "it lacks a permission", permissions.describe(missing) + " " + fix);
             }
             String why = PodDiagnosis.fault(pod, observed.evidence())
                     .orElseGet(() -> PodDiagnosis.stall(pod, observed.evidence()));
-            return failed(setback, "after " + GoDuration.format(deadline) + ", " + why);
+            return failed(failure, "after " + GoDuration.format(deadline) + ", " + why);
         }
         return new StageOutcome.Waiting();
     }
 
-    private static StageOutcome failed(RolloutFailure setback, String why) {
-        return setback.of(FAILED, why, ErrorLine.blamesOutage(why));
+    private static StageOutcome failed(RolloutFailure failure, String why) {
+        return failure.of(FAILED, why, ErrorLine.blamesOutage(why));
     }
 }

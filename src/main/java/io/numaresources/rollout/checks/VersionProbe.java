@@ -8,7 +8,7 @@ import io.numaresources.api.SchedulerImage;
 import io.numaresources.compat.RolloutReason;
 import io.numaresources.compat.SchedulerSettings;
 import io.numaresources.compat.SchedulerVersion;
-import io.numaresources.render.scheduler.GateJobs;
+import io.numaresources.render.scheduler.PreflightJobs;
 import io.numaresources.rollout.ObservedState;
 import io.numaresources.rollout.state.StageOutcome;
 import java.util.Map;
@@ -30,7 +30,7 @@ public final class VersionProbe {
 
     public static StageOutcome judge(ObservedState observed, SchedulerSettings settings, Pod pod) {
         SchedulerImage unidentified = null;
-        for (Map.Entry<String, String> binary : GateJobs.BINARIES.entrySet()) {
+        for (Map.Entry<String, String> binary : PreflightJobs.BINARIES.entrySet()) {
             ContainerStatus container =
                     PodStatuses.container(pod, binary.getKey()).orElse(null);
             if (container == null) {
@@ -72,7 +72,7 @@ public final class VersionProbe {
                         "The image %s has no scheduler at %s, or as its entrypoint. Set spec.imageSpec to a kube-scheduler image, or remove it."
                                 .formatted(
                                         settings.image(),
-                                        GateJobs.BINARIES.values().stream()
+                                        PreflightJobs.BINARIES.values().stream()
                                                 .filter(path -> !path.isEmpty())
                                                 .collect(Collectors.joining(", "))));
     }

@@ -34,17 +34,17 @@ public final class RolloutStateMachine {
     /** A revision that starts to crash this soon after its rollout is blamed for it. Later, the cluster is. */
     public static final Duration PROBATION = Duration.ofMinutes(10);
 
-    private final RolloutContext situation;
+    private final RolloutContext context;
     private final ObservedState observed;
 
-    public RolloutStateMachine(RolloutContext situation) {
-        this.situation = situation;
-        this.observed = situation.observed;
+    public RolloutStateMachine(RolloutContext context) {
+        this.context = context;
+        this.observed = context.observed;
     }
 
     public RolloutState next(RolloutState recorded) {
-        RolloutState state = recovered(recorded).withFallback(situation.fallback);
-        SchedulerSettings settings = situation.settings.accepted().orElse(null);
+        RolloutState state = recovered(recorded).withFallback(context.fallback);
+        SchedulerSettings settings = context.settings.accepted().orElse(null);
         Optional<RolloutState> relapsed = relapsed(state, settings);
         if (relapsed.isPresent()) {
             return relapsed.get();
@@ -52,12 +52,12 @@ public final class RolloutStateMachine {
         if (settings == null) {
             return state.with(null);
         }
-        String inputs = situation.inputs(settings);
+        String inputs = context.inputs(settings);
         RolloutProgress attempt = Optional.ofNullable(state.attempt())
                 .filter(found -> found.inputs().equals(inputs))
                 .orElse(null);
         // A rollout that a moved tag began goes on when it has replaced the pod that showed the move.
-        if ((attempt == null || attempt.stage() == RolloutStage.Failed) && situation.isSettled(state)) {
+        if ((attempt == null || attempt.stage() == RolloutStage.Failed) && context.isSettled(state)) {
             return state.with(null);
         }
         return attempt == null
@@ -67,21 +67,20 @@ public final class RolloutStateMachine {
 
     /** Brings the last good revision in line with what exists. */
     private RolloutState recovered(RolloutState state) {
-        boolean ours = situation
-                .find(state.lastGood())
+        boolean ours = context.find(state.lastGood())
                 .filter(revision -> !revision.inherited())
                 .isPresent();
-        Optional<Revision> found = ours ? Optional.empty() : situation.inherited();
+        Optional<Revision> found = ours ? Optional.empty() : context.inherited();
         if (state.lastGood() == null && state.attempt() == null) {
-            found = found.or(situation::lastGoodOfDeployment);
+            found = found.or(context::lastGoodOfDeployment);
         }
         if (found.isPresent()) {
             return state.withRevisions(found.get().summary(null), null);
         }
-        if (situation.find(state.lastGood()).isEmpty()) {
+        if (context.find(state.lastGood()).isEmpty()) {
             return state.withRevisions(null, null);
         }
-        return situation.find(state.previous()).isPresent() ? state : state.withRevisions(state.lastGood(), null);
+        return context.find(state.previous()).isPresent() ? state : state.withRevisions(state.lastGood(), null);
     }
 
     /** Returns to the previous revision if the one that has just replaced it is in a crash loop. */
@@ -91,7 +90,7 @@ public final class RolloutStateMachine {
 
             return Optional.empty();
         }
-        List<Pod> pods = situation.find(lastGood).map(observed::podsOf).orElse(List.of());
+        List<Pod> pods = context.find(lastGood).map(observed::podsOf).orElse(List.of());
         // The pods date the failure, as the operator may have been away when it began.
         Instant failingSince = pods.stream()
                 .filter(pod -> !PodStatuses.isReady(pod))
@@ -118,7 +117,7 @@ public final class RolloutStateMachine {
                         RolloutProblem problem = new RolloutFailure(lastGood, state.previous())
                                 .of("crashed after its rollout", why, false)
                                 .problem();
-                        attempt = RolloutProgress.begin(settings, situation.inputs(settings), observed.now())
+                        attempt = RolloutProgress.begin(settings, context.inputs(settings), observed.now())
                                 .trying(lastGood.image(), lastGood.name())
                                 .failed(problem, false, observed.now());
                     }
@@ -159,7 +158,7 @@ public final class RolloutStateMachine {
         if (state.fallback() != null || failure == null) {
             return state;
         }
-        return DefaultImage.fallback(settings, observed.site().platform(), state.lastGood())
+        return DefaultImage.fallback(settings, observed.renderContext().platform(), state.lastGood())
                 .map(image -> new SchedulerFallback(
                         image.toString(),
                         failed.inputs(),
@@ -173,15 +172,15 @@ public final class RolloutStateMachine {
         if (attempt.stage() == RolloutStage.Identifying) {
             return JobRun.judge(observed, attempt, settings, pod -> VersionProbe.judge(observed, settings, pod));
         }
-        RevisionInputs candidate = situation.candidate(attempt.image()).orElse(null);
+        RevisionInputs candidate = context.candidate(attempt.image()).orElse(null);
         if (candidate == null || !candidate.revision().name().equals(attempt.revision())) {
             // Another build of the operator began this, and what it tried is not what this one would roll out.
             return new StageOutcome.Learned(attempt.image());
         }
-        RolloutFailure setback =
+        RolloutFailure failure =
                 new RolloutFailure(new SchedulerRevision(attempt.revision(), attempt.image(), null), state.lastGood());
         if (attempt.stage() == RolloutStage.RollingOut) {
-            return DeploymentRolloutCheck.judge(observed, attempt, candidate, setback, situation.replicas(state));
+            return DeploymentRolloutCheck.judge(observed, attempt, candidate, failure, context.replicas(state));
         }
         return JobRun.judge(
                 observed,
@@ -189,11 +188,11 @@ public final class RolloutStateMachine {
                 settings,
                 pod -> attempt.stage() == RolloutStage.Probing
                         ? ConfigurationProbe.judge(observed, candidate, pod)
-                        : TrialRun.judge(observed, candidate, setback, pod));
+                        : TrialRun.judge(observed, candidate, failure, pod));
     }
 
     private RolloutProgress toProbe(RolloutProgress attempt, SchedulerImage image, SchedulerSettings settings) {
-        return switch (RevisionInputs.of(settings, image, observed.site())) {
+        return switch (RevisionInputs.of(settings, image, observed.renderContext())) {
             case CheckResult.Accepted<RevisionInputs>(RevisionInputs candidate) ->
                 attempt.trying(image, candidate.revision().name()).entering(RolloutStage.Probing, observed.now());
             case CheckResult.Rejected<RevisionInputs>(List<RolloutProblem> problems) ->
@@ -203,8 +202,7 @@ public final class RolloutStateMachine {
 
     private RolloutState promoted(RolloutState state, SchedulerRevision revision) {
         // An inherited revision's configuration is overwritten from here on, so there is no way back to it.
-        boolean keep = situation
-                .find(state.lastGood())
+        boolean keep = context.find(state.lastGood())
                 .filter(old -> !old.inherited() && !old.name().equals(revision.name()))
                 .isPresent();
         return state.withRevisions(revision, keep ? state.lastGood() : null).with(null);

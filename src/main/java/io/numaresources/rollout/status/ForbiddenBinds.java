@@ -15,13 +15,12 @@ import java.util.Optional;
  * @param all whether no pod at all can be bound
  */
 record ForbiddenBinds(String message, boolean all) {
-    static Optional<ForbiddenBinds> of(RolloutContext situation, Revision running) {
+    static Optional<ForbiddenBinds> of(RolloutContext context, Revision running) {
         // The revision's own rules may be those of an earlier operator, which knew of fewer.
-        List<PolicyRule> needed = situation
-                .render(running.content().image())
+        List<PolicyRule> needed = context.render(running.content().image())
                 .map(revision -> revision.content().rules())
                 .orElseGet(SchedulerPermissions::all);
-        MissingPermissions permissions = new MissingPermissions(situation.observed);
+        MissingPermissions permissions = new MissingPermissions(context.observed);
         List<Permission> missing = permissions.failingBinds(running.content().schedulerName(), needed);
         if (missing.isEmpty()) {
             return Optional.empty();

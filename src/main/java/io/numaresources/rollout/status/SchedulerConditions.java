@@ -40,7 +40,7 @@ public final class SchedulerConditions {
     /** Longer than a lease lasts, so that an ordinary failover is not a fault. */
     private static final Duration FAILOVER = Duration.ofSeconds(30);
 
-    private final RolloutContext situation;
+    private final RolloutContext context;
     private final ObservedState observed;
     private final RolloutState state;
     private final @Nullable ReconciliationHold hold;
@@ -51,18 +51,18 @@ public final class SchedulerConditions {
     private final boolean canBind;
     private final long ready;
 
-    public SchedulerConditions(RolloutContext situation, RolloutState state, @Nullable ReconciliationHold hold) {
-        this.situation = situation;
+    public SchedulerConditions(RolloutContext context, RolloutState state, @Nullable ReconciliationHold hold) {
+        this.context = context;
         this.state = state;
         this.hold = hold;
-        observed = situation.observed;
-        running = situation.running(state);
-        problem = situation.settings.problems().isEmpty()
+        observed = context.observed;
+        running = context.running(state);
+        problem = context.settings.problems().isEmpty()
                 ? Optional.ofNullable(state.attempt()).map(RolloutProgress::failure)
-                : Optional.of(RolloutProblem.joined(situation.settings.problems()));
-        replicas = situation.replicas(state);
+                : Optional.of(RolloutProblem.joined(context.settings.problems()));
+        replicas = context.replicas(state);
         canBind = SchedulerLeaderStatus.canBind(observed);
-        forbidden = running.filter(_ -> canBind).flatMap(revision -> ForbiddenBinds.of(situation, revision));
+        forbidden = running.filter(_ -> canBind).flatMap(revision -> ForbiddenBinds.of(context, revision));
         ready = observed.schedulerPods().stream().filter(PodStatuses::isReady).count();
     }
 
@@ -216,7 +216,8 @@ public final class SchedulerConditions {
 
     private Condition upgradeable() {
         Optional<String> skew = running.flatMap(revision -> Compatibility.skew(
-                Capabilities.of(revision.content().image()), observed.site().platform()));
+                Capabilities.of(revision.content().image()),
+                observed.renderContext().platform()));
         if (skew.isPresent()) {
             return Conditions.of(Conditions.UPGRADEABLE, false, "VersionSkew", skew.get());
         }
@@ -248,7 +249,7 @@ public final class SchedulerConditions {
                 .or(() -> Optional.ofNullable(state.lastGood()).map(SchedulerRevision::image))
                 .orElse(null);
         if (image == null
-                || (hold != null && !situation.isSettled(state))
+                || (hold != null && !context.isSettled(state))
                 || state.isAt(RolloutStage.Identifying)
                 || state.isAt(RolloutStage.Probing)) {
             return Conditions.of(COMPATIBLE, false, "NotProbed", "The image has not been probed with this spec yet.")
@@ -259,8 +260,7 @@ public final class SchedulerConditions {
         List<String> sentences = new ArrayList<>();
         sentences.add("%s holds %s and takes its configuration."
                 .formatted(image.requested(), Capabilities.of(image).name()));
-        situation
-                .candidate(image)
+        context.candidate(image)
                 .ifPresent(candidate -> sentences.addAll(candidate.fit().notes()));
         return Conditions.of(COMPATIBLE, true, COMPATIBLE, String.join(" ", sentences));
     }

@@ -18,7 +18,6 @@ import io.numaresources.scheduling.scoring.PodPreferences;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** The informers that keep a {@link SchedulerCache} current: on pods, nodes, reports and the exporters' DaemonSets. */
 public final class CacheInformers implements AutoCloseable {
@@ -37,7 +36,6 @@ public final class CacheInformers implements AutoCloseable {
     private final SchedulerCache cache;
     private final PodPreferences preferences = new PodPreferences();
     private volatile List<ForwardingInformer<?>> informers = List.of();
-    private volatile @Nullable ForwardingInformer<Node> nodes;
 
     public CacheInformers(String namespace) {
         this.namespace = namespace;
@@ -45,7 +43,7 @@ public final class CacheInformers implements AutoCloseable {
     }
 
     public void start(KubernetesClient client, Listener listener) {
-        nodes = ForwardingInformer.start(
+        var nodes = ForwardingInformer.start(
                 client.nodes(),
                 Node::new,
                 node -> {
@@ -83,7 +81,10 @@ public final class CacheInformers implements AutoCloseable {
         PodInfo seen = cache.facts(given);
         PodInfo before = cache.pod(seen.name()).orElse(null);
         preferences.put(seen.name(), given);
-        PodInfo pod = cache.observe(seen, InstantSource.system().instant(), !isCurrent());
+        PodInfo pod = cache.observe(
+                seen,
+                InstantSource.system().instant(),
+                informers.isEmpty() || !informers.getFirst().isWatching());
         listener.podChanged(pod.name(), given);
         if (pod.rejection() != null && before != null && before.rejection() == null) {
             listener.podRejected(pod);
@@ -103,9 +104,8 @@ public final class CacheInformers implements AutoCloseable {
         return !all.isEmpty() && all.stream().allMatch(ForwardingInformer::isWatching);
     }
 
-    public boolean hasListedNodes() {
-        ForwardingInformer<Node> informer = nodes;
-        return informer != null && informer.hasSynced();
+    public boolean hasListedPodsAndNodes() {
+        return informers.stream().limit(2).allMatch(ForwardingInformer::hasSynced);
     }
 
     /** The latest resourceVersion that the watch of pods has shown, or the empty string. */

@@ -17,7 +17,7 @@ public final class ChangeNotifier {
         return changes;
     }
 
-    void nodeChanged(String node) {
+    synchronized void nodeChanged(String node) {
         followers.forEach(changes -> changes.add(node));
         signal();
     }

@@ -45,16 +45,16 @@ public final class NodeSnapshot {
     private final Instant time;
     private volatile @Nullable NodeInfo derived;
 
-    NodeSnapshot(NodeEntry slot, ClusterState cluster, Instant time) {
-        this.origin = slot;
+    NodeSnapshot(NodeEntry entry, ClusterState cluster, Instant time) {
+        this.origin = entry;
         this.cluster = cluster;
         this.time = time;
-        node = slot.node;
-        reading = slot.reading;
-        pods = List.copyOf(slot.pods.values());
-        reservations = List.copyOf(slot.reservations);
-        rejections = slot.rejections;
-        displaced = slot.displaced;
+        node = entry.node;
+        reading = entry.reading;
+        pods = List.copyOf(entry.pods.values());
+        reservations = List.copyOf(entry.reservations);
+        rejections = entry.rejections;
+        displaced = entry.displaced;
     }
 
     @SuppressWarnings("ReferenceEquality") // Each change makes a new snapshot or state, so identity tells.

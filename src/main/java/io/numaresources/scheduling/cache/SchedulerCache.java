@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SchedulerCache {
     private final Object lock = new Object();
-    private final Map<String, NodeEntry> slots = new ConcurrentHashMap<>();
+    private final Map<String, NodeEntry> entries = new ConcurrentHashMap<>();
     private final Map<PodName, PodInfo> pods = new ConcurrentHashMap<>();
 
     /** By the pod's uid. A pod has reservations on one node at most. */
@@ -52,8 +52,8 @@ public final class SchedulerCache {
     /** Returns whether that changed anything. */
     public boolean putNode(NodeSummary node) {
         synchronized (lock) {
-            NodeEntry slot = slots.get(node.name());
-            boolean changed = slot == null || !node.equals(slot.node);
+            NodeEntry entry = entries.get(node.name());
+            boolean changed = entry == null || !node.equals(entry.node);
             if (changed) {
                 change(node.name(), found -> found.node = node);
             }
@@ -62,13 +62,13 @@ public final class SchedulerCache {
     }
 
     public void removeNode(String name) {
-        change(name, slot -> slot.node = null);
+        change(name, entry -> entry.node = null);
     }
 
     public void putTopology(String node, ParsedTopology reading) {
         ParsedTopology kept =
                 reading instanceof Report report ? report.with(cluster.shared().machine(report.machine())) : reading;
-        change(node, slot -> slot.reading = kept);
+        change(node, entry -> entry.reading = kept);
     }
 
     public void putGroup(String daemonSet, Optional<ExporterNodeSelector> group) {
@@ -78,7 +78,7 @@ public final class SchedulerCache {
             synchronized (lock) {
                 cluster = new ClusterState(cluster.exporterNamespace(), groups, cluster.lastListed(), cluster.shared());
             }
-            slots.keySet().forEach(node -> change(node, _ -> {}));
+            entries.keySet().forEach(node -> change(node, _ -> {}));
         }
     }
 
@@ -118,9 +118,9 @@ public final class SchedulerCache {
                 releaseAll(pod.uid());
             }
             if (!pod.node().isEmpty()) {
-                change(pod.node(), slot -> {
-                    slot.pods.put(pod.name(), pod);
-                    slot.rejections = pod.rejection() == null ? slot.rejections : slot.rejections.plus(pod);
+                change(pod.node(), entry -> {
+                    entry.pods.put(pod.name(), pod);
+                    entry.rejections = pod.rejection() == null ? entry.rejections : entry.rejections.plus(pod);
                 });
             }
             notifier.signal();
@@ -148,7 +148,7 @@ public final class SchedulerCache {
                 return Optional.empty();
             }
             reservedNodes.put(pod.uid(), node);
-            change(node, slot -> slot.reservations.add(reservation));
+            change(node, entry -> entry.reservations.add(reservation));
             return Optional.of(reservation);
         }
     }
@@ -156,9 +156,9 @@ public final class SchedulerCache {
     /** For a bind that is known to have failed. The pod's other reservations keep the room. */
     public void release(Reservation reservation) {
         String uid = reservation.owner().uid();
-        change(reservation.node(), slot -> {
-            if (slot.reservations.remove(reservation)
-                    && slot.reservations.stream()
+        change(reservation.node(), entry -> {
+            if (entry.reservations.remove(reservation)
+                    && entry.reservations.stream()
                             .noneMatch(other -> other.owner().uid().equals(uid))) {
                 reservedNodes.remove(uid);
             }
@@ -180,9 +180,9 @@ public final class SchedulerCache {
                     .filter(reservation -> reservation.deadline().isBefore(now))
                     .forEach(this::release);
         }
-        slots.forEach((node, slot) -> {
-            NodeSnapshot snapshot = slot.snapshot;
-            if ((snapshot != null && snapshot.hasAgedAt(now)) || slot.rejections.ageAt(now)) {
+        entries.forEach((node, entry) -> {
+            NodeSnapshot snapshot = entry.snapshot;
+            if ((snapshot != null && snapshot.hasAgedAt(now)) || entry.rejections.ageAt(now)) {
                 change(node, found -> found.rejections = found.rejections.withoutOld(now));
             }
         });
@@ -191,7 +191,7 @@ public final class SchedulerCache {
     /** Tells of every node that the cache has now, and of each change from then on. */
     public ChangedNodes follow() {
         ChangedNodes changes = notifier.follow();
-        slots.keySet().forEach(changes::add);
+        entries.keySet().forEach(changes::add);
         return changes;
     }
 
@@ -200,19 +200,19 @@ public final class SchedulerCache {
     }
 
     public boolean hasChangedSince(String node, long seen) {
-        NodeEntry slot = slots.get(node);
-        return slot == null || slot.changedAt > seen;
+        NodeEntry entry = entries.get(node);
+        return entry == null || entry.changedAt > seen;
     }
 
     /** The node as it is now. It may be one that does not exist. */
     public NodeSnapshot snapshot(String node) {
-        NodeEntry slot = slots.get(node);
-        NodeSnapshot known = slot == null ? null : slot.snapshot;
+        NodeEntry entry = entries.get(node);
+        NodeSnapshot known = entry == null ? null : entry.snapshot;
         if (known != null && isLatest(known)) {
             return known;
         }
         synchronized (lock) {
-            NodeEntry present = slots.getOrDefault(node, new NodeEntry());
+            NodeEntry present = entries.getOrDefault(node, new NodeEntry());
             NodeSnapshot latest = present.snapshot;
             if (latest == null || !isLatest(latest)) {
                 latest = new NodeSnapshot(present, cluster, time);
@@ -232,7 +232,7 @@ public final class SchedulerCache {
     }
 
     public List<NodeSummary> nodes() {
-        return slots.keySet().stream()
+        return entries.keySet().stream()
                 .sorted()
                 .flatMap(name -> snapshot(name).facts().stream())
                 .toList();
@@ -240,7 +240,7 @@ public final class SchedulerCache {
 
     /** The names of all nodes, and of reports whose node is gone. */
     public Set<String> names() {
-        return Set.copyOf(slots.keySet());
+        return Set.copyOf(entries.keySet());
     }
 
     public ParsedTopology reading(String node) {
@@ -249,8 +249,8 @@ public final class SchedulerCache {
 
     /** The latest pods, of any scheduler, that the node's kubelet rejected in the last hour; oldest first. */
     public List<PodInfo> rejections(String node) {
-        NodeEntry slot = slots.get(node);
-        return slot == null ? List.of() : slot.rejections.pods();
+        NodeEntry entry = entries.get(node);
+        return entry == null ? List.of() : entry.rejections.pods();
     }
 
     public Optional<PodInfo> pod(PodName name) {
@@ -281,12 +281,12 @@ public final class SchedulerCache {
     /** A pod that ends while in flight may have decided the zones of the others, and of any reserved a moment ago. */
     private void takeOffItsNode(PodInfo pod, List<PodInfo> inFlight) {
         if (!pod.node().isEmpty()) {
-            change(pod.node(), slot -> {
-                slot.pods.remove(pod.name());
+            change(pod.node(), entry -> {
+                entry.pods.remove(pod.name());
                 if (!inFlight.isEmpty()) {
-                    slot.displaced = Stream.concat(
+                    entry.displaced = Stream.concat(
                                     inFlight.stream(),
-                                    slot.reservations.stream().map(Reservation::owner))
+                                    entry.reservations.stream().map(Reservation::owner))
                             .map(PodInfo::uid)
                             .collect(Collectors.toSet());
                 }
@@ -299,19 +299,19 @@ public final class SchedulerCache {
         if (node != null) {
             change(
                     node,
-                    slot -> slot.reservations.removeIf(
+                    entry -> entry.reservations.removeIf(
                             held -> held.owner().uid().equals(uid)));
         }
     }
 
     private void change(String node, Consumer<NodeEntry> edit) {
         synchronized (lock) {
-            NodeEntry slot = slots.computeIfAbsent(node, _ -> new NodeEntry());
-            slot.snapshot = null;
-            edit.accept(slot);
-            slot.changedAt = notifier.version() + 1;
-            if (slot.isEmpty()) {
-                slots.remove(node);
+            NodeEntry entry = entries.computeIfAbsent(node, _ -> new NodeEntry());
+            entry.snapshot = null;
+            edit.accept(entry);
+            entry.changedAt = notifier.version() + 1;
+            if (entry.isEmpty()) {
+                entries.remove(node);
             }
             notifier.nodeChanged(node);
         }

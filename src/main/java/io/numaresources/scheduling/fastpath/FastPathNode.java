@@ -25,32 +25,32 @@ public final class FastPathNode {
     /** Null if the node is closed to some pods. */
     private final @Nullable ZoneCapacity room;
 
-    private final NodeInfo cache;
+    private final NodeInfo info;
     private final Map<String, Long> left;
 
     private final boolean restartKills;
     private final int largestRunning;
 
-    public FastPathNode(NodeSnapshot snapshot, NodeInfo cache, Scorer scorer, Instant now) {
+    public FastPathNode(NodeSnapshot snapshot, NodeInfo info, Scorer scorer, Instant now) {
         this.snapshot = snapshot;
-        this.cache = cache;
-        load = scorer.load(cache);
-        NodeInputs inputs = cache.inputs();
-        room = cache.unavailable(now).isEmpty() ? cache.room() : null;
-        left = NodeResourcesFit.left(inputs.node().allocatable(), cache.requested());
+        this.info = info;
+        load = scorer.load(info);
+        NodeInputs inputs = info.inputs();
+        room = info.unavailable(now).isEmpty() ? info.room() : null;
+        left = NodeResourcesFit.left(inputs.node().allocatable(), info.requested());
 
-        restartKills = cache.expected()
+        restartKills = info.expected()
                 .filter(state -> RestartSurvival.isAffected(inputs, state))
                 .isPresent();
         largestRunning = restartKills
                 ? RestartSurvival.largestRunning(
-                        inputs, cache.expected().orElseThrow().machine())
+                        inputs, info.expected().orElseThrow().machine())
                 : 0;
     }
 
     /** Empty where only a full verdict can tell. */
     public OptionalInt fastPath(PodRequestVector pod, Scorer scorer) {
-        if (room == null || !cache.countsSuffice(pod.demand())) {
+        if (room == null || !info.countsSuffice(pod.demand())) {
             return OptionalInt.empty();
         }
         if (!NodeResourcesFit.fits(left, pod.demand())) {

@@ -31,7 +31,7 @@ class ExporterGoldenTest {
             .disable(YAMLGenerator.Feature.SPLIT_LINES)
             .build();
 
-    record Input(ExporterRenderContext site, NUMAResourcesOperatorSpec spec) {}
+    record Input(ExporterRenderContext renderContext, NUMAResourcesOperatorSpec spec) {}
 
     /** The files give whole Nodes. */
     @JsonDeserialize(converter = FromNode.class)
@@ -55,17 +55,17 @@ class ExporterGoldenTest {
     void rendersAsRecorded(Path directory) throws IOException {
         Input in = new KubernetesSerialization(new ObjectMapper().addMixIn(NodeSummary.class, ReadAsNode.class), true)
                 .unmarshal(Files.readString(directory.resolve("in.yaml")), Input.class);
-        GroupPlan plan = GroupPlan.of(in.spec(), in.site());
+        GroupPlan plan = GroupPlan.of(in.spec(), in.renderContext());
         List<DaemonSet> daemonSets = plan.groups().stream()
-                .map(group -> new ExporterDaemonSet(group, plan.image(), in.spec(), in.site()).render())
+                .map(group -> new ExporterDaemonSet(group, plan.image(), in.spec(), in.renderContext()).render())
                 .toList();
         List<Object> documents = new ArrayList<>(daemonSets);
-        documents.addAll(ExporterPermissions.render(in.site()));
-        documents.addAll(NetworkPolicies.render(in.site()));
-        documents.addAll(Monitoring.render(in.site()));
+        documents.addAll(ExporterPermissions.render(in.renderContext()));
+        documents.addAll(NetworkPolicies.render(in.renderContext()));
+        documents.addAll(Monitoring.render(in.renderContext()));
         documents.add(Map.of(
                 "status",
-                ExporterStatus.of(plan, daemonSets, List.of(), in.site()),
+                ExporterStatus.of(plan, daemonSets, List.of(), in.renderContext()),
                 "problems",
                 plan.problems(),
                 "notes",

@@ -43,11 +43,11 @@ final class Fixtures {
         return YAML.unmarshal(yaml, MachineConfigPool.class);
     }
 
-    static ExporterRenderContext site(Node... nodes) {
-        return site(PLAIN, List.of(), nodes);
+    static ExporterRenderContext renderContext(Node... nodes) {
+        return renderContext(PLAIN, List.of(), nodes);
     }
 
-    static ExporterRenderContext site(Platform platform, List<MachineConfigPool> pools, Node... nodes) {
+    static ExporterRenderContext renderContext(Platform platform, List<MachineConfigPool> pools, Node... nodes) {
         return new ExporterRenderContext(
                 "numaresources",
                 "example.com/operator:1",
@@ -62,10 +62,10 @@ final class Fixtures {
         return YAML.unmarshal("# spec\n" + yaml, NUMAResourcesOperatorSpec.class);
     }
 
-    static List<DaemonSet> daemonSets(String yaml, ExporterRenderContext site) {
-        GroupPlan plan = GroupPlan.of(spec(yaml), site);
+    static List<DaemonSet> daemonSets(String yaml, ExporterRenderContext renderContext) {
+        GroupPlan plan = GroupPlan.of(spec(yaml), renderContext);
         return plan.groups().stream()
-                .map(group -> new ExporterDaemonSet(group, plan.image(), spec(yaml), site).render())
+                .map(group -> new ExporterDaemonSet(group, plan.image(), spec(yaml), renderContext).render())
                 .toList();
     }
 }

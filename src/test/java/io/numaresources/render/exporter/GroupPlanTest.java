@@ -4,7 +4,7 @@ import static io.numaresources.render.exporter.Fixtures.OPENSHIFT;
 import static io.numaresources.render.exporter.Fixtures.daemonSets;
 import static io.numaresources.render.exporter.Fixtures.node;
 import static io.numaresources.render.exporter.Fixtures.pool;
-import static io.numaresources.render.exporter.Fixtures.site;
+import static io.numaresources.render.exporter.Fixtures.renderContext;
 import static io.numaresources.render.exporter.Fixtures.spec;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -52,7 +52,7 @@ class GroupPlanTest {
     void aBadGroupIsNamedWithItsCauseAndStopsNoOther(String group, String cause) {
         GroupPlan plan = GroupPlan.of(
                 spec("nodeGroups: [{poolName: good}, " + group + "]"),
-                site(node("n", "node-role.kubernetes.io/good=")));
+                renderContext(node("n", "node-role.kubernetes.io/good=")));
 
         assertThat(plan.groups()).extracting(ResolvedNodeGroup::name).containsExactly("good");
         assertThat(plan.problems()).singleElement().satisfies(problem -> {
@@ -67,19 +67,19 @@ class GroupPlanTest {
         Node hosted = node("hosted", "hypershift.openshift.io/nodePool=worker");
         Node byRole = node("by-role", "node-role.kubernetes.io/worker=true");
 
-        assertThat(nodesOf(site(OPENSHIFT, List.of(WORKER), inPool, hosted, byRole)))
+        assertThat(nodesOf(renderContext(OPENSHIFT, List.of(WORKER), inPool, hosted, byRole)))
                 .containsExactly(NodeSummary.of(inPool));
-        assertThat(nodesOf(site(inPool, hosted, byRole))).containsExactly(NodeSummary.of(hosted));
-        assertThat(nodesOf(site(inPool, byRole))).containsExactly(NodeSummary.of(byRole));
+        assertThat(nodesOf(renderContext(inPool, hosted, byRole))).containsExactly(NodeSummary.of(hosted));
+        assertThat(nodesOf(renderContext(inPool, byRole))).containsExactly(NodeSummary.of(byRole));
     }
 
     @Test
     void aSelectorOfSeveralPoolsGivesADaemonSetForEach() {
-        ExporterRenderContext site =
-                site(OPENSHIFT, List.of(WORKER, CNF), node("a", "role=worker"), node("b", "role=cnf"));
+        ExporterRenderContext renderContext =
+                renderContext(OPENSHIFT, List.of(WORKER, CNF), node("a", "role=worker"), node("b", "role=cnf"));
 
-        GroupPlan plan =
-                GroupPlan.of(spec("nodeGroups: [{machineConfigPoolSelector: {matchLabels: {tier: compute}}}]"), site);
+        GroupPlan plan = GroupPlan.of(
+                spec("nodeGroups: [{machineConfigPoolSelector: {matchLabels: {tier: compute}}}]"), renderContext);
 
         assertThat(plan.problems()).isEmpty();
         assertThat(plan.groups())
@@ -92,7 +92,7 @@ class GroupPlanTest {
     void anEmptyGroupIsNamedAndStillRenderedForNodesToCome() {
         GroupPlan plan = GroupPlan.of(
                 spec("nodeGroups: [{name: gpu, nodeSelector: {a: b}}]"),
-                site(node("windows", "a=b", "kubernetes.io/os=windows")));
+                renderContext(node("windows", "a=b", "kubernetes.io/os=windows")));
 
         assertThat(plan.groups()).hasSize(1);
         assertThat(plan.problems())
@@ -106,18 +106,18 @@ class GroupPlanTest {
     void aGroupWhoseNodesAreAllTaintedNamesTheTaint() {
         Node tainted = node("n");
         tainted.getSpec().setTaints(List.of(new Taint("NoSchedule", "dedicated", null, "ran")));
-        DaemonSet idle = daemonSets("{}", site(tainted)).getFirst();
+        DaemonSet idle = daemonSets("{}", renderContext(tainted)).getFirst();
         idle.getMetadata().setGeneration(1L);
         idle.setStatus(new DaemonSetStatusBuilder()
                 .withObservedGeneration(1L)
                 .withDesiredNumberScheduled(0)
                 .build());
 
-        assertThat(GroupPlan.of(spec("{}"), site(tainted)).keptOffTheirNodes(List.of(idle)))
+        assertThat(GroupPlan.of(spec("{}"), renderContext(tainted)).keptOffTheirNodes(List.of(idle)))
                 .as("by default")
                 .isEmpty();
         String intolerant = "nodeGroups: [{name: all, nodeSelector: {}, config: {tolerations: []}}]";
-        assertThat(GroupPlan.of(spec(intolerant), site(tainted)).keptOffTheirNodes(List.of(idle)))
+        assertThat(GroupPlan.of(spec(intolerant), renderContext(tainted)).keptOffTheirNodes(List.of(idle)))
                 .singleElement()
                 .extracting(DegradedCause::message)
                 .asString()
@@ -128,7 +128,7 @@ class GroupPlanTest {
     void overlappingGroupsAreNamedWithTheNodesTheyShare() {
         GroupPlan plan = GroupPlan.of(
                 spec("nodeGroups: [{name: gpu, nodeSelector: {gpu: a}}, {name: ran, nodeSelector: {ran: a}}]"),
-                site(node("both", "gpu=a", "ran=a"), node("one", "ran=a")));
+                renderContext(node("both", "gpu=a", "ran=a"), node("one", "ran=a")));
 
         assertThat(plan.problems())
                 .singleElement()
@@ -139,20 +139,20 @@ class GroupPlanTest {
 
     @Test
     void aMistakeInTheSpecRemovesOnlyExportersThatWouldBeDoubled() {
-        ExporterRenderContext site = site(node("a", "pool=a"), node("b", "pool=b"));
+        ExporterRenderContext renderContext = renderContext(node("a", "pool=a"), node("b", "pool=b"));
         List<DaemonSet> old = daemonSets(
-                "nodeGroups: [{name: a, nodeSelector: {pool: a}}, {name: b, nodeSelector: {pool: b}}]", site);
+                "nodeGroups: [{name: a, nodeSelector: {pool: a}}, {name: b, nodeSelector: {pool: b}}]", renderContext);
         String renamed = "{name: new, nodeSelector: {pool: a}}";
 
         assertThat(old)
-                .filteredOn(GroupPlan.of(spec("nodeGroups: [" + renamed + ", {}]"), site)::supersedes)
+                .filteredOn(GroupPlan.of(spec("nodeGroups: [" + renamed + ", {}]"), renderContext)::supersedes)
                 .containsExactly(old.getFirst());
-        assertThat(old).allMatch(GroupPlan.of(spec("nodeGroups: [" + renamed + "]"), site)::supersedes);
+        assertThat(old).allMatch(GroupPlan.of(spec("nodeGroups: [" + renamed + "]"), renderContext)::supersedes);
     }
 
     @Test
     void anotherImageIsUsedOnlyWhereTheAdministratorAllowsIt() {
-        ExporterRenderContext strict = site(node("n"));
+        ExporterRenderContext strict = renderContext(node("n"));
         ExporterRenderContext lax = new ExporterRenderContext(
                 strict.namespace(), strict.image(), true, strict.platform(), strict.nodes(), strict.pools());
 
@@ -171,7 +171,7 @@ class GroupPlanTest {
                 .mapToObj(i -> "{poolName: p" + i + "}")
                 .collect(Collectors.joining(", "));
 
-        GroupPlan plan = GroupPlan.of(spec("nodeGroups: [" + groups + "]"), site(node("n")));
+        GroupPlan plan = GroupPlan.of(spec("nodeGroups: [" + groups + "]"), renderContext(node("n")));
 
         assertThat(plan.groups()).isEmpty();
         assertThat(plan.problems())
@@ -181,8 +181,8 @@ class GroupPlanTest {
                 .contains("the limit is 256");
     }
 
-    private static List<NodeSummary> nodesOf(ExporterRenderContext site) {
-        return GroupPlan.of(spec("nodeGroups: [{poolName: worker}]"), site)
+    private static List<NodeSummary> nodesOf(ExporterRenderContext renderContext) {
+        return GroupPlan.of(spec("nodeGroups: [{poolName: worker}]"), renderContext)
                 .groups()
                 .getFirst()
                 .nodes();

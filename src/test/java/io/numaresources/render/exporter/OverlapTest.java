@@ -2,7 +2,7 @@ package io.numaresources.render.exporter;
 
 import static io.numaresources.render.exporter.Fixtures.daemonSets;
 import static io.numaresources.render.exporter.Fixtures.node;
-import static io.numaresources.render.exporter.Fixtures.site;
+import static io.numaresources.render.exporter.Fixtures.renderContext;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.Node;
@@ -30,7 +30,7 @@ class OverlapTest {
                 .map(set -> "{nodeSelector: " + Fixtures.YAML.asJson(set) + "}")
                 .collect(Collectors.joining(", "));
 
-        List<DaemonSet> rendered = daemonSets("nodeGroups: [" + groups + "]", site(nodes));
+        List<DaemonSet> rendered = daemonSets("nodeGroups: [" + groups + "]", renderContext(nodes));
 
         for (Node node : nodes) {
             Map<String, String> actual = node.getMetadata().getLabels();

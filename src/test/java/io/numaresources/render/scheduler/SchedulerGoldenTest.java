@@ -90,11 +90,11 @@ class SchedulerGoldenTest {
     private static String everything(RevisionInputs candidate, int replicas) {
         Revision revision = candidate.revision();
         return Stream.of(
-                        SchedulerObjects.support(candidate.site(), List.of(revision)),
-                        SchedulerObjects.running(candidate.site(), revision, revision, replicas),
-                        GateJobs.identify("identify", candidate.settings(), candidate.site()),
-                        GateJobs.probe("probe", candidate),
-                        GateJobs.trial("trial", candidate))
+                        SchedulerObjects.support(candidate.renderContext(), List.of(revision)),
+                        SchedulerObjects.running(candidate.renderContext(), revision, revision, replicas),
+                        PreflightJobs.identify("identify", candidate.settings(), candidate.renderContext()),
+                        PreflightJobs.probe("probe", candidate),
+                        PreflightJobs.trial("trial", candidate))
                 .flatMap(List::stream)
                 .map(object -> {
                     // It repeats the rest of the file on one line.

@@ -81,7 +81,7 @@ class SchedulerRenderingTest {
     @Test
     void aStoredRevisionReadsBackAsTheSameAndAnEditedOneAsAnother() {
         RevisionInputs candidate = Renderings.candidate("", "4.16", "v1.29.4");
-        ConfigMap stored = SchedulerObjects.stored(candidate.site(), candidate.revision());
+        ConfigMap stored = SchedulerObjects.stored(candidate.renderContext(), candidate.revision());
         assertThat(Revision.storedIn(stored)).containsExactly(candidate.revision());
 
         stored.getData().compute(Revision.KEY, (_, text) -> text.replace("\"nodes\"", "\"secrets\""));

@@ -9,7 +9,7 @@ import java.util.List;
  * @param indivisible the only member is {@code zones} itself; otherwise a superset of a member is a member
  * @param anchors a member has a zone of each: they are where the resources of the pod's init containers lie
  */
-public record HintFamily(long zones, boolean indivisible, List<ResourceNeed> needs, List<Long> anchors) {
+public record HintSet(long zones, boolean indivisible, List<ResourceNeed> needs, List<Long> anchors) {
 
     public boolean accepts(long candidate) {
         return mayAccept(candidate, 0, 0);

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The short-lived Jobs that an image goes through before it is rolled out. */
-public final class GateJobs {
+public final class PreflightJobs {
     /**
      * Where a scheduler may be, by the name of the container that tries it. Images have no shell to search with. The
      * empty path, last, is the image's entrypoint.
@@ -31,10 +31,11 @@ public final class GateJobs {
 
     private static final int RESTARTS_ALLOWED = 100;
 
-    private GateJobs() {}
+    private PreflightJobs() {}
 
     /** Asks the image for its version, at every path. */
-    public static List<HasMetadata> identify(String name, SchedulerSettings settings, SchedulerRenderContext site) {
+    public static List<HasMetadata> identify(
+            String name, SchedulerSettings settings, SchedulerRenderContext renderContext) {
         List<Container> containers = BINARIES.entrySet().stream()
                 .map(binary -> RestrictedPod.container(
                                 binary.getKey(), settings.image().toString())
@@ -43,13 +44,17 @@ public final class GateJobs {
                         .withResources(probeResources())
                         .build())
                 .toList();
-        return List.of(
-                job(name, SchedulerNames.PROBE, offline(settings, site).withContainers(containers), settings, site));
+        return List.of(job(
+                name,
+                SchedulerNames.PROBE,
+                offline(settings, renderContext).withContainers(containers),
+                settings,
+                renderContext));
     }
 
     /** Has the image read the rendered flags and configuration and construct its plugins, with no API server. */
     public static List<HasMetadata> probe(String name, RevisionInputs candidate) {
-        PodSpecBuilder pod = offline(candidate.settings(), candidate.site())
+        PodSpecBuilder pod = offline(candidate.settings(), candidate.renderContext())
                 .withVolumes(RestrictedPod.configVolume(name))
                 .withContainers(SchedulerPod.scheduler(candidate)
                         .removeMatchingFromEnv(
@@ -58,8 +63,8 @@ public final class GateJobs {
                         .withResources(probeResources())
                         .build());
         return List.of(
-                candidate.site().configMap(name, SchedulerNames.PROBE, SchedulerConfig.probe(candidate)),
-                job(name, SchedulerNames.PROBE, pod, candidate.settings(), candidate.site()));
+                candidate.renderContext().configMap(name, SchedulerNames.PROBE, SchedulerConfig.probe(candidate)),
+                job(name, SchedulerNames.PROBE, pod, candidate.settings(), candidate.renderContext()));
     }
 
     /** Runs the real pod under a private scheduler name and lease, which it takes only once its caches have synced. */
@@ -69,15 +74,16 @@ public final class GateJobs {
                 .withRestartPolicy("OnFailure");
         return List.of(
                 new LeaseBuilder()
-                        .withMetadata(candidate.site().metadata(SchedulerSettings.TRIAL_NAME, SchedulerNames.TRIAL))
+                        .withMetadata(
+                                candidate.renderContext().metadata(SchedulerSettings.TRIAL_NAME, SchedulerNames.TRIAL))
                         .build(),
-                candidate.site().configMap(name, SchedulerNames.TRIAL, SchedulerConfig.trial(candidate)),
-                job(name, SchedulerNames.TRIAL, pod, candidate.settings(), candidate.site()));
+                candidate.renderContext().configMap(name, SchedulerNames.TRIAL, SchedulerConfig.trial(candidate)),
+                job(name, SchedulerNames.TRIAL, pod, candidate.settings(), candidate.renderContext()));
     }
 
     /** The ServiceAccount lends its pull secrets and nothing else. */
-    private static PodSpecBuilder offline(SchedulerSettings settings, SchedulerRenderContext site) {
-        return RestrictedPod.spec(settings, site)
+    private static PodSpecBuilder offline(SchedulerSettings settings, SchedulerRenderContext renderContext) {
+        return RestrictedPod.spec(settings, renderContext)
                 .withAutomountServiceAccountToken(false)
                 .withRestartPolicy("Never");
     }
@@ -92,13 +98,17 @@ public final class GateJobs {
     }
 
     private static Job job(
-            String name, String app, PodSpecBuilder pod, SchedulerSettings settings, SchedulerRenderContext site) {
+            String name,
+            String app,
+            PodSpecBuilder pod,
+            SchedulerSettings settings,
+            SchedulerRenderContext renderContext) {
         long lifetime = settings.rolloutDeadline()
                 .plus(settings.probeDeadline())
                 .plus(GRACE)
                 .toSeconds();
         return new JobBuilder()
-                .withMetadata(site.metadata(name, app))
+                .withMetadata(renderContext.metadata(name, app))
                 .withNewSpec()
                 .withBackoffLimit(pod.getRestartPolicy().equals("Never") ? 0 : RESTARTS_ALLOWED)
                 .withActiveDeadlineSeconds(lifetime)

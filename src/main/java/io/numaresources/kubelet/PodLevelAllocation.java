@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  * @see <a href="https://github.com/kubernetes/kubernetes/blob/release-1.36/pkg/kubelet/cm/cpumanager/policy_static.go">policy_static.go</a>
  * @see <a href="https://github.com/kubernetes/kubernetes/blob/release-1.36/pkg/kubelet/cm/memorymanager/policy_static.go">policy_static.go</a>
  */
-final class PodBudget {
-    private PodBudget() {}
+final class PodLevelAllocation {
+    private PodLevelAllocation() {}
 
     static boolean leavesNoCpusToShare(PodDemand pod) {
         return pod.whole().exclusiveCpus() > 0

@@ -7,12 +7,12 @@ import org.slf4j.LoggerFactory;
  * The way that this pod leaves service: it binds no more, its kube-scheduler releases the lease, and the extender
  * exits.
  */
-final class StepDown {
+final class LeaderShutdown {
     private final AtomicBoolean begun = new AtomicBoolean();
     private final Runnable stopScheduler;
     private final Runnable exit;
 
-    StepDown(Runnable stopScheduler, Runnable exit) {
+    LeaderShutdown(Runnable stopScheduler, Runnable exit) {
         this.stopScheduler = stopScheduler;
         this.exit = exit;
     }
@@ -23,7 +23,7 @@ final class StepDown {
 
     void because(String reason) {
         if (begun.compareAndSet(false, true)) {
-            LoggerFactory.getLogger(StepDown.class).error("Stopping kube-scheduler and exiting, as {}", reason);
+            LoggerFactory.getLogger(LeaderShutdown.class).error("Stopping kube-scheduler and exiting, as {}", reason);
             try {
                 stopScheduler.run();
             } finally {

@@ -6,11 +6,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The pieces that the messages of rejections are made from. */
-public final class MessageParts {
+public final class ErrorWording {
     private static final int MOST_ZONES_LISTED = 8;
     private static final long MEBIBYTE = 1 << 20;
 
-    private MessageParts() {}
+    private ErrorWording() {}
 
     /** "8 CPUs", "4Gi of memory", "2 example.com/gpu" */
     static String amount(String resource, long amount) {
