@@ -509,7 +509,7 @@
             <artifactId>maven-failsafe-plugin</artifactId>
             <version>${surefire.version}</version>
             <configuration>
-              <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 --sun-misc-unsafe-memory-access=allow</argLine>
+              <argLine>-XX:+UseSerialGC -Xmx1g -XX:TieredStopAtLevel=1 -Djdk.tls.client.cipherSuites=TLS_CHACHA20_POLY1305_SHA256,TLS_AES_128_GCM_SHA256 --sun-misc-unsafe-memory-access=allow</argLine>
               <classesDirectory>${project.build.outputDirectory}</classesDirectory>
               <!-- This folder registers the listener that prints a line for each test. -->
               <additionalClasspathElements>${project.basedir}/hack/junit</additionalClasspathElements>

@@ -76,6 +76,8 @@ spec:
             requests:
               cpu: 20m
               memory: 512Mi
+            limits:
+              memory: 1Gi
           volumeMounts:
             - name: metrics-tls
               mountPath: /etc/numaresources/tls

@@ -139,7 +139,7 @@ spec:
         description: "Where kube-scheduler comes from when imageSpec is left out, without a tag. Defaults to registry.k8s.io/kube-scheduler; set it to a mirror on a disconnected cluster."
       - path: extenderResources
         displayName: Extender Resources
-        description: Requests and limits of the extender container. Defaults to requests of 400m and 512Mi.
+        description: "Requests and limits of the extender container. Defaults to requests of 400m and 512Mi, and a limit of 1Gi, of which the heap may take half."
       - path: imagePullSecrets
         displayName: Image Pull Secrets
         description: "Secrets in the operator's namespace with which to pull the images, for the probe too."
@@ -311,6 +311,8 @@ spec:
                   requests:
                     cpu: 20m
                     memory: 512Mi
+                  limits:
+                    memory: 1Gi
                 volumeMounts:
                 - name: metrics-tls
                   mountPath: /etc/numaresources/tls

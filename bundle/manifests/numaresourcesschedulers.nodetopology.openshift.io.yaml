@@ -73,7 +73,7 @@ spec:
                 description: "Where kube-scheduler comes from when imageSpec is left out, without a tag. Defaults to registry.k8s.io/kube-scheduler; set it to a mirror on a disconnected cluster."
                 type: string
               extenderResources:
-                description: Requests and limits of the extender container. Defaults to requests of 400m and 512Mi.
+                description: "Requests and limits of the extender container. Defaults to requests of 400m and 512Mi, and a limit of 1Gi, of which the heap may take half."
                 properties:
                   limits:
                     additionalProperties:
@@ -638,7 +638,7 @@ spec:
                 description: "Where kube-scheduler comes from when imageSpec is left out, without a tag. Defaults to registry.k8s.io/kube-scheduler; set it to a mirror on a disconnected cluster."
                 type: string
               extenderResources:
-                description: Requests and limits of the extender container. Defaults to requests of 400m and 512Mi.
+                description: "Requests and limits of the extender container. Defaults to requests of 400m and 512Mi, and a limit of 1Gi, of which the heap may take half."
                 properties:
                   limits:
                     additionalProperties:

@@ -314,11 +314,11 @@ spec:
   template:
     metadata:
       annotations:
-        configmap.hash: "77d2298697"
+        configmap.hash: e2df788cc7
         kubectl.kubernetes.io/default-container: secondary-scheduler
       labels:
         app: secondary-scheduler
-        numaresources.io/revision: "77d2298697"
+        numaresources.io/revision: e2df788cc7
     spec:
       affinity:
         nodeAffinity:
@@ -334,7 +334,7 @@ spec:
               labelSelector:
                 matchLabels:
                   app: secondary-scheduler
-                  numaresources.io/revision: "77d2298697"
+                  numaresources.io/revision: e2df788cc7
               topologyKey: kubernetes.io/hostname
             weight: 100
       containers:
@@ -423,6 +423,8 @@ spec:
           periodSeconds: 1
           timeoutSeconds: 3
         resources:
+          limits:
+            memory: "1Gi"
           requests:
             cpu: "400m"
             memory: "512Mi"
@@ -458,7 +460,7 @@ spec:
         operator: Exists
       volumes:
       - configMap:
-          name: topo-aware-scheduler-config-77d2298697
+          name: topo-aware-scheduler-config-e2df788cc7
         name: config
       - name: metrics-tls
         secret:
@@ -952,6 +954,8 @@ spec:
           periodSeconds: 1
           timeoutSeconds: 3
         resources:
+          limits:
+            memory: "1Gi"
           requests:
             cpu: "400m"
             memory: "512Mi"

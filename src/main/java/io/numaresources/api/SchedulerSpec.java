@@ -97,7 +97,7 @@ public record SchedulerSpec(
         Resources resources,
 
         @JsonPropertyDescription(
-                "Requests and limits of the extender container. Defaults to requests of 400m and 512Mi.")
+                "Requests and limits of the extender container. Defaults to requests of 400m and 512Mi, and a limit of 1Gi, of which the heap may take half.")
         @Nullable
         Resources extenderResources,
 

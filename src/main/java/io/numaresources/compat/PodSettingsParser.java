@@ -50,7 +50,12 @@ final class PodSettingsParser {
                 resources(
                         "extenderResources",
                         spec.extenderResources(),
-                        guaranteed ? fixed("600m", "640Mi") : requests("400m", "512Mi"),
+                        guaranteed
+                                ? fixed("600m", "640Mi")
+                                : requests("400m", "512Mi")
+                                        .edit()
+                                        .addToLimits("memory", new Quantity("1Gi"))
+                                        .build(),
                         reader),
                 nodeSelector(requireNonNullElse(spec.nodeSelector(), Map.of()), reader),
                 tolerations(present(spec.tolerations()), reader),

@@ -41,12 +41,16 @@ import org.openjdk.jmh.annotations.Warmup;
 @Fork(
         value = 1,
         jvmArgs = {
-            "-XX:+UseSerialGC",
+            "-XX:+UseG1GC",
+            "-XX:G1HeapRegionSize=1m",
+            "-XX:ParallelGCThreads=1",
+            "-XX:GCTimeRatio=1",
             "-XX:+UseCompactObjectHeaders",
             "-XX:TieredStopAtLevel=1",
-            "-XX:MinHeapFreeRatio=20",
-            "-XX:MaxHeapFreeRatio=40",
-            "-Xms32m",
+            "-XX:MinHeapFreeRatio=10",
+            "-XX:MaxHeapFreeRatio=50",
+            "-Xms48m",
+            "-Xmx512m",
             "-Dsun.net.httpserver.nodelay=true"
         })
 @Warmup(iterations = 1, time = 3)

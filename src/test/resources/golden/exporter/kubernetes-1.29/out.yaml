@@ -61,9 +61,11 @@ spec:
           periodSeconds: 1
           timeoutSeconds: 3
         resources:
+          limits:
+            memory: 512Mi
           requests:
             cpu: 20m
-            memory: 128Mi
+            memory: 160Mi
         securityContext:
           allowPrivilegeEscalation: false
           capabilities:

@@ -107,7 +107,8 @@ public record GroupSettings(
     private static ResourceRequirements defaultResources() {
         return new ResourceRequirementsBuilder()
                 .addToRequests("cpu", new Quantity("20m"))
-                .addToRequests("memory", new Quantity("128Mi"))
+                .addToRequests("memory", new Quantity("160Mi"))
+                .addToLimits("memory", new Quantity("512Mi"))
                 .build();
     }
 }
