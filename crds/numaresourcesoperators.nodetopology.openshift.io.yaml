@@ -206,7 +206,7 @@ spec:
                   type: object
                 type: array
               resources:
-                description: "Requests and limits of an exporter. The default is a request of 20m and 128Mi, with no limit."
+                description: "Requests and limits of an exporter. The default is a request of 20m and 160Mi, and a limit of 512Mi, of which the heap may take half."
                 properties:
                   claims:
                     items:
@@ -751,7 +751,7 @@ spec:
                   type: object
                 type: array
               resources:
-                description: "Requests and limits of an exporter. The default is a request of 20m and 128Mi, with no limit."
+                description: "Requests and limits of an exporter. The default is a request of 20m and 160Mi, and a limit of 512Mi, of which the heap may take half."
                 properties:
                   claims:
                     items:

@@ -90,7 +90,7 @@ spec:
         description: Glob patterns of pods to leave out of the standard fields of NodeResourceTopology.
       - path: resources
         displayName: Resources
-        description: "Requests and limits of an exporter. The default is a request of 20m and 128Mi, with no limit."
+        description: "Requests and limits of an exporter. The default is a request of 20m and 160Mi, and a limit of 512Mi, of which the heap may take half."
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:resourceRequirements
       statusDescriptors:

@@ -43,7 +43,7 @@ public record NUMAResourcesOperatorSpec(
         String kubeletConfigFile,
 
         @JsonPropertyDescription(
-                "Requests and limits of an exporter. The default is a request of 20m and 128Mi, with no limit.")
+                "Requests and limits of an exporter. The default is a request of 20m and 160Mi, and a limit of 512Mi, of which the heap may take half.")
         @Nullable
         ResourceRequirements resources,
 
