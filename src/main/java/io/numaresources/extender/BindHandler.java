@@ -149,15 +149,9 @@ final class BindHandler {
         }
     }
 
-    /**
-     * After a conflict the pod is bound or gone, and the watch will tell which. A webhook that cannot be reached gives
-     * a 500, but before anything is stored.
-     */
+    /** Only a 4xx proves that nothing was stored. After a conflict the pod is bound or gone, and the watch will tell. */
     private static boolean maySucceed(KubernetesClientException failure) {
-        boolean stoppedAtAdmission = failure.getCode() == HttpURLConnection.HTTP_INTERNAL_ERROR
-                && String.valueOf(failure.getMessage()).contains("failed calling webhook");
-        return failure.getCode() == HttpURLConnection.HTTP_CONFLICT
-                || (failure.getCode() / 100 != 4 && !stoppedAtAdmission);
+        return failure.getCode() == HttpURLConnection.HTTP_CONFLICT || failure.getCode() / 100 != 4;
     }
 
     private ExtenderApi.Bound answer(ExtenderApi.Bind request, Outcome outcome, String error) {

@@ -85,15 +85,6 @@ class BindHandlerTest {
     }
 
     @Test
-    void aWebhookThatIsDownKeepsNoRoom() throws Exception {
-        when(client.raw(contains("/first/"), any(), any()))
-                .thenThrow(new KubernetesClientException("Internal error occurred: failed calling webhook", 500, null));
-
-        assertThat(bind("first")).contains("webhook");
-        assertThat(bind("second")).isEmpty();
-    }
-
-    @Test
     void aSchedulerThatHasLostItsLeaseBindsNothing() throws InterruptedException {
         leading = false;
 
