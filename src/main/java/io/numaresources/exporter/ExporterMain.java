@@ -38,6 +38,8 @@ public final class ExporterMain {
                         // The report loop tries again by itself, with a newer report.
                         .withRequestRetryBackoffLimit(0)
                         .withWatchReconnectInterval(250)
+                        // One call at a time gains nothing from HTTP/2.
+                        .withHttp2Disable(true)
                         .build())
                 .build();
         var view = new NodeObjects();

@@ -113,7 +113,7 @@ class FootprintBench {
     }
 
     /** The pods are admitted and then wait for a volume: running them would leave a small machine no time. */
-    private void printLargeNode() {
+    private void printLargeNode() throws InterruptedException {
         Footprint exporters = Footprint.ROLES.getFirst();
         Set<ProcessHandle> others = exporters.processes().collect(Collectors.toSet());
         LAB.addNode("large", "--cores=48", "--memory-gib=256");
@@ -128,13 +128,14 @@ class FootprintBench {
                 names.forEach(pods::awaitAdmitted);
             }
             Stack.pods(LAB, Stack.NAMESPACE, PODS.get("exporter")).forEach(metrics::scrape);
+            Thread.sleep(IDLE);
             ProcessHandle exporter = exporters
                     .processes()
                     .filter(process -> !others.contains(process))
                     .findAny()
                     .orElseThrow();
             System.out.printf(
-                    "%nAn exporter on a node of 192 CPUs, after three rounds of %d pods: %d MiB resident, %d at its peak%n",
+                    "%nAn exporter on a node of 192 CPUs, 30 s after three rounds of %d pods: %d MiB resident, %d at its peak%n",
                     LARGE_PODS, Footprint.mebibytes(exporter, "VmRSS"), Footprint.mebibytes(exporter, "VmHWM"));
             pods.clear();
         } finally {
