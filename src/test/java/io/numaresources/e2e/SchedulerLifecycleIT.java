@@ -57,7 +57,9 @@ class SchedulerLifecycleIT {
     void install() {
         Stack.install(LAB);
         // A rollout's end is in status one pass before it is in the objects.
-        provokeWholePass();
+        try (var metrics = new Metrics(LAB)) {
+            provokeWholePass(metrics);
+        }
     }
 
     @AfterAll
@@ -143,17 +145,20 @@ class SchedulerLifecycleIT {
         LAB.kubectl("rollout", "status", "deployment/secondary-scheduler", NAMESPACE);
         String versions = versions();
         SchedulerStatus status = USER.status();
-        List<String> writes = writes();
+        // The scraper's own binding is a write too, so it is made before the count.
+        try (var metrics = new Metrics(LAB)) {
+            List<String> writes = writes();
 
-        provokeWholePass();
-        provokeWholePass();
+            provokeWholePass(metrics);
+            provokeWholePass(metrics);
 
+            assertThat(writes()).isNotEmpty().isEqualTo(writes);
+        }
         assertThat(versions()).isEqualTo(versions);
         assertThat(USER.status().conditions())
                 .containsAll(status.conditions().stream()
                         .filter(condition -> !condition.getType().matches("TopologyReady|RestartSafe"))
                         .toList());
-        assertThat(writes()).isNotEmpty().isEqualTo(writes);
     }
 
     @Test
@@ -278,21 +283,13 @@ class SchedulerLifecycleIT {
     }
 
     /** The second pass to end began after this call. */
-    private static void provokeWholePass() {
+    private static void provokeWholePass(Metrics metrics) {
         Pod operator = Stack.awaitOperator(LAB, Stack.NAMESPACE);
-        try (var metrics = new Metrics(LAB)) {
-            for (int pass = 0; pass < 2; pass++) {
-                long before = metrics.passes(operator, "scheduler");
-                LAB.kubectl(
-                        "annotate",
-                        "--overwrite",
-                        "pods",
-                        NAMESPACE,
-                        "-l",
-                        "app=secondary-scheduler",
-                        "poke=" + before);
-                LAB.await("a pass", () -> metrics.passes(operator, "scheduler") > before);
-            }
+        for (int pass = 0; pass < 2; pass++) {
+            long before = metrics.passes(operator, "scheduler");
+            LAB.kubectl(
+                    "annotate", "--overwrite", "pods", NAMESPACE, "-l", "app=secondary-scheduler", "poke=" + before);
+            LAB.await("a pass", () -> metrics.passes(operator, "scheduler") > before);
         }
     }
 }
