@@ -53,7 +53,9 @@ public final class Discovery {
 
     /** Call on a sign that the server's version or its APIs have changed. */
     void mayHaveChanged() {
-        SETTLING.forEach(delay -> CompletableFuture.delayedExecutor(delay.toMillis(), TimeUnit.MILLISECONDS)
+        // Not on the common pool: the HTTP client completes its calls there, and these tasks wait for such a call.
+        SETTLING.forEach(delay -> CompletableFuture.delayedExecutor(
+                        delay.toMillis(), TimeUnit.MILLISECONDS, Thread::startVirtualThread)
                 .execute(() -> {
                     forget();
                     listeners.forEach(Runnable::run);
