@@ -5,7 +5,7 @@
 
   <groupId>io.numaresources</groupId>
   <artifactId>numaresources-operator</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>A Kubernetes operator that runs a NUMA-aware scheduler</description>
 
   <licenses>
@@ -211,7 +211,7 @@
         <directory>crds</directory>
         <targetPath>crds</targetPath>
         <includes>
-          <include>noderesourcetopologies*</include>
+          <include>*.yaml</include>
         </includes>
       </resource>
     </resources>
@@ -418,6 +418,17 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.cyclonedx</groupId>
+        <artifactId>cyclonedx-maven-plugin</artifactId>
+        <version>2.9.3</version>
+        <configuration>
+          <projectType>application</projectType>
+          <outputFormat>json</outputFormat>
+          <includeProvidedScope>false</includeProvidedScope>
+          <skipAttach>true</skipAttach>
+        </configuration>
       </plugin>
       <plugin>
         <groupId>com.diffplug.spotless</groupId>

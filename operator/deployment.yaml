@@ -16,6 +16,8 @@ spec:
       labels:
         app: numaresources-operator
         control-plane: controller-manager
+      annotations:
+        target.workload.openshift.io/management: '{"effect": "PreferredDuringScheduling"}'
     spec:
       serviceAccountName: numaresources-controller-manager
       enableServiceLinks: false
@@ -35,12 +37,12 @@ spec:
           type: RuntimeDefault
       containers:
         - name: manager
-          image: localhost/numaresources-operator:0.1.0
+          image: localhost/numaresources-operator:0.2.0
           imagePullPolicy: IfNotPresent
           args: ["@/app/launcher/operator"]
           env:
             - name: RELATED_IMAGE_OPERATOR
-              value: localhost/numaresources-operator:0.1.0
+              value: localhost/numaresources-operator:0.2.0
             - name: NAMESPACE
               valueFrom:
                 fieldRef:
@@ -54,13 +56,13 @@ spec:
               containerPort: 8081
             - name: metrics
               containerPort: 8443
+          # The kubelet sends a Warning for each probe that fails, so this one waits until the operator is ready.
           startupProbe:
-            httpGet:
-              path: /readyz
-              port: health
+            exec:
+              command: [/opt/java/openjdk/bin/java, "@/app/launcher/await-ready"]
             periodSeconds: 1
-            timeoutSeconds: 5
-            failureThreshold: 300
+            timeoutSeconds: 70
+            failureThreshold: 10
           readinessProbe:
             httpGet:
               path: /readyz

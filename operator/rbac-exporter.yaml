@@ -22,4 +22,3 @@ roleRef:
 subjects:
   - kind: ServiceAccount
     name: numaresources-controller-manager
-    namespace: numaresources

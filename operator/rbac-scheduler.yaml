@@ -61,4 +61,3 @@ roleRef:
 subjects:
   - kind: ServiceAccount
     name: numaresources-controller-manager
-    namespace: numaresources

@@ -1,4 +1,5 @@
 # The operator's own rights. docs/security.md says why each is needed.
+# No subject names a namespace: kustomize fills it in, and then follows an overlay's own.
 apiVersion: v1
 kind: ServiceAccount
 metadata:
@@ -20,6 +21,10 @@ rules:
     verbs: [get, list, watch]
   - apiGroups: [topology.node.k8s.io]
     resources: [noderesourcetopologies]
+    verbs: [get, list, watch, delete]
+  - apiGroups: [config.openshift.io]
+    resources: [apiservers]
+    resourceNames: [cluster]
     verbs: [get, list, watch]
   - apiGroups: [machineconfiguration.openshift.io]
     resources: [machineconfigpools]
@@ -50,6 +55,7 @@ rules:
       - servicemonitors.monitoring.coreos.com
       - machineconfigpools.machineconfiguration.openshift.io
       - securitycontextconstraints.security.openshift.io
+      - apiservers.config.openshift.io
     verbs: [get, list, watch]
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [clusterroles, clusterrolebindings]
@@ -61,6 +67,10 @@ rules:
   - apiGroups: [admissionregistration.k8s.io]
     resources: [validatingadmissionpolicies, validatingadmissionpolicybindings]
     resourceNames: [numaresources-exporter-own-node]
+    verbs: [get, list, watch, create, patch, update, delete]
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingadmissionpolicies, mutatingadmissionpolicybindings]
+    resourceNames: [numaresources-scheduler-name]
     verbs: [get, list, watch, create, patch, update, delete]
   - apiGroups: [security.openshift.io]
     resources: [securitycontextconstraints]
@@ -78,7 +88,6 @@ roleRef:
 subjects:
   - kind: ServiceAccount
     name: numaresources-controller-manager
-    namespace: numaresources
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -130,4 +139,3 @@ roleRef:
 subjects:
   - kind: ServiceAccount
     name: numaresources-controller-manager
-    namespace: numaresources

@@ -8,8 +8,8 @@ metadata:
     description: Places pods on nodes where one NUMA zone can hold them.
     features.operators.openshift.io/disconnected: "false"
     features.operators.openshift.io/fips-compliant: "false"
-    features.operators.openshift.io/proxy-aware: "false"
-    features.operators.openshift.io/tls-profiles: "false"
+    features.operators.openshift.io/proxy-aware: "true"
+    features.operators.openshift.io/tls-profiles: "true"
     features.operators.openshift.io/token-auth-aws: "false"
     features.operators.openshift.io/token-auth-azure: "false"
     features.operators.openshift.io/token-auth-gcp: "false"
@@ -17,11 +17,11 @@ metadata:
     features.operators.openshift.io/cni: "false"
     features.operators.openshift.io/csi: "false"
     operatorframework.io/suggested-namespace: openshift-numaresources
-    operatorframework.io/suggested-namespace-template: "{\"apiVersion\": \"v1\", \"kind\": \"Namespace\", \"metadata\": {\"name\": \"openshift-numaresources\", \"labels\": {\"pod-security.kubernetes.io/enforce\": \"privileged\", \"security.openshift.io/scc.podSecurityLabelSync\": \"false\"}}}"
-    containerImage: localhost/numaresources-operator:0.1.0
-    olm.skipRange: '>=0.0.0 <0.1.0'
+    operatorframework.io/suggested-namespace-template: "{\"apiVersion\": \"v1\", \"kind\": \"Namespace\", \"metadata\": {\"name\": \"openshift-numaresources\", \"annotations\": {\"workload.openshift.io/allowed\": \"management\"}, \"labels\": {\"pod-security.kubernetes.io/enforce\": \"privileged\", \"security.openshift.io/scc.podSecurityLabelSync\": \"false\"}}}"
+    containerImage: localhost/numaresources-operator:0.2.0
+    olm.skipRange: '>=0.0.0 <0.2.0'
     alm-examples: "[{\"apiVersion\":\"nodetopology.openshift.io/v1\",\"kind\":\"NUMAResourcesOperator\",\"metadata\":{\"name\":\"numaresourcesoperator\"},\"spec\":{}},{\"apiVersion\":\"nodetopology.openshift.io/v1\",\"kind\":\"NUMAResourcesScheduler\",\"metadata\":{\"name\":\"numaresourcesscheduler\"},\"spec\":{}}]"
-  name: numaresources-operator.v0.1.0
+  name: numaresources-operator.v0.2.0
 spec:
   displayName: NUMA Resources Operator
   description: |
@@ -52,13 +52,13 @@ spec:
     supported: false
   - type: AllNamespaces
     supported: true
-  version: 0.1.0
+  version: 0.2.0
   icon:
   - mediatype: image/svg+xml
     base64data: PHN2ZyB4bWxucz0iaHR0cDovL3d3dy53My5vcmcvMjAwMC9zdmciIHZpZXdCb3g9IjAgMCA2NCA2NCI+PHJlY3Qgd2lkdGg9IjY0IiBoZWlnaHQ9IjY0IiByeD0iMTIiIGZpbGw9IiMxNzMyNGQiLz48ZyBmaWxsPSJub25lIiBzdHJva2U9IiNmZmYiIHN0cm9rZS13aWR0aD0iMyI+PHJlY3QgeD0iOCIgeT0iMTQiIHdpZHRoPSIyMSIgaGVpZ2h0PSIzNiIgcng9IjMiLz48cmVjdCB4PSIzNSIgeT0iMTQiIHdpZHRoPSIyMSIgaGVpZ2h0PSIzNiIgcng9IjMiLz48L2c+PHBhdGggZmlsbD0iIzhhYTRiZCIgZD0iTTEyIDI3aDEzdjE5SDEyek0zOSAzOWgxM3Y3SDM5eiIvPjxwYXRoIGZpbGw9IiM0Y2QzOGEiIGQ9Ik0zOSAyMWgxM3YxNUgzOXoiLz48L3N2Zz4K
   relatedImages:
   - name: operator
-    image: localhost/numaresources-operator:0.1.0
+    image: localhost/numaresources-operator:0.2.0
   customresourcedefinitions:
     owned:
     - name: numaresourcesoperators.nodetopology.openshift.io
@@ -93,6 +93,9 @@ spec:
         description: "Requests and limits of an exporter. The default is a request of 20m and 160Mi, and a limit of 512Mi, of which the heap may take half."
         x-descriptors:
         - urn:alm:descriptor:com.tectonic.ui:resourceRequirements
+      - path: seLinuxOptions
+        displayName: Se Linux Options
+        description: "The exporters' SELinux context, for nodes whose policy keeps ordinary containers from the kubelet's socket. OpenShift sets its own."
       statusDescriptors:
       - path: conditions
         displayName: Conditions
@@ -130,7 +133,7 @@ spec:
         description: OpenShift images only. Whether the plugin writes its cache's state under /run/pfpstatus. Defaults to DumpJSONFile.
       - path: cacheResyncDetection
         displayName: Cache Resync Detection
-        description: "Plugin images only. Which pods of other schedulers make the cache catch up: those with exclusive resources (Relaxed, the default) or all (Aggressive)."
+        description: "Plugin images only. Which pods of other schedulers make the cache catch up: those with exclusive resources (Relaxed) or all (Aggressive). Defaults to Relaxed."
       - path: cacheResyncPeriod
         displayName: Cache Resync Period
         description: "Plugin images only. How often the plugin's cache catches up, such as 5s (the default). 0 turns the cache off."
@@ -173,7 +176,7 @@ spec:
         - urn:alm:descriptor:com.tectonic.ui:resourceRequirements
       - path: restartSafety
         displayName: Restart Safety
-        description: "Whether a placement after which a kubelet restart would kill a pod is only avoided (Prefer, the default) or never made (Require)."
+        description: Whether a placement after which a kubelet restart would kill a pod is only avoided (Prefer) or never made (Require). Defaults to Prefer.
       - path: rolloutDeadline
         displayName: Rollout Deadline
         description: "How long each pod of a rollout may take to start and work, pulling included. Defaults to 2m."
@@ -251,6 +254,8 @@ spec:
               labels:
                 app: numaresources-operator
                 control-plane: controller-manager
+              annotations:
+                target.workload.openshift.io/management: "{\"effect\": \"PreferredDuringScheduling\"}"
             spec:
               serviceAccountName: numaresources-controller-manager
               enableServiceLinks: false
@@ -269,13 +274,13 @@ spec:
                   type: RuntimeDefault
               containers:
               - name: manager
-                image: localhost/numaresources-operator:0.1.0
+                image: localhost/numaresources-operator:0.2.0
                 imagePullPolicy: IfNotPresent
                 args:
                 - '@/app/launcher/operator'
                 env:
                 - name: RELATED_IMAGE_OPERATOR
-                  value: localhost/numaresources-operator:0.1.0
+                  value: localhost/numaresources-operator:0.2.0
                 - name: NAMESPACE
                   valueFrom:
                     fieldRef:
@@ -290,12 +295,13 @@ spec:
                 - name: metrics
                   containerPort: 8443
                 startupProbe:
-                  httpGet:
-                    path: /readyz
-                    port: health
+                  exec:
+                    command:
+                    - /opt/java/openjdk/bin/java
+                    - '@/app/launcher/await-ready'
                   periodSeconds: 1
-                  timeoutSeconds: 5
-                  failureThreshold: 300
+                  timeoutSeconds: 70
+                  failureThreshold: 10
                 readinessProbe:
                   httpGet:
                     path: /readyz
@@ -506,6 +512,17 @@ spec:
           - get
           - list
           - watch
+          - delete
+        - apiGroups:
+          - config.openshift.io
+          resources:
+          - apiservers
+          resourceNames:
+          - cluster
+          verbs:
+          - get
+          - list
+          - watch
         - apiGroups:
           - machineconfiguration.openshift.io
           resources:
@@ -563,6 +580,7 @@ spec:
           - servicemonitors.monitoring.coreos.com
           - machineconfigpools.machineconfiguration.openshift.io
           - securitycontextconstraints.security.openshift.io
+          - apiservers.config.openshift.io
           verbs:
           - get
           - list
@@ -596,6 +614,21 @@ spec:
           - validatingadmissionpolicybindings
           resourceNames:
           - numaresources-exporter-own-node
+          verbs:
+          - get
+          - list
+          - watch
+          - create
+          - patch
+          - update
+          - delete
+        - apiGroups:
+          - admissionregistration.k8s.io
+          resources:
+          - mutatingadmissionpolicies
+          - mutatingadmissionpolicybindings
+          resourceNames:
+          - numaresources-scheduler-name
           verbs:
           - get
           - list

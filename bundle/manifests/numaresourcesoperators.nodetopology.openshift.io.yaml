@@ -100,8 +100,14 @@ spec:
                         infoRefreshPeriod:
                           description: "The longest time between readings of the hardware and the kubelet's configuration, such as 10s (the default). 0 means the same as the mode Events."
                           type: string
+                        numaPlacement:
+                          description: Whether each container's zone is published for OpenShift's scheduler plugin. The default is container.
+                          type: string
+                          enum:
+                          - container
+                          - none
                         podsFingerprinting:
-                          description: "Which pods the published fingerprint covers: none, all, or those with exclusive resources (the default)."
+                          description: "Which pods the published fingerprint covers: none, all, or those with exclusive resources. The default is EnabledExclusiveResources."
                           type: string
                           enum:
                           - Disabled
@@ -191,6 +197,18 @@ spec:
                             pattern: "^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$"
                           type: object
                       type: object
+                    seLinuxOptions:
+                      description: Overrides spec.seLinuxOptions for this group.
+                      properties:
+                        level:
+                          type: string
+                        role:
+                          type: string
+                        type:
+                          type: string
+                        user:
+                          type: string
+                      type: object
                   type: object
                 type: array
               podExcludes:
@@ -233,6 +251,18 @@ spec:
                       x-kubernetes-int-or-string: true
                       pattern: "^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$"
                     type: object
+                type: object
+              seLinuxOptions:
+                description: "The exporters' SELinux context, for nodes whose policy keeps ordinary containers from the kubelet's socket. OpenShift sets its own."
+                properties:
+                  level:
+                    type: string
+                  role:
+                    type: string
+                  type:
+                    type: string
+                  user:
+                    type: string
                 type: object
             type: object
             description: What should run. Every field is optional.
@@ -334,8 +364,14 @@ spec:
                         infoRefreshPeriod:
                           description: "The longest time between readings of the hardware and the kubelet's configuration, such as 10s (the default). 0 means the same as the mode Events."
                           type: string
+                        numaPlacement:
+                          description: Whether each container's zone is published for OpenShift's scheduler plugin. The default is container.
+                          type: string
+                          enum:
+                          - container
+                          - none
                         podsFingerprinting:
-                          description: "Which pods the published fingerprint covers: none, all, or those with exclusive resources (the default)."
+                          description: "Which pods the published fingerprint covers: none, all, or those with exclusive resources. The default is EnabledExclusiveResources."
                           type: string
                           enum:
                           - Disabled
@@ -386,8 +422,14 @@ spec:
                         infoRefreshPeriod:
                           description: "The longest time between readings of the hardware and the kubelet's configuration, such as 10s (the default). 0 means the same as the mode Events."
                           type: string
+                        numaPlacement:
+                          description: Whether each container's zone is published for OpenShift's scheduler plugin. The default is container.
+                          type: string
+                          enum:
+                          - container
+                          - none
                         podsFingerprinting:
-                          description: "Which pods the published fingerprint covers: none, all, or those with exclusive resources (the default)."
+                          description: "Which pods the published fingerprint covers: none, all, or those with exclusive resources. The default is EnabledExclusiveResources."
                           type: string
                           enum:
                           - Disabled
@@ -642,8 +684,14 @@ spec:
                         infoRefreshPeriod:
                           description: "The longest time between readings of the hardware and the kubelet's configuration, such as 10s (the default). 0 means the same as the mode Events."
                           type: string
+                        numaPlacement:
+                          description: Whether each container's zone is published for OpenShift's scheduler plugin. The default is container.
+                          type: string
+                          enum:
+                          - container
+                          - none
                         podsFingerprinting:
-                          description: "Which pods the published fingerprint covers: none, all, or those with exclusive resources (the default)."
+                          description: "Which pods the published fingerprint covers: none, all, or those with exclusive resources. The default is EnabledExclusiveResources."
                           type: string
                           enum:
                           - Disabled
@@ -733,6 +781,18 @@ spec:
                             pattern: "^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$"
                           type: object
                       type: object
+                    seLinuxOptions:
+                      description: Overrides spec.seLinuxOptions for this group.
+                      properties:
+                        level:
+                          type: string
+                        role:
+                          type: string
+                        type:
+                          type: string
+                        user:
+                          type: string
+                      type: object
                     disablePodsFingerprinting:
                       type: boolean
                       description: Not stored. Use config.podsFingerprinting.
@@ -778,6 +838,18 @@ spec:
                       x-kubernetes-int-or-string: true
                       pattern: "^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$"
                     type: object
+                type: object
+              seLinuxOptions:
+                description: "The exporters' SELinux context, for nodes whose policy keeps ordinary containers from the kubelet's socket. OpenShift sets its own."
+                properties:
+                  level:
+                    type: string
+                  role:
+                    type: string
+                  type:
+                    type: string
+                  user:
+                    type: string
                 type: object
             type: object
             description: What should run. Every field is optional.
@@ -879,8 +951,14 @@ spec:
                         infoRefreshPeriod:
                           description: "The longest time between readings of the hardware and the kubelet's configuration, such as 10s (the default). 0 means the same as the mode Events."
                           type: string
+                        numaPlacement:
+                          description: Whether each container's zone is published for OpenShift's scheduler plugin. The default is container.
+                          type: string
+                          enum:
+                          - container
+                          - none
                         podsFingerprinting:
-                          description: "Which pods the published fingerprint covers: none, all, or those with exclusive resources (the default)."
+                          description: "Which pods the published fingerprint covers: none, all, or those with exclusive resources. The default is EnabledExclusiveResources."
                           type: string
                           enum:
                           - Disabled
@@ -931,8 +1009,14 @@ spec:
                         infoRefreshPeriod:
                           description: "The longest time between readings of the hardware and the kubelet's configuration, such as 10s (the default). 0 means the same as the mode Events."
                           type: string
+                        numaPlacement:
+                          description: Whether each container's zone is published for OpenShift's scheduler plugin. The default is container.
+                          type: string
+                          enum:
+                          - container
+                          - none
                         podsFingerprinting:
-                          description: "Which pods the published fingerprint covers: none, all, or those with exclusive resources (the default)."
+                          description: "Which pods the published fingerprint covers: none, all, or those with exclusive resources. The default is EnabledExclusiveResources."
                           type: string
                           enum:
                           - Disabled

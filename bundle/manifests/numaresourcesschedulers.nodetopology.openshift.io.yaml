@@ -61,7 +61,7 @@ spec:
                 - Disabled
                 - DumpJSONFile
               cacheResyncDetection:
-                description: "Plugin images only. Which pods of other schedulers make the cache catch up: those with exclusive resources (Relaxed, the default) or all (Aggressive)."
+                description: "Plugin images only. Which pods of other schedulers make the cache catch up: those with exclusive resources (Relaxed) or all (Aggressive). Defaults to Relaxed."
                 type: string
                 enum:
                 - Relaxed
@@ -160,7 +160,7 @@ spec:
                     type: object
                 type: object
               restartSafety:
-                description: "Whether a placement after which a kubelet restart would kill a pod is only avoided (Prefer, the default) or never made (Require)."
+                description: Whether a placement after which a kubelet restart would kill a pod is only avoided (Prefer) or never made (Require). Defaults to Prefer.
                 type: string
                 enum:
                 - Prefer
@@ -195,7 +195,7 @@ spec:
                       type: object
                     type: array
                   type:
-                    description: "Spread (LeastAllocated, the default), pack (MostAllocated), use resources evenly (BalancedAllocation) or span the fewest zones (LeastNUMANodes)."
+                    description: "Spread (LeastAllocated), pack (MostAllocated), use resources evenly (BalancedAllocation) or span the fewest zones (LeastNUMANodes). Defaults to LeastAllocated."
                     type: string
                     enum:
                     - LeastAllocated
@@ -282,7 +282,7 @@ spec:
                         description: "The ID that pods must report, for an image that has no digest to pin."
                         type: string
                       lacks:
-                        description: "Plugins and arguments that the image turned out to lack, whatever its version suggests."
+                        description: "Plugins, arguments and paths that the image turned out to lack, whatever its version suggests."
                         items:
                           type: string
                         type: array
@@ -339,7 +339,7 @@ spec:
                         description: "The ID that pods must report, for an image that has no digest to pin."
                         type: string
                       lacks:
-                        description: "Plugins and arguments that the image turned out to lack, whatever its version suggests."
+                        description: "Plugins, arguments and paths that the image turned out to lack, whatever its version suggests."
                         items:
                           type: string
                         type: array
@@ -376,7 +376,7 @@ spec:
                         description: "The ID that pods must report, for an image that has no digest to pin."
                         type: string
                       lacks:
-                        description: "Plugins and arguments that the image turned out to lack, whatever its version suggests."
+                        description: "Plugins, arguments and paths that the image turned out to lack, whatever its version suggests."
                         items:
                           type: string
                         type: array
@@ -428,7 +428,7 @@ spec:
                         description: "The ID that pods must report, for an image that has no digest to pin."
                         type: string
                       lacks:
-                        description: "Plugins and arguments that the image turned out to lack, whatever its version suggests."
+                        description: "Plugins, arguments and paths that the image turned out to lack, whatever its version suggests."
                         items:
                           type: string
                         type: array
@@ -626,7 +626,7 @@ spec:
                 - Disabled
                 - DumpJSONFile
               cacheResyncDetection:
-                description: "Plugin images only. Which pods of other schedulers make the cache catch up: those with exclusive resources (Relaxed, the default) or all (Aggressive)."
+                description: "Plugin images only. Which pods of other schedulers make the cache catch up: those with exclusive resources (Relaxed) or all (Aggressive). Defaults to Relaxed."
                 type: string
                 enum:
                 - Relaxed
@@ -725,7 +725,7 @@ spec:
                     type: object
                 type: object
               restartSafety:
-                description: "Whether a placement after which a kubelet restart would kill a pod is only avoided (Prefer, the default) or never made (Require)."
+                description: Whether a placement after which a kubelet restart would kill a pod is only avoided (Prefer) or never made (Require). Defaults to Prefer.
                 type: string
                 enum:
                 - Prefer
@@ -760,7 +760,7 @@ spec:
                       type: object
                     type: array
                   type:
-                    description: "Spread (LeastAllocated, the default), pack (MostAllocated), use resources evenly (BalancedAllocation) or span the fewest zones (LeastNUMANodes)."
+                    description: "Spread (LeastAllocated), pack (MostAllocated), use resources evenly (BalancedAllocation) or span the fewest zones (LeastNUMANodes). Defaults to LeastAllocated."
                     type: string
                     enum:
                     - LeastAllocated
@@ -847,7 +847,7 @@ spec:
                         description: "The ID that pods must report, for an image that has no digest to pin."
                         type: string
                       lacks:
-                        description: "Plugins and arguments that the image turned out to lack, whatever its version suggests."
+                        description: "Plugins, arguments and paths that the image turned out to lack, whatever its version suggests."
                         items:
                           type: string
                         type: array
@@ -904,7 +904,7 @@ spec:
                         description: "The ID that pods must report, for an image that has no digest to pin."
                         type: string
                       lacks:
-                        description: "Plugins and arguments that the image turned out to lack, whatever its version suggests."
+                        description: "Plugins, arguments and paths that the image turned out to lack, whatever its version suggests."
                         items:
                           type: string
                         type: array
@@ -941,7 +941,7 @@ spec:
                         description: "The ID that pods must report, for an image that has no digest to pin."
                         type: string
                       lacks:
-                        description: "Plugins and arguments that the image turned out to lack, whatever its version suggests."
+                        description: "Plugins, arguments and paths that the image turned out to lack, whatever its version suggests."
                         items:
                           type: string
                         type: array
@@ -993,7 +993,7 @@ spec:
                         description: "The ID that pods must report, for an image that has no digest to pin."
                         type: string
                       lacks:
-                        description: "Plugins and arguments that the image turned out to lack, whatever its version suggests."
+                        description: "Plugins, arguments and paths that the image turned out to lack, whatever its version suggests."
                         items:
                           type: string
                         type: array

@@ -10,8 +10,8 @@ metadata:
     # Not disconnected: the default scheduler image follows the cluster's version, so no list here can name it.
     features.operators.openshift.io/disconnected: "false"
     features.operators.openshift.io/fips-compliant: "false"
-    features.operators.openshift.io/proxy-aware: "false"
-    features.operators.openshift.io/tls-profiles: "false"
+    features.operators.openshift.io/proxy-aware: "true"
+    features.operators.openshift.io/tls-profiles: "true"
     features.operators.openshift.io/token-auth-aws: "false"
     features.operators.openshift.io/token-auth-azure: "false"
     features.operators.openshift.io/token-auth-gcp: "false"
@@ -21,6 +21,7 @@ metadata:
     operatorframework.io/suggested-namespace: openshift-numaresources
     operatorframework.io/suggested-namespace-template: >-
       {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "openshift-numaresources",
+      "annotations": {"workload.openshift.io/allowed": "management"},
       "labels": {"pod-security.kubernetes.io/enforce": "privileged",
       "security.openshift.io/scc.podSecurityLabelSync": "false"}}}
 spec:

@@ -18,6 +18,7 @@ spec:
         infoRefreshMode: PeriodicAndEvents
         infoRefreshPause: Enabled
         infoRefreshPeriod: soon
+        numaPlacement: none
         podsFingerprinting: EnabledExclusiveResources
         tolerations: [{key: a, operator: Gt, value: "1", effect: NoExecute, tolerationSeconds: -1}]
 ---

@@ -314,11 +314,11 @@ spec:
   template:
     metadata:
       annotations:
-        configmap.hash: e2df788cc7
+        configmap.hash: a398334a90
         kubectl.kubernetes.io/default-container: secondary-scheduler
       labels:
         app: secondary-scheduler
-        numaresources.io/revision: e2df788cc7
+        numaresources.io/revision: a398334a90
     spec:
       affinity:
         nodeAffinity:
@@ -334,9 +334,15 @@ spec:
               labelSelector:
                 matchLabels:
                   app: secondary-scheduler
-                  numaresources.io/revision: e2df788cc7
+                  numaresources.io/revision: a398334a90
               topologyKey: kubernetes.io/hostname
             weight: 100
+          - podAffinityTerm:
+              labelSelector:
+                matchLabels:
+                  name: resource-topology
+              topologyKey: kubernetes.io/hostname
+            weight: 25
       containers:
       - args:
         - "--config=/etc/kubernetes/config.yaml"
@@ -365,6 +371,7 @@ spec:
             path: /readyz
             port: 10259
             scheme: HTTPS
+          initialDelaySeconds: 5
           periodSeconds: 1
           timeoutSeconds: 3
         resources:
@@ -434,6 +441,14 @@ spec:
             drop:
             - ALL
           readOnlyRootFilesystem: true
+        startupProbe:
+          exec:
+            command:
+            - /opt/java/openjdk/bin/java
+            - "@/app/launcher/await-ready"
+          failureThreshold: 1000000
+          periodSeconds: 1
+          timeoutSeconds: 70
         terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /etc/numaresources/tls
@@ -460,7 +475,7 @@ spec:
         operator: Exists
       volumes:
       - configMap:
-          name: topo-aware-scheduler-config-e2df788cc7
+          name: topo-aware-scheduler-config-a398334a90
         name: config
       - name: metrics-tls
         secret:
@@ -549,71 +564,10 @@ spec:
       - args:
         - "--version=raw"
         command:
-        - /usr/local/bin/kube-scheduler
-        image: "example.com/scheduler:1"
-        imagePullPolicy: IfNotPresent
-        name: usr-local-bin-kube-scheduler
-        resources:
-          limits:
-            cpu: "1"
-            memory: "512Mi"
-          requests:
-            cpu: "10m"
-            memory: "32Mi"
-        securityContext:
-          allowPrivilegeEscalation: false
-          capabilities:
-            drop:
-            - ALL
-          readOnlyRootFilesystem: true
-        terminationMessagePolicy: FallbackToLogsOnError
-      - args:
-        - "--version=raw"
-        command:
         - /bin/kube-scheduler
         image: "example.com/scheduler:1"
         imagePullPolicy: IfNotPresent
         name: bin-kube-scheduler
-        resources:
-          limits:
-            cpu: "1"
-            memory: "512Mi"
-          requests:
-            cpu: "10m"
-            memory: "32Mi"
-        securityContext:
-          allowPrivilegeEscalation: false
-          capabilities:
-            drop:
-            - ALL
-          readOnlyRootFilesystem: true
-        terminationMessagePolicy: FallbackToLogsOnError
-      - args:
-        - "--version=raw"
-        command:
-        - /kube-scheduler
-        image: "example.com/scheduler:1"
-        imagePullPolicy: IfNotPresent
-        name: kube-scheduler
-        resources:
-          limits:
-            cpu: "1"
-            memory: "512Mi"
-          requests:
-            cpu: "10m"
-            memory: "32Mi"
-        securityContext:
-          allowPrivilegeEscalation: false
-          capabilities:
-            drop:
-            - ALL
-          readOnlyRootFilesystem: true
-        terminationMessagePolicy: FallbackToLogsOnError
-      - args:
-        - "--version=raw"
-        image: "example.com/scheduler:1"
-        imagePullPolicy: IfNotPresent
-        name: entrypoint
         resources:
           limits:
             cpu: "1"
@@ -890,14 +844,6 @@ spec:
         ports:
         - containerPort: 10259
           name: https
-        readinessProbe:
-          failureThreshold: 3
-          httpGet:
-            path: /readyz
-            port: 10259
-            scheme: HTTPS
-          periodSeconds: 1
-          timeoutSeconds: 3
         resources:
           requests:
             cpu: "150m"
@@ -908,6 +854,15 @@ spec:
             drop:
             - ALL
           readOnlyRootFilesystem: true
+        startupProbe:
+          failureThreshold: 1000000
+          httpGet:
+            path: /readyz
+            port: 10259
+            scheme: HTTPS
+          initialDelaySeconds: 5
+          periodSeconds: 1
+          timeoutSeconds: 3
         terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /etc/kubernetes
@@ -945,14 +900,6 @@ spec:
         ports:
         - containerPort: 8443
           name: metrics
-        readinessProbe:
-          failureThreshold: 3
-          httpGet:
-            path: /readyz
-            port: 8081
-            scheme: HTTP
-          periodSeconds: 1
-          timeoutSeconds: 3
         resources:
           limits:
             memory: "1Gi"
@@ -965,6 +912,14 @@ spec:
             drop:
             - ALL
           readOnlyRootFilesystem: true
+        startupProbe:
+          exec:
+            command:
+            - /opt/java/openjdk/bin/java
+            - "@/app/launcher/await-ready"
+          failureThreshold: 1000000
+          periodSeconds: 1
+          timeoutSeconds: 70
         terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /etc/numaresources/tls

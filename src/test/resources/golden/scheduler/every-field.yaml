@@ -282,12 +282,12 @@ spec:
   template:
     metadata:
       annotations:
-        configmap.hash: c53eca206c
+        configmap.hash: "8afb62be85"
         kubectl.kubernetes.io/default-container: secondary-scheduler
         target.workload.openshift.io/management: "{\"effect\": \"PreferredDuringScheduling\"}"
       labels:
         app: secondary-scheduler
-        numaresources.io/revision: c53eca206c
+        numaresources.io/revision: "8afb62be85"
     spec:
       affinity:
         nodeAffinity:
@@ -303,9 +303,15 @@ spec:
               labelSelector:
                 matchLabels:
                   app: secondary-scheduler
-                  numaresources.io/revision: c53eca206c
+                  numaresources.io/revision: "8afb62be85"
               topologyKey: kubernetes.io/hostname
             weight: 100
+          - podAffinityTerm:
+              labelSelector:
+                matchLabels:
+                  name: resource-topology
+              topologyKey: kubernetes.io/hostname
+            weight: 25
       containers:
       - args:
         - "--config=/etc/kubernetes/config.yaml"
@@ -337,6 +343,7 @@ spec:
             path: /healthz
             port: 10259
             scheme: HTTPS
+          initialDelaySeconds: 5
           periodSeconds: 1
           timeoutSeconds: 3
         resources:
@@ -404,6 +411,14 @@ spec:
             drop:
             - ALL
           readOnlyRootFilesystem: true
+        startupProbe:
+          exec:
+            command:
+            - /opt/java/openjdk/bin/java
+            - "@/app/launcher/await-ready"
+          failureThreshold: 1000000
+          periodSeconds: 1
+          timeoutSeconds: 70
         terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /etc/numaresources/tls
@@ -433,7 +448,7 @@ spec:
         operator: Exists
       volumes:
       - configMap:
-          name: topo-aware-scheduler-config-c53eca206c
+          name: topo-aware-scheduler-config-8afb62be85
         name: config
       - name: metrics-tls
         secret:
@@ -550,6 +565,8 @@ spec:
   backoffLimit: 0
   template:
     metadata:
+      annotations:
+        target.workload.openshift.io/management: "{\"effect\": \"PreferredDuringScheduling\"}"
       labels:
         app: secondary-scheduler-probe
         numaresources.io/job: identify
@@ -559,71 +576,10 @@ spec:
       - args:
         - "--version=raw"
         command:
-        - /usr/local/bin/kube-scheduler
-        image: "example.com/scheduler:1"
-        imagePullPolicy: IfNotPresent
-        name: usr-local-bin-kube-scheduler
-        resources:
-          limits:
-            cpu: "1"
-            memory: "512Mi"
-          requests:
-            cpu: "10m"
-            memory: "32Mi"
-        securityContext:
-          allowPrivilegeEscalation: false
-          capabilities:
-            drop:
-            - ALL
-          readOnlyRootFilesystem: true
-        terminationMessagePolicy: FallbackToLogsOnError
-      - args:
-        - "--version=raw"
-        command:
         - /bin/kube-scheduler
         image: "example.com/scheduler:1"
         imagePullPolicy: IfNotPresent
         name: bin-kube-scheduler
-        resources:
-          limits:
-            cpu: "1"
-            memory: "512Mi"
-          requests:
-            cpu: "10m"
-            memory: "32Mi"
-        securityContext:
-          allowPrivilegeEscalation: false
-          capabilities:
-            drop:
-            - ALL
-          readOnlyRootFilesystem: true
-        terminationMessagePolicy: FallbackToLogsOnError
-      - args:
-        - "--version=raw"
-        command:
-        - /kube-scheduler
-        image: "example.com/scheduler:1"
-        imagePullPolicy: IfNotPresent
-        name: kube-scheduler
-        resources:
-          limits:
-            cpu: "1"
-            memory: "512Mi"
-          requests:
-            cpu: "10m"
-            memory: "32Mi"
-        securityContext:
-          allowPrivilegeEscalation: false
-          capabilities:
-            drop:
-            - ALL
-          readOnlyRootFilesystem: true
-        terminationMessagePolicy: FallbackToLogsOnError
-      - args:
-        - "--version=raw"
-        image: "example.com/scheduler:1"
-        imagePullPolicy: IfNotPresent
-        name: entrypoint
         resources:
           limits:
             cpu: "1"
@@ -754,6 +710,8 @@ spec:
   backoffLimit: 0
   template:
     metadata:
+      annotations:
+        target.workload.openshift.io/management: "{\"effect\": \"PreferredDuringScheduling\"}"
       labels:
         app: secondary-scheduler-probe
         numaresources.io/job: probe
@@ -918,6 +876,8 @@ spec:
   backoffLimit: 100
   template:
     metadata:
+      annotations:
+        target.workload.openshift.io/management: "{\"effect\": \"PreferredDuringScheduling\"}"
       labels:
         app: secondary-scheduler-trial
         numaresources.io/job: trial
@@ -947,14 +907,6 @@ spec:
         ports:
         - containerPort: 10259
           name: https
-        readinessProbe:
-          failureThreshold: 3
-          httpGet:
-            path: /healthz
-            port: 10259
-            scheme: HTTPS
-          periodSeconds: 1
-          timeoutSeconds: 3
         resources:
           limits:
             memory: "2Gi"
@@ -964,6 +916,15 @@ spec:
             drop:
             - ALL
           readOnlyRootFilesystem: true
+        startupProbe:
+          failureThreshold: 1000000
+          httpGet:
+            path: /healthz
+            port: 10259
+            scheme: HTTPS
+          initialDelaySeconds: 5
+          periodSeconds: 1
+          timeoutSeconds: 3
         terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /etc/kubernetes
@@ -1003,14 +964,6 @@ spec:
         ports:
         - containerPort: 8443
           name: metrics
-        readinessProbe:
-          failureThreshold: 3
-          httpGet:
-            path: /readyz
-            port: 8081
-            scheme: HTTP
-          periodSeconds: 1
-          timeoutSeconds: 3
         resources:
           requests:
             cpu: "200m"
@@ -1020,6 +973,14 @@ spec:
             drop:
             - ALL
           readOnlyRootFilesystem: true
+        startupProbe:
+          exec:
+            command:
+            - /opt/java/openjdk/bin/java
+            - "@/app/launcher/await-ready"
+          failureThreshold: 1000000
+          periodSeconds: 1
+          timeoutSeconds: 70
         terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /etc/numaresources/tls

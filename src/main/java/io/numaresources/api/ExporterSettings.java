@@ -9,6 +9,7 @@ import java.util.List;
  * @param refreshPeriodMillis the longest time between readings of the hardware and the kubelet's configuration;
  *     allocations are published as they change
  * @param podExcludes pods left out of the standard fields and the fingerprint; the cache still counts them
+ * @param containerPlacement whether to publish each container's zone
  * @param kubeletConfigFile whether a file is mounted to stand in for the kubelet's configz endpoint
  */
 public record ExporterSettings(
@@ -17,6 +18,7 @@ public record ExporterSettings(
         long refreshPeriodMillis,
         boolean paused,
         List<PodGlob> podExcludes,
+        boolean containerPlacement,
         boolean kubeletConfigFile,
         boolean debug) {
     public static final String VARIABLE = "EXPORTER_SETTINGS";

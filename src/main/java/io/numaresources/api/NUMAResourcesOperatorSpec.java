@@ -7,6 +7,7 @@ import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.kubernetes.api.model.LocalObjectReference;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import io.fabric8.kubernetes.api.model.SELinuxOptions;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +25,7 @@ public record NUMAResourcesOperatorSpec(
         @Nullable
         String imageSpec,
 
-        @Default("Normal")
+        @Default(Defaults.LOG_LEVEL)
         @Pattern("^(|Normal|Debug|Trace|TraceAll)$")
         @JsonPropertyDescription("Any level above Normal turns on the exporters' debug log.")
         @Nullable
@@ -34,7 +35,9 @@ public record NUMAResourcesOperatorSpec(
         @Nullable
         List<ObjectName> podExcludes,
 
-        @JsonPropertyDescription("The kubelet's --root-dir on the nodes. The default is /var/lib/kubelet.") @Nullable
+        @JsonPropertyDescription(
+                "The kubelet's --root-dir on the nodes. The default is " + Defaults.KUBELET_ROOT_DIR + ".")
+        @Nullable
         String kubeletRootDir,
 
         @JsonPropertyDescription(
@@ -42,15 +45,21 @@ public record NUMAResourcesOperatorSpec(
         @Nullable
         String kubeletConfigFile,
 
-        @JsonPropertyDescription(
-                "Requests and limits of an exporter. The default is a request of 20m and 160Mi, and a limit of 512Mi, of which the heap may take half.")
+        @JsonPropertyDescription("Requests and limits of an exporter. The default is a request of "
+                + Defaults.EXPORTER_CPU + " and " + Defaults.EXPORTER_MEMORY + ", and a limit of "
+                + Defaults.EXPORTER_MEMORY_LIMIT + ", of which the heap may take half.")
         @Nullable
         ResourceRequirements resources,
+
+        @JsonPropertyDescription(
+                "The exporters' SELinux context, for nodes whose policy keeps ordinary containers from the kubelet's socket. OpenShift sets its own.")
+        @Nullable
+        SELinuxOptions seLinuxOptions,
 
         @JsonPropertyDescription("Secrets in the operator's namespace with which to pull the exporters' image.")
         @Nullable
         List<LocalObjectReference> imagePullSecrets) {
 
     public static final NUMAResourcesOperatorSpec EMPTY =
-            new NUMAResourcesOperatorSpec(null, null, null, null, null, null, null, null);
+            new NUMAResourcesOperatorSpec(null, null, null, null, null, null, null, null, null);
 }

@@ -12,6 +12,9 @@ public final class Names {
     /** Tells the extender an argument by which to find its kube-scheduler's process. */
     public static final String SCHEDULER_ARGUMENT_VARIABLE = "SCHEDULER_ARGUMENT";
 
+    /** With the value {@code enabled} it gives a namespace's pods to our scheduler. With {@code disabled} a pod opts out. */
+    public static final String SCHEDULER_LABEL = PREFIX + "scheduler";
+
     /** With the value {@code enabled}, on either resource. */
     public static final String PAUSE_ANNOTATION = "config.numa-operator.openshift.io/pause-reconciliation";
 

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import io.fabric8.kubernetes.api.model.SELinuxOptions;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -44,4 +45,7 @@ public record NodeGroup(
         String kubeletConfigFile,
 
         @JsonPropertyDescription("Overrides spec.resources for this group.") @Nullable
-        ResourceRequirements resources) {}
+        ResourceRequirements resources,
+
+        @JsonPropertyDescription("Overrides spec.seLinuxOptions for this group.") @Nullable
+        SELinuxOptions seLinuxOptions) {}

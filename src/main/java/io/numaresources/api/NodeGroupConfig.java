@@ -14,25 +14,36 @@ import org.jspecify.annotations.Nullable;
 public record NodeGroupConfig(
         @Pattern("^(Disabled|Enabled|EnabledExclusiveResources)$")
         @JsonPropertyDescription(
-                "Which pods the published fingerprint covers: none, all, or those with exclusive resources (the default).")
+                "Which pods the published fingerprint covers: none, all, or those with exclusive resources. The default is "
+                        + Defaults.PODS_FINGERPRINTING + ".")
         @Nullable
         String podsFingerprinting,
 
         @Pattern("^(Periodic|Events|PeriodicAndEvents)$")
         @JsonPropertyDescription(
-                "Allocations are published as they change in every mode. Events ignores infoRefreshPeriod. The default is Periodic.")
+                "Allocations are published as they change in every mode. Events ignores infoRefreshPeriod. The default is "
+                        + Defaults.INFO_REFRESH_MODE + ".")
         @Nullable
         String infoRefreshMode,
 
         @JsonPropertyDescription(
-                "The longest time between readings of the hardware and the kubelet's configuration, such as 10s (the default). 0 means the same as the mode Events.")
+                "The longest time between readings of the hardware and the kubelet's configuration, such as "
+                        + Defaults.INFO_REFRESH_PERIOD + " (the default). 0 means the same as the mode Events.")
         @Nullable
         String infoRefreshPeriod,
 
         @Pattern("^(Disabled|Enabled)$")
-        @JsonPropertyDescription("Enabled stops the group's exporters from publishing. The default is Disabled.")
+        @JsonPropertyDescription("Enabled stops the group's exporters from publishing. The default is "
+                + Defaults.INFO_REFRESH_PAUSE + ".")
         @Nullable
         String infoRefreshPause,
+
+        @Pattern("^(container|none)$")
+        @JsonPropertyDescription(
+                "Whether each container's zone is published for OpenShift's scheduler plugin. The default is "
+                        + Defaults.NUMA_PLACEMENT + ".")
+        @Nullable
+        String numaPlacement,
 
         @JsonPropertyDescription(
                 "The taints that the group's exporters tolerate. The default is every taint, and an empty list means none.")

@@ -28,7 +28,7 @@ public record SchedulerImage(
         String version,
 
         @JsonPropertyDescription(
-                "Plugins and arguments that the image turned out to lack, whatever its version suggests.")
+                "Plugins, arguments and paths that the image turned out to lack, whatever its version suggests.")
         List<String> lacks) {
 
     public SchedulerImage {

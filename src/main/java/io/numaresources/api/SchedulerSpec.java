@@ -28,14 +28,16 @@ public record SchedulerSpec(
         String imageSpec,
 
         @JsonPropertyDescription(
-                "Where kube-scheduler comes from when imageSpec is left out, without a tag. Defaults to registry.k8s.io/kube-scheduler; set it to a mirror on a disconnected cluster.")
+                "Where kube-scheduler comes from when imageSpec is left out, without a tag. Defaults to "
+                        + Defaults.IMAGE_REPOSITORY + "; set it to a mirror on a disconnected cluster.")
         @Nullable
         String defaultImageRepository,
 
-        @JsonPropertyDescription("What pods put in spec.schedulerName. Defaults to topo-aware-scheduler.") @Nullable
+        @JsonPropertyDescription("What pods put in spec.schedulerName. Defaults to " + Defaults.SCHEDULER_NAME + ".")
+        @Nullable
         String schedulerName,
 
-        @Default("Normal")
+        @Default(Defaults.LOG_LEVEL)
         @Pattern("^(|Normal|Debug|Trace|TraceAll)$")
         @JsonPropertyDescription("How much the scheduler logs.")
         @Nullable
@@ -44,7 +46,8 @@ public record SchedulerSpec(
         @Min(0)
         @Max(Integer.MAX_VALUE)
         @JsonPropertyDescription(
-                "How many scheduler pods run; one of them schedules. Defaults to the number of nodes that they can run on, up to 3. 0 stops the scheduler.")
+                "How many scheduler pods run; one of them schedules. Defaults to the number of nodes that they can run on, up to "
+                        + Defaults.MOST_REPLICAS + ". 0 stops the scheduler.")
         @Nullable
         Integer replicas,
 
@@ -53,36 +56,40 @@ public record SchedulerSpec(
 
         @Pattern("^(Prefer|Require)$")
         @JsonPropertyDescription(
-                "Whether a placement after which a kubelet restart would kill a pod is only avoided (Prefer, the default) or never made (Require).")
+                "Whether a placement after which a kubelet restart would kill a pod is only avoided (Prefer) or never made (Require). Defaults to "
+                        + Defaults.RESTART_SAFETY + ".")
         @Nullable
         String restartSafety,
 
-        @JsonPropertyDescription(
-                "Plugin images only. How often the plugin's cache catches up, such as 5s (the default). 0 turns the cache off.")
+        @JsonPropertyDescription("Plugin images only. How often the plugin's cache catches up, such as "
+                + Defaults.CACHE_RESYNC_SECONDS + "s (the default). 0 turns the cache off.")
         @Nullable
         String cacheResyncPeriod,
 
         @Pattern("^(Disabled|DumpJSONFile)$")
         @JsonPropertyDescription(
-                "OpenShift images only. Whether the plugin writes its cache's state under /run/pfpstatus. Defaults to DumpJSONFile.")
+                "OpenShift images only. Whether the plugin writes its cache's state under /run/pfpstatus. Defaults to "
+                        + Defaults.CACHE_RESYNC_DEBUG + ".")
         @Nullable
         String cacheResyncDebug,
 
         @Pattern("^(Relaxed|Aggressive)$")
         @JsonPropertyDescription(
-                "Plugin images only. Which pods of other schedulers make the cache catch up: those with exclusive resources (Relaxed, the default) or all (Aggressive).")
+                "Plugin images only. Which pods of other schedulers make the cache catch up: those with exclusive resources (Relaxed) or all (Aggressive). Defaults to "
+                        + Defaults.CACHE_RESYNC_DETECTION + ".")
         @Nullable
         String cacheResyncDetection,
 
         @Pattern("^(Shared|Dedicated)$")
-        @JsonPropertyDescription(
-                "Plugin images only. Whether the plugin watches pods by itself. Defaults to Dedicated, and to Shared on OpenShift 4.20 and later.")
+        @JsonPropertyDescription("Plugin images only. Whether the plugin watches pods by itself. Defaults to "
+                + Defaults.SCHEDULER_INFORMER + ", and to Shared on OpenShift 4.20 and later.")
         @Nullable
         String schedulerInformer,
 
         @Pattern("^(Enabled|Disabled)$")
         @JsonPropertyDescription(
-                "The plugin's NUMA-aware preemption. Enabled is refused for an image that lacks it. Defaults to Disabled.")
+                "The plugin's NUMA-aware preemption. Enabled is refused for an image that lacks it. Defaults to "
+                        + Defaults.PREEMPTION_MODE + ".")
         @Nullable
         String preemptionMode,
 
@@ -91,13 +98,14 @@ public record SchedulerSpec(
         @Nullable
         List<LocalObjectReference> imagePullSecrets,
 
-        @JsonPropertyDescription(
-                "Requests and limits of the kube-scheduler container. Defaults to requests of 150m and 500Mi.")
+        @JsonPropertyDescription("Requests and limits of the kube-scheduler container. Defaults to requests of "
+                + Defaults.SCHEDULER_CPU + " and " + Defaults.SCHEDULER_MEMORY + ".")
         @Nullable
         Resources resources,
 
-        @JsonPropertyDescription(
-                "Requests and limits of the extender container. Defaults to requests of 400m and 512Mi, and a limit of 1Gi, of which the heap may take half.")
+        @JsonPropertyDescription("Requests and limits of the extender container. Defaults to requests of "
+                + Defaults.EXTENDER_CPU + " and " + Defaults.EXTENDER_MEMORY + ", and a limit of "
+                + Defaults.EXTENDER_MEMORY_LIMIT + ", of which the heap may take half.")
         @Nullable
         Resources extenderResources,
 
@@ -109,18 +117,20 @@ public record SchedulerSpec(
         @Nullable
         List<Toleration> tolerations,
 
-        @JsonPropertyDescription(
-                "The scheduler pods' priority class. Defaults to system-node-critical; the empty string means none.")
+        @JsonPropertyDescription("The scheduler pods' priority class. Defaults to " + Defaults.PRIORITY_CLASS
+                + "; the empty string means none.")
         @Nullable
         String priorityClassName,
 
         @JsonPropertyDescription(
-                "How long the image may run to print its version or to read its configuration. Defaults to 30s.")
+                "How long the image may run to print its version or to read its configuration. Defaults to "
+                        + Defaults.PROBE_DEADLINE_SECONDS + "s.")
         @Nullable
         String probeDeadline,
 
         @JsonPropertyDescription(
-                "How long each pod of a rollout may take to start and work, pulling included. Defaults to 2m.")
+                "How long each pod of a rollout may take to start and work, pulling included. Defaults to "
+                        + Defaults.ROLLOUT_DEADLINE_MINUTES + "m.")
         @Nullable
         String rolloutDeadline) {
     public static final SchedulerSpec EMPTY = new ObjectMapper().convertValue(Map.of(), SchedulerSpec.class);
@@ -130,7 +140,8 @@ public record SchedulerSpec(
     public record ScoringStrategy(
             @Pattern("^(LeastAllocated|MostAllocated|BalancedAllocation|LeastNUMANodes)$")
             @JsonPropertyDescription(
-                    "Spread (LeastAllocated, the default), pack (MostAllocated), use resources evenly (BalancedAllocation) or span the fewest zones (LeastNUMANodes).")
+                    "Spread (LeastAllocated), pack (MostAllocated), use resources evenly (BalancedAllocation) or span the fewest zones (LeastNUMANodes). Defaults to "
+                            + Defaults.SCORING_STRATEGY + ".")
             @Nullable
             String type,
 

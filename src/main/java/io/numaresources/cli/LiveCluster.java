@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.api.model.NamedContext;
 import io.fabric8.kubernetes.api.model.resource.v1.DeviceClass;
 import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.Listable;
@@ -16,6 +17,7 @@ import io.numaresources.api.Names;
 import io.numaresources.api.NodeResourceTopology;
 import io.numaresources.health.nodes.RestartKills;
 import io.numaresources.runtime.client.ClientMapper;
+import io.numaresources.runtime.client.InClusterConfig;
 import java.io.File;
 import java.net.HttpURLConnection;
 import java.time.Instant;
@@ -45,6 +47,9 @@ record LiveCluster(Config config) implements ClusterSource {
         if (config.getMasterUrl().startsWith(Config.DEFAULT_MASTER_URL) && chosen == null) {
             throw new BadInputException(
                     "no cluster is configured; give --kubeconfig, --context, or a dump with --from");
+        }
+        if (chosen == null) {
+            config = InClusterConfig.of(new ConfigBuilder(config));
         }
         config.setRequestRetryBackoffLimit(1);
         config.setRequestTimeout(60_000);

@@ -2,6 +2,7 @@ package io.numaresources.compat;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.numaresources.api.Defaults;
 import io.numaresources.api.Platform;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +37,11 @@ final class PluginArguments {
         } else {
             cache(asked);
             boolean sharedByDefault = platform.openShift() && platform.minor() >= KUBERNETES_OF_OPENSHIFT_4_20;
-            informer(requireNonNullElse(asked.dedicatedInformer(), !sharedByDefault), asked.dedicatedInformer());
+            informer(
+                    requireNonNullElse(
+                            asked.dedicatedInformer(),
+                            !sharedByDefault && Defaults.SCHEDULER_INFORMER.equals("Dedicated")),
+                    asked.dedicatedInformer());
         }
         if (asked.preemption()) {
             offer("preemptionMode", "Enabled", "preemptionMode");
@@ -50,12 +55,14 @@ final class PluginArguments {
                 ifSet(asked.resyncSeconds(), "cacheResyncPeriod"));
         offer(
                 "cache.foreignPodsDetect",
-                requireNonNullElse(asked.detectAllPods(), false) ? "All" : "OnlyExclusiveResources",
+                requireNonNullElse(asked.detectAllPods(), Defaults.CACHE_RESYNC_DETECTION.equals("Aggressive"))
+                        ? "All"
+                        : "OnlyExclusiveResources",
                 ifSet(asked.detectAllPods(), "cacheResyncDetection"));
         offer("cache.resyncMethod", "Autodetect", null);
         if (!image.has(SchedulerRelease.Trait.statusDump)) {
             ignore("cacheResyncDebug", asked.dumpStatus(), "only OpenShift's builds write that file");
-        } else if (requireNonNullElse(asked.dumpStatus(), true)) {
+        } else if (requireNonNullElse(asked.dumpStatus(), Defaults.CACHE_RESYNC_DEBUG.equals("DumpJSONFile"))) {
             variables.put(ImageConfiguration.STATUS_DUMP_VARIABLE, "/run/pfpstatus");
         }
     }

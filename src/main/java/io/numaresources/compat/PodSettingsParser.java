@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import io.fabric8.kubernetes.api.model.ResourceRequirementsBuilder;
 import io.fabric8.kubernetes.api.model.Toleration;
 import io.fabric8.kubernetes.api.model.TolerationBuilder;
+import io.numaresources.api.Defaults;
 import io.numaresources.api.SchedulerSpec;
 import io.numaresources.k8s.Quantities;
 import java.util.List;
@@ -33,7 +34,7 @@ final class PodSettingsParser {
     private PodSettingsParser() {}
 
     static SchedulerSettings.Pods parse(SchedulerSpec spec, boolean guaranteed, FieldReader reader) {
-        String priorityClass = requireNonNullElse(spec.priorityClassName(), "system-node-critical");
+        String priorityClass = requireNonNullElse(spec.priorityClassName(), Defaults.PRIORITY_CLASS);
         if (!priorityClass.isEmpty()) {
             objectName("priorityClassName", priorityClass, reader);
         }
@@ -45,16 +46,18 @@ final class PodSettingsParser {
                 resources(
                         "resources",
                         spec.resources(),
-                        guaranteed ? fixed("600m", "1200Mi") : requests("150m", "500Mi"),
+                        guaranteed
+                                ? fixed("600m", "1200Mi")
+                                : requests(Defaults.SCHEDULER_CPU, Defaults.SCHEDULER_MEMORY),
                         reader),
                 resources(
                         "extenderResources",
                         spec.extenderResources(),
                         guaranteed
                                 ? fixed("600m", "640Mi")
-                                : requests("400m", "512Mi")
+                                : requests(Defaults.EXTENDER_CPU, Defaults.EXTENDER_MEMORY)
                                         .edit()
-                                        .addToLimits("memory", new Quantity("1Gi"))
+                                        .addToLimits("memory", new Quantity(Defaults.EXTENDER_MEMORY_LIMIT))
                                         .build(),
                         reader),
                 nodeSelector(requireNonNullElse(spec.nodeSelector(), Map.of()), reader),

@@ -143,4 +143,16 @@ public final class SchedulerReleases {
         }
         throw new IllegalStateException("releases.yaml has no argument set " + lastSet);
     }
+
+    /** Where the image most likely has its scheduler, going by its name. */
+    public static String likelyBinary(SchedulerSettings settings) {
+        String repository = settings.image().repository();
+        boolean stock = settings.imageIsDefault()
+                || (repository.endsWith("kube-scheduler") && !repository.contains("scheduler-plugins"));
+        return all().stream()
+                .filter(release -> (release.family() == SchedulerFamily.STOCK) == stock)
+                .toList()
+                .getLast()
+                .binary();
+    }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.fabric8.kubernetes.api.model.LocalObjectReference;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import io.fabric8.kubernetes.api.model.Toleration;
+import io.numaresources.api.Defaults;
 import io.numaresources.api.ExtenderSettings;
 import java.time.Duration;
 import java.util.List;
@@ -30,7 +31,6 @@ public record SchedulerSettings(
         Pods pods,
         Duration probeDeadline,
         Duration rolloutDeadline) {
-    public static final String DEFAULT_SCHEDULER_NAME = "topo-aware-scheduler";
 
     /** The scheduler name and the lease of a trial run, which no workload uses. */
     public static final String TRIAL_NAME = "numa-scheduler-trial";
@@ -57,10 +57,9 @@ public record SchedulerSettings(
             @Nullable Boolean detectAllPods,
             @Nullable Boolean dedicatedInformer,
             boolean preemption) {
-        private static final long DEFAULT_RESYNC_SECONDS = 5;
 
         public long effectiveResyncSeconds() {
-            return requireNonNullElse(resyncSeconds, DEFAULT_RESYNC_SECONDS);
+            return requireNonNullElse(resyncSeconds, (long) Defaults.CACHE_RESYNC_SECONDS);
         }
     }
 

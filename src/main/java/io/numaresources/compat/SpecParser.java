@@ -3,6 +3,7 @@ package io.numaresources.compat;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.numaresources.api.Defaults;
 import io.numaresources.api.ExtenderSettings;
 import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.api.Platform;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * mistakes and then misbehaves.
  */
 public final class SpecParser {
-    private static final String DEFAULT_REPOSITORY = "registry.k8s.io/kube-scheduler";
+
     private static final long MAX_WEIGHT = 1_000_000;
     private static final Duration MAX_DEADLINE = Duration.ofHours(24);
 
@@ -49,14 +50,22 @@ public final class SpecParser {
                 image(platform),
                 requireNonNullElse(spec.imageSpec(), "").isEmpty(),
                 schedulerName(),
-                2 + 2 * reader.choice("logLevel", spec.logLevel(), List.of("Normal", "Debug", "Trace", "TraceAll")),
+                2
+                        + 2
+                                * reader.choice(
+                                        "logLevel",
+                                        spec.logLevel(),
+                                        List.of(Defaults.LOG_LEVEL, "Debug", "Trace", "TraceAll")),
                 strategy(),
                 weights(),
-                reader.choice("restartSafety", spec.restartSafety(), List.of("Prefer", "Require")) == 1,
+                reader.choice("restartSafety", spec.restartSafety(), List.of(Defaults.RESTART_SAFETY, "Require")) == 1,
                 plugin(),
                 PodSettingsParser.parse(spec, guaranteed, reader),
-                deadline("probeDeadline", spec.probeDeadline(), Duration.ofSeconds(30)),
-                deadline("rolloutDeadline", spec.rolloutDeadline(), Duration.ofMinutes(2)));
+                deadline("probeDeadline", spec.probeDeadline(), Duration.ofSeconds(Defaults.PROBE_DEADLINE_SECONDS)),
+                deadline(
+                        "rolloutDeadline",
+                        spec.rolloutDeadline(),
+                        Duration.ofMinutes(Defaults.ROLLOUT_DEADLINE_MINUTES)));
         return CheckResult.of(settings, reader.problems());
     }
 
@@ -88,7 +97,7 @@ public final class SpecParser {
     private String defaultRepository() {
         String asked = requireNonNullElse(spec.defaultImageRepository(), "");
         if (asked.isEmpty()) {
-            return DEFAULT_REPOSITORY;
+            return Defaults.IMAGE_REPOSITORY;
         }
         if (ImageReference.parse(asked)
                 .filter(image -> image.repository().equals(asked))
@@ -101,7 +110,7 @@ public final class SpecParser {
     private String schedulerName() {
         String name = requireNonNullElse(spec.schedulerName(), "");
         if (name.isEmpty()) {
-            return SchedulerSettings.DEFAULT_SCHEDULER_NAME;
+            return Defaults.SCHEDULER_NAME;
         }
         if (name.equals("default-scheduler") || name.equals(SchedulerSettings.TRIAL_NAME)) {
             reader.refuse("schedulerName", name, "two schedulers would race for the same pods; choose another name");
@@ -115,7 +124,7 @@ public final class SpecParser {
         String type =
                 spec.scoringStrategy() == null ? null : spec.scoringStrategy().type();
         return FieldReader.isUnset(type)
-                ? ExtenderSettings.Strategy.LeastAllocated
+                ? ExtenderSettings.Strategy.valueOf(Defaults.SCORING_STRATEGY)
                 : all.get(reader.choice(
                         "scoringStrategy.type",
                         type,
@@ -151,7 +160,8 @@ public final class SpecParser {
                 reader.either("cacheResyncDebug", spec.cacheResyncDebug(), "Disabled", "DumpJSONFile"),
                 reader.either("cacheResyncDetection", spec.cacheResyncDetection(), "Relaxed", "Aggressive"),
                 reader.either("schedulerInformer", spec.schedulerInformer(), "Shared", "Dedicated"),
-                reader.choice("preemptionMode", spec.preemptionMode(), List.of("Disabled", "Enabled")) == 1);
+                reader.choice("preemptionMode", spec.preemptionMode(), List.of(Defaults.PREEMPTION_MODE, "Enabled"))
+                        == 1);
     }
 
     private long resyncSeconds(Duration period) {

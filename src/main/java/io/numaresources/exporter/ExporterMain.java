@@ -7,6 +7,7 @@ import io.numaresources.api.ExporterSettings;
 import io.numaresources.api.Names;
 import io.numaresources.runtime.Environment;
 import io.numaresources.runtime.client.ClientMapper;
+import io.numaresources.runtime.client.InClusterConfig;
 import io.numaresources.runtime.client.RestoreDetector;
 import io.numaresources.runtime.metrics.HealthAndMetricsServer;
 import java.io.IOException;
@@ -34,13 +35,12 @@ public final class ExporterMain {
         String node = Environment.required(Names.NODE_NAME_VARIABLE);
         KubernetesClient client = ClientMapper.forPlacement()
                 .clientBuilder()
-                .withConfig(new ConfigBuilder()
+                .withConfig(InClusterConfig.of(new ConfigBuilder()
                         // The report loop tries again by itself, with a newer report.
                         .withRequestRetryBackoffLimit(0)
                         .withWatchReconnectInterval(250)
                         // One call at a time gains nothing from HTTP/2.
-                        .withHttp2Disable(true)
-                        .build())
+                        .withHttp2Disable(true)))
                 .build();
         var view = new NodeObjects();
         var api = new NodeInformers(client, node, view);
@@ -62,7 +62,8 @@ public final class ExporterMain {
                 machines,
                 new CpuGaugeReader(port::allocatedCpus),
                 InstantSource.system());
-        HealthAndMetricsServer endpoints = HealthAndMetricsServer.start(client, loop::isLive, loop::isReady);
+        HealthAndMetricsServer endpoints =
+                HealthAndMetricsServer.start(client, Environment::tlsProfile, loop::isLive, loop::isReady);
         LoggerFactory.getLogger(ExporterMain.class).info("Reporting on {} for the group {}", node, settings.group());
         loop.run(new ReportPublisher(api, view, settings.group(), endpoints.registry()));
     }

@@ -1,5 +1,7 @@
 package io.numaresources.exporter;
 
+import static java.util.Objects.requireNonNull;
+
 import io.numaresources.exporter.podresources.AllocatableResponse;
 import io.numaresources.exporter.podresources.ContainerEntry;
 import io.numaresources.exporter.podresources.DeviceEntry;
@@ -12,7 +14,10 @@ import io.numaresources.model.machine.Allocation;
 import io.numaresources.model.machine.Allocation.MemoryBlock;
 import io.numaresources.model.machine.CpuSet;
 import io.numaresources.model.machine.Devices;
+import io.numaresources.model.machine.Machine;
+import io.numaresources.model.machine.Zone;
 import io.numaresources.model.machine.ZoneSet;
+import io.numaresources.model.report.ContainerPlacement;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -20,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What the kubelet's pod-resources service lists, in the model's types. */
 record PodResources(Map<PodName, Assigned> pods) {
@@ -29,7 +35,23 @@ record PodResources(Map<PodName, Assigned> pods) {
     record DeviceId(String resource, String id) {}
 
     /** What a pod's listed containers have between them. */
-    record Assigned(CpuSet cpus, List<MemoryBlock> memory, Map<DeviceId, ZoneSet> devices) {}
+    record Assigned(
+            CpuSet cpus,
+            List<MemoryBlock> memory,
+            Map<DeviceId, ZoneSet> devices,
+            Map<String, ContainerShare> containers) {}
+
+    /** A container's CPUs, and the zones of its devices and memory. */
+    record ContainerShare(CpuSet cpus, ZoneSet otherZones) {
+        ZoneSet zonesOn(Machine machine) {
+            return cpus.isEmpty()
+                    ? otherZones
+                    : ZoneSet.of(machine.zones().stream()
+                            .filter(zone -> !zone.cpus().intersection(cpus).isEmpty())
+                            .mapToInt(Zone::id)
+                            .toArray());
+        }
+    }
 
     /** All that the kubelet can hand out. Unhealthy devices are not among it. */
     record Allocatable(CpuSet cpus, List<MemoryBlock> memory, Map<DeviceId, ZoneSet> devices) {
@@ -61,6 +83,17 @@ record PodResources(Map<PodName, Assigned> pods) {
         return allocations;
     }
 
+    /** The containers of these pods that hold something in a zone. */
+    List<ContainerPlacement.Placed> placed(List<PodName> names, Machine machine) {
+        return names.stream()
+                .filter(pods::containsKey)
+                .flatMap(name -> requireNonNull(pods.get(name)).containers().entrySet().stream()
+                        .map(container -> new ContainerPlacement.Placed(
+                                name, container.getKey(), container.getValue().zonesOn(machine))))
+                .filter(placed -> !placed.zones().isEmpty())
+                .toList();
+    }
+
     static Allocatable allocatable(AllocatableResponse response) {
         return new Allocatable(
                 cpus(response.getCpuIdsList()), memory(response.getMemoryList()), devices(response.getDevicesList()));
@@ -79,6 +112,7 @@ record PodResources(Map<PodName, Assigned> pods) {
         var cpuIds = new ArrayList<Long>();
         var memory = new ArrayList<MemoryEntry>();
         var devices = new ArrayList<DeviceEntry>();
+        var containers = new HashMap<String, ContainerShare>();
         for (PodEntry pod : namesakes) {
             cpuIds.addAll(pod.getCpuIdsList());
             memory.addAll(pod.getMemoryList());
@@ -86,9 +120,19 @@ record PodResources(Map<PodName, Assigned> pods) {
                 cpuIds.addAll(container.getCpuIdsList());
                 memory.addAll(pod.getMemoryCount() == 0 ? container.getMemoryList() : List.of());
                 devices.addAll(container.getDevicesList());
+                containers.put(container.getName(), share(container));
             }
         }
-        return new Assigned(cpus(cpuIds), memory(memory), devices(devices));
+        return new Assigned(cpus(cpuIds), memory(memory), devices(devices), containers);
+    }
+
+    private static ContainerShare share(ContainerEntry container) {
+        Stream<Topology> topologies = Stream.concat(
+                container.getDevicesList().stream().map(DeviceEntry::getTopology),
+                container.getMemoryList().stream().map(MemoryEntry::getTopology));
+        return new ContainerShare(
+                cpus(container.getCpuIdsList()),
+                topologies.map(PodResources::zones).reduce(ZoneSet.NONE, ZoneSet::plus));
     }
 
     private static CpuSet cpus(List<Long> ids) {

@@ -8,6 +8,7 @@ import io.numaresources.model.machine.CpuSet;
 import io.numaresources.model.machine.HiddenState;
 import io.numaresources.model.machine.Machine;
 import io.numaresources.model.machine.ZoneIds;
+import io.numaresources.model.report.ContainerPlacement;
 import io.numaresources.model.report.ExporterProblem;
 import io.numaresources.model.report.ListedPod;
 import io.numaresources.model.report.NrtReader;
@@ -80,6 +81,7 @@ final class ReportLoop {
     private Machine machine = new Machine(MachineSource.unknown(NOTHING), List.of(), CpuSet.EMPTY, List.of());
     private @Nullable Sight sight;
     private @Nullable Draft draft;
+    private List<ExporterProblem> withheld = List.of();
     private Instant kubeletStarted = Instant.MIN;
     private Instant unsettledSince = Instant.MAX;
     private volatile Instant lastPass;
@@ -148,6 +150,7 @@ final class ReportLoop {
     /** Returns false if the report was held back. */
     private boolean pass(NodeObjects.Self self, PodTracker tracker, ReportPublisher publisher)
             throws InterruptedException {
+        publisher.followWatch(clock.instant());
         var problems = new ArrayList<ExporterProblem>();
         try {
             observe(self, tracker);
@@ -155,6 +158,15 @@ final class ReportLoop {
         } catch (UnreadableSourceException e) {
             LOG.debug("Cannot read the node", e);
             problems.add(e.problem());
+        }
+        if (sight == null && view.pods().values().stream().anyMatch(PodInfo::isServingExporter)) {
+            // A new exporter that cannot read the node stays unready, so that the update leaves its predecessor
+            // running.
+            if (!problems.equals(withheld)) {
+                problems.forEach(problem -> LOG.warn("{}: {}", problem.kind(), problem.message()));
+            }
+            withheld = problems;
+            return true;
         }
         Instant now = clock.instant();
         if (tracker.isSettled()) {
@@ -201,7 +213,15 @@ final class ReportLoop {
                 basis.problems(),
                 basis.hidden(),
                 basis.extendedResources());
-        return NrtWriter.write(node, report, counted, settings.fingerprinting());
+        NodeResourceTopology nrt = NrtWriter.write(node, report, counted, settings.fingerprinting());
+        // Its readers learn from the fingerprint which containers are meant.
+        if (sight != null
+                && settings.containerPlacement()
+                && settings.fingerprinting() != ExporterSettings.Fingerprinting.Disabled) {
+            List<PodName> names = counted.stream().map(ListedPod::name).toList();
+            ContainerPlacement.addTo(nrt, basis.machine(), sight.listed().placed(names, basis.machine()));
+        }
+        return nrt;
     }
 
     private void observe(NodeObjects.Self self, PodTracker tracker)

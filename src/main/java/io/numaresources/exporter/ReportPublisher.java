@@ -77,7 +77,6 @@ final class ReportPublisher {
 
     /** Leaves {@code wanted} as it is, so that it can be published again. */
     void publish(NodeResourceTopology wanted, String nodeUid, Instant now) {
-        followWatch(now);
         String name = wanted.getMetadata().getName();
         List<OwnerReference> owners = stored == null || mayChangeOwner
                 ? List.of(new OwnerReference("v1", null, null, "Node", name, nodeUid))
@@ -131,7 +130,11 @@ final class ReportPublisher {
         return next;
     }
 
-    private void followWatch(Instant now) {
+    /**
+     * Call before asking the kubelet. A write then fails if the exporter's predecessor or successor has stored a later
+     * listing meanwhile.
+     */
+    void followWatch(Instant now) {
         int deletions = view.reportDeletions();
         if (deletions != deletionsSeen) {
             deletionsSeen = deletions;

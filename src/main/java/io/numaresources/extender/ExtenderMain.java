@@ -11,6 +11,7 @@ import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.runtime.Environment;
 import io.numaresources.runtime.client.CacheInformers;
 import io.numaresources.runtime.client.ClientMapper;
+import io.numaresources.runtime.client.InClusterConfig;
 import io.numaresources.runtime.client.RestoreDetector;
 import io.numaresources.runtime.metrics.HealthAndMetricsServer;
 import io.numaresources.scheduling.cache.SchedulerCache;
@@ -42,11 +43,10 @@ public final class ExtenderMain {
         InstantSource clock = InstantSource.system();
         ClientMapper json = ClientMapper.forPlacement();
         KubernetesClient client = json.clientBuilder()
-                .withConfig(new ConfigBuilder()
+                .withConfig(InClusterConfig.of(new ConfigBuilder()
                         // A bind that is sent again later might no longer be safe, or ours to send.
                         .withRequestRetryBackoffLimit(0)
-                        .withWatchReconnectInterval(100)
-                        .build())
+                        .withWatchReconnectInterval(100)))
                 .build();
 
         var live = new CacheInformers(namespace);
@@ -59,7 +59,7 @@ public final class ExtenderMain {
         var watchdog = new Watchdog();
         BooleanSupplier synced = () -> restores.vouchesForWatches() && !shutdown.hasBegun();
         HealthAndMetricsServer endpoints = HealthAndMetricsServer.start(
-                client, watchdog::isLive, () -> synced.getAsBoolean() && watchdog.isReady());
+                client, Environment::tlsProfile, watchdog::isLive, () -> synced.getAsBoolean() && watchdog.isReady());
         MeterRegistry metrics = endpoints.registry();
         // A series that starts at 1 would hide the first rejection from increase().
         PodInfo.REJECTION_REASONS.forEach(reason -> rejections(metrics, reason));

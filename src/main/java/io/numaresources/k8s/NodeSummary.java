@@ -7,6 +7,7 @@ import io.fabric8.kubernetes.api.model.NodeSpec;
 import io.fabric8.kubernetes.api.model.NodeStatus;
 import io.fabric8.kubernetes.api.model.NodeSystemInfo;
 import io.fabric8.kubernetes.api.model.Taint;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +24,8 @@ public record NodeSummary(
         List<Taint> taints,
         Map<String, Long> capacity,
         Map<String, Long> allocatable,
-        int kubeletPort) {
+        int kubeletPort,
+        Instant created) {
     public static final int DEFAULT_KUBELET_PORT = 10250;
 
     private static final Taint CORDON = new Taint("NoSchedule", "node.kubernetes.io/unschedulable", null, null);
@@ -44,7 +46,10 @@ public record NodeSummary(
                         .map(NodeDaemonEndpoints::getKubeletEndpoint)
                         .map(DaemonEndpoint::getPort)
                         .filter(port -> port > 0 && port <= 0xffff)
-                        .orElse(DEFAULT_KUBELET_PORT));
+                        .orElse(DEFAULT_KUBELET_PORT),
+                Optional.ofNullable(node.getMetadata().getCreationTimestamp())
+                        .map(Timestamps::parse)
+                        .orElse(Instant.EPOCH));
     }
 
     /** A cordon counts as its taint, which a controller adds only a moment later. */

@@ -4,6 +4,7 @@ import static io.numaresources.runtime.Environment.required;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.config.ConfigurationService;
@@ -25,9 +26,11 @@ import io.numaresources.operator.scheduler.SchedulerReconciler;
 import io.numaresources.operator.scheduler.UnboundPods;
 import io.numaresources.operator.topology.NodeEvents;
 import io.numaresources.operator.topology.NodeHealthMonitor;
+import io.numaresources.operator.topology.ReportCleaner;
 import io.numaresources.operator.topology.TopologyStatusReconciler;
 import io.numaresources.runtime.client.CacheInformers;
 import io.numaresources.runtime.client.ClientMapper;
+import io.numaresources.runtime.client.InClusterConfig;
 import io.numaresources.runtime.metrics.HealthAndMetricsServer;
 import java.time.Clock;
 import java.time.Duration;
@@ -56,13 +59,18 @@ public final class OperatorMain {
         var installation = new Installation(required(Names.NAMESPACE_VARIABLE), required("RELATED_IMAGE_OPERATOR"));
         String namespace = installation.namespace();
         Clock clock = Clock.systemUTC();
-        KubernetesClient client = ClientMapper.whole().clientBuilder().build();
+        KubernetesClient client = ClientMapper.whole()
+                .clientBuilder()
+                .withConfig(InClusterConfig.of(new ConfigBuilder()))
+                .build();
+        var discovery = new Discovery(client);
         var ready = new AtomicBoolean();
-        HealthAndMetricsServer endpoints = HealthAndMetricsServer.start(client, () -> true, ready::get);
+        HealthAndMetricsServer endpoints =
+                HealthAndMetricsServer.start(client, discovery::lastTlsProfile, () -> true, ready::get);
         MeterRegistry metrics = endpoints.registry();
         metrics.config().meterFilter(prefixForSdkMeters());
         var leadership = new OperatorLeaderElection(client, namespace, required(Names.POD_NAME_VARIABLE));
-        var discovery = new Discovery(client);
+
         var events = new EventRecorder(client, clock);
         TopologyCrd.createAndAwait(client);
         // The shutdown hook would let passes finish that decide from caches which are ahead of the server.
@@ -97,10 +105,17 @@ public final class OperatorMain {
                 scheduler.trigger();
             }
         });
+
         discovery.onChange(exporters::trigger);
         discovery.onChange(scheduler::trigger);
-        var monitor =
-                new NodeHealthMonitor(informers, new NodeEvents(events, leadership::isLeading, clock), clock, metrics);
+        // A standby has no pass that would read the TLS profile.
+        discovery.onChange(discovery::platform);
+        var monitor = new NodeHealthMonitor(
+                informers,
+                new NodeEvents(events, leadership::isLeading, clock),
+                new ReportCleaner(client, leadership::isLeading),
+                clock,
+                metrics);
         monitor.start(client);
         while (!informers.hasListedPodsAndNodes()) {
             Thread.sleep(50);

@@ -2,8 +2,10 @@ package io.numaresources.rollout;
 
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.numaresources.api.Defaults;
 import io.numaresources.compat.SchedulerSettings;
 import io.numaresources.render.scheduler.Revision;
+import io.numaresources.render.scheduler.SchedulerNamePolicy;
 import io.numaresources.render.scheduler.SchedulerNames;
 import io.numaresources.render.scheduler.SchedulerObjects;
 import io.numaresources.rollout.checks.SchedulerLeaderStatus;
@@ -24,6 +26,7 @@ final class ObsoleteObjects {
                 .filter(object -> object.hasOwnerReferenceFor(observed.resource()))
                 .forEach(existing::add);
         existing.add(SchedulerObjects.disruptionBudget(observed.renderContext()));
+        existing.addAll(SchedulerNamePolicy.objects(observed.renderContext(), Defaults.SCHEDULER_NAME));
         SchedulerLeaderStatus.uselessLeader(observed).ifPresent(existing::add);
         // A trial's pod would make its lease again while it lives.
         if (observed.pods().stream()

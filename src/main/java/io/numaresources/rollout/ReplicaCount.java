@@ -1,6 +1,7 @@
 package io.numaresources.rollout;
 
 import io.fabric8.kubernetes.api.model.PodSpec;
+import io.numaresources.api.Defaults;
 import io.numaresources.api.SchedulerSpec;
 import io.numaresources.k8s.NodeMatching;
 import io.numaresources.k8s.NodeSummary;
@@ -12,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The number of scheduler pods to run. */
 final class ReplicaCount {
-    private static final int AUTOMATIC_MAXIMUM = 3;
 
     private ReplicaCount() {}
 
@@ -33,7 +33,7 @@ final class ReplicaCount {
                 .collect(Collectors.toSet());
         long nodes = observed.nodes().stream()
                 .filter(node -> canRunOn(node, pod, hosts.contains(node.name())))
-                .limit(AUTOMATIC_MAXIMUM)
+                .limit(Defaults.MOST_REPLICAS)
                 .count();
         return Math.max(1, (int) nodes);
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.numaresources.api.Defaults;
 import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.api.Platform;
 import io.numaresources.api.SchedulerFallback;
@@ -16,7 +17,7 @@ import io.numaresources.compat.ImageReference;
 import io.numaresources.compat.SchedulerReleases;
 import io.numaresources.compat.SchedulerSettings;
 import io.numaresources.compat.SpecParser;
-import io.numaresources.render.scheduler.Digest;
+import io.numaresources.render.Digest;
 import io.numaresources.render.scheduler.Revision;
 import io.numaresources.render.scheduler.RevisionInputs;
 import io.numaresources.rollout.checks.ImagePin;
@@ -66,9 +67,7 @@ public final class RolloutContext {
 
     /** The Deployment as a revision, if another operator made it and it is still as that one left it. */
     public Optional<Revision> inherited() {
-        String name = settings.accepted()
-                .map(SchedulerSettings::schedulerName)
-                .orElse(SchedulerSettings.DEFAULT_SCHEDULER_NAME);
+        String name = settings.accepted().map(SchedulerSettings::schedulerName).orElse(Defaults.SCHEDULER_NAME);
         return adoptable().flatMap(deployment -> Revision.inheritedFrom(deployment, name));
     }
 
@@ -137,6 +136,19 @@ public final class RolloutContext {
                 .or(() -> find(state.lastGood()));
     }
 
+    /**
+     * The name that the pods of labelled namespaces get. Empty while no scheduler of ours has worked or is meant to run, and
+     * while a new name is rolled out, as either name might then be left with no scheduler.
+     */
+    public Optional<String> nameForLabelledNamespaces(RolloutState state) {
+        Optional<String> running =
+                running(state).map(revision -> revision.content().schedulerName());
+        return find(state.lastGood())
+                .filter(revision -> !revision.inherited() && replicas(state) > 0)
+                .map(revision -> revision.content().schedulerName())
+                .filter(name -> running.equals(Optional.of(name)));
+    }
+
     public int replicas(RolloutState state) {
         return running(state)
                 .map(revision -> ReplicaCount.of(
@@ -161,6 +173,7 @@ public final class RolloutContext {
                 observed.renderContext().operatorImage(),
                 platform.minor(),
                 platform.openShift(),
+                String.valueOf(platform.tlsProfile()),
                 Compatibility.missing(SchedulerReleases.allApis(), platform)));
     }
 }

@@ -11,6 +11,7 @@ import io.numaresources.compat.RolloutProblem;
 import io.numaresources.compat.SchedulerSettings;
 import io.numaresources.render.scheduler.PreflightJobs;
 import io.numaresources.render.scheduler.Revision;
+import io.numaresources.render.scheduler.SchedulerNamePolicy;
 import io.numaresources.render.scheduler.SchedulerNames;
 import io.numaresources.render.scheduler.SchedulerObjects;
 import io.numaresources.render.scheduler.SchedulerRenderContext;
@@ -56,8 +57,9 @@ public final class RolloutPlanner {
             // A step is recorded before it is acted on, so objects never get ahead of what a restart would find.
             return new RolloutPlan(List.of(), List.of(), status, steps, Duration.ZERO);
         }
-        List<HasMetadata> objects =
-                Stream.concat(lasting.stream(), gate(context, state).stream()).toList();
+        List<HasMetadata> objects = Stream.of(lasting, gate(context, state), namePolicy(context, state))
+                .flatMap(List::stream)
+                .toList();
         return new RolloutPlan(
                 objects,
                 ObsoleteObjects.beside(objects, context, state),
@@ -97,6 +99,12 @@ public final class RolloutPlanner {
         return objects;
     }
 
+    private static List<HasMetadata> namePolicy(RolloutContext context, RolloutState state) {
+        return context.nameForLabelledNamespaces(state)
+                .map(name -> SchedulerNamePolicy.objects(context.observed.renderContext(), name))
+                .orElse(List.of());
+    }
+
     private static List<HasMetadata> gate(RolloutContext context, RolloutState state) {
         RolloutProgress attempt = state.attempt();
         SchedulerSettings settings = context.settings.accepted().orElse(null);
@@ -104,7 +112,8 @@ public final class RolloutPlanner {
             return List.of();
         }
         return switch (attempt.stage()) {
-            case Identifying -> PreflightJobs.identify(attempt.jobName(), settings, context.observed.renderContext());
+            case Identifying ->
+                PreflightJobs.identify(attempt.jobName(), attempt.image(), settings, context.observed.renderContext());
             case Probing ->
                 PreflightJobs.probe(
                         attempt.jobName(), context.candidate(attempt.image()).orElseThrow());

@@ -1,5 +1,8 @@
 package io.numaresources.runtime;
 
+import io.numaresources.api.TlsProfile;
+import java.util.Optional;
+
 /** The environment variables and the log level of a role's process. */
 public final class Environment {
     private Environment() {}
@@ -17,5 +20,10 @@ public final class Environment {
         if (debug) {
             System.setProperty("org.slf4j.simpleLogger.log.io.numaresources", "debug");
         }
+    }
+
+    /** The cluster's profile, as the operator has passed it on. */
+    public static Optional<TlsProfile> tlsProfile() {
+        return Optional.ofNullable(System.getenv(TlsProfile.VARIABLE)).map(TlsProfile::fromJson);
     }
 }

@@ -42,7 +42,7 @@ class BundleIT {
         LAB.kubectl("delete", "-n", Stack.NAMESPACE, "deployment/" + Stack.OPERATOR, "--cascade=foreground");
         topologyCrd = topologyCrdVersion();
         LAB.kubectl("delete", "-f", "manifests/quickstart.yaml", "--timeout=60s");
-        awaitNothingOfOurs(Stack.NAMESPACE);
+        Stack.awaitNothingOfOurs(LAB, Stack.NAMESPACE);
         LAB.kubectl("delete", "-k", "operator", "--ignore-not-found", "--timeout=120s");
 
         assertThat(topologyCrdVersion()).isEqualTo(topologyCrd);
@@ -150,9 +150,31 @@ class BundleIT {
 
     @Test
     @Order(6)
+    void everyServerFollowsTheClustersTlsProfile() {
+        assertThat(servers("-tls1_2")).as("under the default profile").hasSize(7);
+
+        LAB.apply("""
+            apiVersion: config.openshift.io/v1
+            kind: APIServer
+            metadata: {name: cluster}
+            spec: {tlsSecurityProfile: {type: Modern}}
+            """);
+
+        LAB.awaitSparingly(
+                "every server to refuse TLS 1.2", () -> servers("-tls1_2").isEmpty());
+        Stack.awaitScheduler(LAB);
+        LAB.awaitCondition(NUMAResourcesOperator.class, AVAILABLE, "True");
+        assertThat(servers("-tls1_3")).hasSize(7);
+        assertThat(pods())
+                .allSatisfy(pod -> assertThat(pod.getMetadata().getAnnotations())
+                        .containsKey("target.workload.openshift.io/management"));
+    }
+
+    @Test
+    @Order(7)
     void removingTheResourcesBeforeTheOperatorLeavesWorkloadsAndTheTopologyCrd() {
         LAB.kubectl("delete", "-f", FILES + "openshift-guide.yaml", "--timeout=60s");
-        awaitNothingOfOurs(NAMESPACE);
+        Stack.awaitNothingOfOurs(LAB, NAMESPACE);
         LAB.delete(BUNDLE.operator());
         LAB.delete(BUNDLE.definitions());
 
@@ -183,22 +205,19 @@ class BundleIT {
         return archive;
     }
 
-    private static void awaitNothingOfOurs(String namespace) {
-        String kinds =
-                "daemonsets,deployments,jobs,configmaps,services,serviceaccounts,networkpolicies,poddisruptionbudgets,roles,rolebindings,"
-                        + "clusterroles,clusterrolebindings,validatingadmissionpolicies,validatingadmissionpolicybindings";
-        LAB.await(
-                "the operator's objects to go",
-                () -> LAB.kubectl(
-                                "get",
-                                kinds,
-                                "-n",
-                                namespace,
-                                "-l",
-                                "app.kubernetes.io/managed-by=numaresources-operator",
-                                "-o",
-                                "name")
-                        .isEmpty());
+    /** The addresses of the metrics and of kube-scheduler that complete a handshake in this version. */
+    private static List<String> servers(String version) {
+        return pods().stream()
+                .filter(ClusterState::works)
+                .flatMap(pod -> pod.getSpec().getContainers().stream()
+                        .flatMap(container -> container.getPorts().stream())
+                        .filter(port -> !port.getName().equals("health"))
+                        .map(port -> pod.getStatus().getPodIP() + ":" + port.getContainerPort()))
+                .filter(address ->
+                        Command.run(List.of("timeout", "5", "openssl", "s_client", version, "-connect", address), "")
+                                        .exitCode()
+                                == 0)
+                .toList();
     }
 
     private static Pod runningWorkload() {

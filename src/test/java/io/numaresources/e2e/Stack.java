@@ -125,4 +125,22 @@ public final class Stack {
                 .list()
                 .getItems();
     }
+
+    static void awaitNothingOfOurs(Lab lab, String namespace) {
+        String kinds =
+                "daemonsets,deployments,jobs,configmaps,services,serviceaccounts,networkpolicies,poddisruptionbudgets,roles,rolebindings,"
+                        + "clusterroles,clusterrolebindings,validatingadmissionpolicies,validatingadmissionpolicybindings";
+        lab.await(
+                "the operator's objects to go",
+                () -> lab.kubectl(
+                                "get",
+                                kinds,
+                                "-n",
+                                namespace,
+                                "-l",
+                                "app.kubernetes.io/managed-by=numaresources-operator",
+                                "-o",
+                                "name")
+                        .isEmpty());
+    }
 }

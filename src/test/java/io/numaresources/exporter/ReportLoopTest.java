@@ -31,7 +31,14 @@ import org.junit.jupiter.api.io.TempDir;
 /** The exporter's loop between a fake kubelet and a fake API, with a clock that moves only when a test moves it. */
 class ReportLoopTest {
     private static final ExporterSettings SETTINGS = new ExporterSettings(
-            "all", ExporterSettings.Fingerprinting.EnabledExclusiveResources, 10_000, false, List.of(), false, false);
+            "all",
+            ExporterSettings.Fingerprinting.EnabledExclusiveResources,
+            10_000,
+            false,
+            List.of(),
+            true,
+            false,
+            false);
 
     private final SimpleMeterRegistry metrics = new SimpleMeterRegistry();
     private final FakeNodeApi api = new FakeNodeApi();

@@ -122,12 +122,25 @@ class ReportPublisherTest {
         assertThat(publisher.problem(START.plusSeconds(90))).isEmpty();
     }
 
+    @Test
+    void aListingNeverReplacesALaterOneOfTheExporterBesideIt() {
+        publish(report("ours", "first"), 0);
+
+        publisher.followWatch(START.plusSeconds(1));
+        node.put(report("ours", "later"));
+        publisher.publish(report("ours", "earlier"), "node-uid", START.plusSeconds(1));
+
+        assertThat(node.report()).map(Report::bootId).contains("later");
+        assertThat(publisher.problem(START.plusSeconds(1))).isEmpty();
+    }
+
     private NodeResourceTopology report(String group, String bootId) {
         return NrtWriter.write(
                 "node", new Report(machine, bootId, group, List.of(), List.of()), List.of(), Fingerprinting.Enabled);
     }
 
     private void publish(NodeResourceTopology report, int second) {
+        publisher.followWatch(START.plusSeconds(second));
         publisher.publish(report, "node-uid", START.plusSeconds(second));
     }
 

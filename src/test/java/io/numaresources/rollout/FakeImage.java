@@ -23,6 +23,9 @@ final class FakeImage {
     String log = "E0101 10:00:00.0 1 reflector.go:1] failed to list *v1.CSINode";
 
     FakeImage(String name, String version) {
+        if (name.startsWith("registry.k8s.io/kube-scheduler")) {
+            binary = "/usr/local/bin/kube-scheduler";
+        }
         this.id = "sha256:" + "%064x".formatted(name.hashCode() & 0xffffffffL);
         this.version = "version.Info{Major:\"\", Minor:\"\", GitVersion:\"v%s\"}".formatted(version);
     }

@@ -216,4 +216,17 @@ class GateTest {
         assertThat(world.condition("Available")).isEqualTo("True/Available");
         assertThat(world.podNames()).isEqualTo(pods);
     }
+
+    @Test
+    void theLikelyPathIsTriedAloneAndTheOthersOnlyIfItHasNoScheduler() {
+        var moved = new World();
+        moved.image(World.STOCK, "1.34.3").binary = "/kube-scheduler";
+
+        assertThat(moved.run(2).pods)
+                .singleElement()
+                .satisfies(pod -> assertThat(pod.getSpec().getContainers()).hasSize(1));
+
+        assertThat(moved.settle().status().lastGoodRevision().image().binary()).isEqualTo("/kube-scheduler");
+        assertThat(moved.condition("Degraded")).isEqualTo("False/Degraded");
+    }
 }

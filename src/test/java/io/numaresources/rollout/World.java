@@ -76,7 +76,7 @@ final class World {
     /** The server's binary becomes this version, and offers what the emulated minor does. */
     World emulate(String gitVersion, int minor) {
         Platform emulated = OfflinePlatform.of("v1.%d.0".formatted(minor), false);
-        platform = new Platform(gitVersion, minor, emulated.apis(), emulated.apiServerPorts(), false);
+        platform = new Platform(gitVersion, minor, emulated.apis(), emulated.apiServerPorts(), false, null);
         return this;
     }
 

@@ -15,6 +15,7 @@ import io.numaresources.model.report.NrtWriter;
 import io.numaresources.model.report.Report;
 import io.numaresources.reporting.KubeletListing;
 import io.numaresources.reporting.PodTracker;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +48,8 @@ final class HistoryNode {
                 List.of(),
                 Map.of(),
                 facts.allocatable(),
-                NodeSummary.DEFAULT_KUBELET_PORT));
+                NodeSummary.DEFAULT_KUBELET_PORT,
+                Instant.EPOCH));
         report(false);
     }
 

@@ -17,6 +17,7 @@ import io.numaresources.reporting.KubeletListing;
 import io.numaresources.reporting.PodTracker;
 import io.numaresources.scheduling.cache.ExporterNodeSelector;
 import io.numaresources.scheduling.cache.SchedulerCache;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -66,7 +67,16 @@ public final class TestNode {
                 .sum();
         Map<String, Long> amounts = Map.of("cpu", cpus * 1_000, "memory", memory, "pods", 110L, Machines.GPU, 8L);
         return new NodeSummary(
-                name, name, bootId, "v1.34.3", Map.of(), List.of(), amounts, amounts, NodeSummary.DEFAULT_KUBELET_PORT);
+                name,
+                name,
+                bootId,
+                "v1.34.3",
+                Map.of(),
+                List.of(),
+                amounts,
+                amounts,
+                NodeSummary.DEFAULT_KUBELET_PORT,
+                Instant.EPOCH);
     }
 
     public static PodInfo exporter(String node) {

@@ -30,7 +30,7 @@ spec:
               apiVersion: v1
               fieldPath: spec.nodeName
         - name: EXPORTER_SETTINGS
-          value: "{\"group\":\"all\",\"fingerprinting\":\"EnabledExclusiveResources\",\"refreshPeriodMillis\":10000,\"paused\":false,\"podExcludes\":[],\"kubeletConfigFile\":false,\"debug\":false}"
+          value: "{\"group\":\"all\",\"fingerprinting\":\"EnabledExclusiveResources\",\"refreshPeriodMillis\":10000,\"paused\":false,\"podExcludes\":[],\"containerPlacement\":true,\"kubeletConfigFile\":false,\"debug\":false}"
         image: example.com/numaresources-operator:1.0.0
         imagePullPolicy: IfNotPresent
         livenessProbe:
@@ -69,6 +69,14 @@ spec:
           runAsUser: 0
           seccompProfile:
             type: RuntimeDefault
+        startupProbe:
+          exec:
+            command:
+            - /opt/java/openjdk/bin/java
+            - '@/app/launcher/await-ready'
+          failureThreshold: 1000000
+          periodSeconds: 1
+          timeoutSeconds: 70
         terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /host/pod-resources
@@ -102,7 +110,8 @@ spec:
           secretName: numaresources-metrics-tls
   updateStrategy:
     rollingUpdate:
-      maxUnavailable: 10%
+      maxSurge: 10%
+      maxUnavailable: 0
     type: RollingUpdate
 ---
 apiVersion: admissionregistration.k8s.io/v1
@@ -349,6 +358,7 @@ status:
       infoRefreshMode: Periodic
       infoRefreshPause: Disabled
       infoRefreshPeriod: 10s
+      numaPlacement: container
       podsFingerprinting: EnabledExclusiveResources
     daemonsets:
       name: numaresourcesoperator-all

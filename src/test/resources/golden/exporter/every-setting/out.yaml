@@ -30,7 +30,7 @@ spec:
               apiVersion: v1
               fieldPath: spec.nodeName
         - name: EXPORTER_SETTINGS
-          value: "{\"group\":\"nodes-f7ec6aa6\",\"fingerprinting\":\"Enabled\",\"refreshPeriodMillis\":90000,\"paused\":false,\"podExcludes\":[{\"namespace\":\"kube-*\",\"name\":\"\\u0024(NODE_NAME)\"}],\"kubeletConfigFile\":true,\"debug\":true}"
+          value: "{\"group\":\"nodes-f7ec6aa6\",\"fingerprinting\":\"Enabled\",\"refreshPeriodMillis\":90000,\"paused\":false,\"podExcludes\":[{\"namespace\":\"kube-*\",\"name\":\"\\u0024(NODE_NAME)\"}],\"containerPlacement\":true,\"kubeletConfigFile\":true,\"debug\":true}"
         image: example.com/numaresources-operator:1.0.0
         imagePullPolicy: IfNotPresent
         livenessProbe:
@@ -66,6 +66,14 @@ spec:
           runAsUser: 0
           seccompProfile:
             type: RuntimeDefault
+        startupProbe:
+          exec:
+            command:
+            - /opt/java/openjdk/bin/java
+            - '@/app/launcher/await-ready'
+          failureThreshold: 1000000
+          periodSeconds: 1
+          timeoutSeconds: 70
         terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /host/pod-resources
@@ -110,7 +118,8 @@ spec:
           secretName: numaresources-metrics-tls
   updateStrategy:
     rollingUpdate:
-      maxUnavailable: 10%
+      maxSurge: 10%
+      maxUnavailable: 0
     type: RollingUpdate
 ---
 apiVersion: apps/v1
@@ -144,7 +153,7 @@ spec:
               apiVersion: v1
               fieldPath: spec.nodeName
         - name: EXPORTER_SETTINGS
-          value: "{\"group\":\"edge\",\"fingerprinting\":\"Disabled\",\"refreshPeriodMillis\":600000,\"paused\":true,\"podExcludes\":[{\"namespace\":\"kube-*\",\"name\":\"\\u0024(NODE_NAME)\"}],\"kubeletConfigFile\":false,\"debug\":true}"
+          value: "{\"group\":\"edge\",\"fingerprinting\":\"Disabled\",\"refreshPeriodMillis\":600000,\"paused\":true,\"podExcludes\":[{\"namespace\":\"kube-*\",\"name\":\"\\u0024(NODE_NAME)\"}],\"containerPlacement\":true,\"kubeletConfigFile\":false,\"debug\":true}"
         image: example.com/numaresources-operator:1.0.0
         imagePullPolicy: IfNotPresent
         livenessProbe:
@@ -181,6 +190,14 @@ spec:
           runAsUser: 0
           seccompProfile:
             type: RuntimeDefault
+        startupProbe:
+          exec:
+            command:
+            - /opt/java/openjdk/bin/java
+            - '@/app/launcher/await-ready'
+          failureThreshold: 1000000
+          periodSeconds: 1
+          timeoutSeconds: 70
         terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /host/pod-resources
@@ -217,7 +234,8 @@ spec:
           secretName: numaresources-metrics-tls
   updateStrategy:
     rollingUpdate:
-      maxUnavailable: 10%
+      maxSurge: 10%
+      maxUnavailable: 0
     type: RollingUpdate
 ---
 apiVersion: v1
@@ -447,6 +465,7 @@ status:
       infoRefreshMode: PeriodicAndEvents
       infoRefreshPause: Disabled
       infoRefreshPeriod: 1m30s
+      numaPlacement: container
       podsFingerprinting: Enabled
       tolerations:
       - key: accelerator
@@ -459,6 +478,7 @@ status:
       infoRefreshMode: Events
       infoRefreshPause: Enabled
       infoRefreshPeriod: 10s
+      numaPlacement: container
       podsFingerprinting: Disabled
     daemonsets:
       name: numaresourcesoperator-edge

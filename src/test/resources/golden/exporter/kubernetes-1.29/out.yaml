@@ -37,7 +37,7 @@ spec:
               apiVersion: v1
               fieldPath: spec.nodeName
         - name: EXPORTER_SETTINGS
-          value: "{\"group\":\"worker\",\"fingerprinting\":\"EnabledExclusiveResources\",\"refreshPeriodMillis\":10000,\"paused\":false,\"podExcludes\":[],\"kubeletConfigFile\":true,\"debug\":false}"
+          value: "{\"group\":\"worker\",\"fingerprinting\":\"EnabledExclusiveResources\",\"refreshPeriodMillis\":10000,\"paused\":false,\"podExcludes\":[],\"containerPlacement\":true,\"kubeletConfigFile\":true,\"debug\":false}"
         image: example.com/numaresources-operator:1.0.0
         imagePullPolicy: IfNotPresent
         livenessProbe:
@@ -76,6 +76,14 @@ spec:
           runAsUser: 0
           seccompProfile:
             type: RuntimeDefault
+        startupProbe:
+          exec:
+            command:
+            - /opt/java/openjdk/bin/java
+            - '@/app/launcher/await-ready'
+          failureThreshold: 1000000
+          periodSeconds: 1
+          timeoutSeconds: 70
         terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /host/pod-resources
@@ -116,7 +124,8 @@ spec:
           secretName: numaresources-metrics-tls
   updateStrategy:
     rollingUpdate:
-      maxUnavailable: 10%
+      maxSurge: 10%
+      maxUnavailable: 0
     type: RollingUpdate
 ---
 apiVersion: v1
@@ -324,6 +333,7 @@ status:
       infoRefreshMode: Periodic
       infoRefreshPause: Disabled
       infoRefreshPeriod: 10s
+      numaPlacement: container
       podsFingerprinting: EnabledExclusiveResources
     daemonsets:
       name: numaresourcesoperator-worker

@@ -14,6 +14,7 @@ spec:
     metadata:
       annotations:
         openshift.io/required-scc: resource-topology-exporter-v2
+        target.workload.openshift.io/management: "{\"effect\": \"PreferredDuringScheduling\"}"
       labels:
         name: resource-topology
     spec:
@@ -32,7 +33,7 @@ spec:
               apiVersion: v1
               fieldPath: spec.nodeName
         - name: EXPORTER_SETTINGS
-          value: "{\"group\":\"worker\",\"fingerprinting\":\"EnabledExclusiveResources\",\"refreshPeriodMillis\":10000,\"paused\":false,\"podExcludes\":[],\"kubeletConfigFile\":true,\"debug\":false}"
+          value: "{\"group\":\"worker\",\"fingerprinting\":\"EnabledExclusiveResources\",\"refreshPeriodMillis\":10000,\"paused\":false,\"podExcludes\":[],\"containerPlacement\":true,\"kubeletConfigFile\":true,\"debug\":false}"
         image: example.com/numaresources-operator:1.0.0
         imagePullPolicy: IfNotPresent
         livenessProbe:
@@ -74,6 +75,14 @@ spec:
             type: container_device_plugin_t
           seccompProfile:
             type: RuntimeDefault
+        startupProbe:
+          exec:
+            command:
+            - /opt/java/openjdk/bin/java
+            - '@/app/launcher/await-ready'
+          failureThreshold: 1000000
+          periodSeconds: 1
+          timeoutSeconds: 70
         terminationMessagePolicy: FallbackToLogsOnError
         volumeMounts:
         - mountPath: /host/pod-resources
@@ -115,7 +124,8 @@ spec:
           secretName: numaresources-metrics-tls
   updateStrategy:
     rollingUpdate:
-      maxUnavailable: 10%
+      maxSurge: 10%
+      maxUnavailable: 0
     type: RollingUpdate
 ---
 apiVersion: admissionregistration.k8s.io/v1
@@ -426,6 +436,7 @@ status:
       infoRefreshMode: Periodic
       infoRefreshPause: Disabled
       infoRefreshPeriod: 10s
+      numaPlacement: container
       podsFingerprinting: EnabledExclusiveResources
     name: worker
   nodeGroups:
@@ -433,6 +444,7 @@ status:
       infoRefreshMode: Periodic
       infoRefreshPause: Disabled
       infoRefreshPeriod: 10s
+      numaPlacement: container
       podsFingerprinting: EnabledExclusiveResources
     daemonsets:
       name: numaresourcesoperator-worker

@@ -16,12 +16,14 @@ import java.util.stream.Stream;
  * The conditions of NUMAResourcesOperator. With nothing to report, a reason is its condition's type and the message is
  * empty, as scripts written for OpenShift's operator expect.
  *
- * @param notes settings that were accepted but do not apply
+ * @param notes what is worth knowing and is no fault
+ * @param awaitsNodes whether no group has a node yet
  */
 public record ExporterConditions(
         List<ExporterProgress> daemonSets,
         List<DegradedCause> problems,
         List<String> notes,
+        boolean awaitsNodes,
         List<String> pausedPools,
         boolean reconciliationPaused) {
     public static final String POOL_PAUSED = "MachineConfigPoolPaused";
@@ -76,7 +78,9 @@ public record ExporterConditions(
     private Condition available(Condition degraded) {
         int exporters = daemonSets.stream().mapToInt(ExporterProgress::desired).sum();
         boolean nowhereToPublish = degraded.getReason().equals(DegradedCause.Reason.TopologyApiUnusable.name());
-        if (exporters > 0 && unsettled().isEmpty() && !nowhereToPublish) {
+        if ((exporters > 0 || (awaitsNodes && problems.isEmpty()))
+                && unsettled().isEmpty()
+                && !nowhereToPublish) {
             String ready = exporters == 1 ? "1 exporter is ready." : exporters + " exporters are ready.";
             return Conditions.of(AVAILABLE, true, AVAILABLE, joined(Stream.concat(Stream.of(ready), notes.stream())));
         }

@@ -27,6 +27,10 @@ public record ExporterProgress(String name, boolean observed, int desired, int s
         return observed && updated >= desired && ready >= desired;
     }
 
+    public boolean isUpdating() {
+        return !observed || updated < desired;
+    }
+
     public boolean lacksPods() {
         return observed && scheduled < desired;
     }

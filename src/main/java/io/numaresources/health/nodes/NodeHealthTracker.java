@@ -12,6 +12,7 @@ import io.numaresources.scheduling.cache.ChangedNodes;
 import io.numaresources.scheduling.cache.NodeInfo;
 import io.numaresources.scheduling.cache.NodeInputs;
 import io.numaresources.scheduling.cache.SchedulerCache;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -30,6 +31,9 @@ import org.jspecify.annotations.Nullable;
  * It is for one thread.
  */
 public final class NodeHealthTracker {
+    /** A node is in no group for a moment when its group is renamed, and its next exporter takes the report over. */
+    private static final Duration LEFT_OVER_AFTER = Duration.ofSeconds(5);
+
     /** A finding stays the same one when its fix is reworded. */
     private record Symptom(NodeFault fault, String cause) {
         Symptom(Finding finding) {
@@ -78,6 +82,17 @@ public final class NodeHealthTracker {
 
     public Optional<NodeHealth> node(String name) {
         return Optional.ofNullable(nodes.get(name));
+    }
+
+    /** The names of our own reports that have had no node or no group for a while. They go before status would tell of them. */
+    public List<String> leftOverReports(Instant now) {
+        return onsets.entrySet().stream()
+                .filter(node -> node.getValue().entrySet().stream()
+                        .anyMatch(onset -> onset.getKey().fault() == NodeFault.ReportOrphaned
+                                && now.isAfter(onset.getValue().plus(LEFT_OVER_AFTER))))
+                .map(Map.Entry::getKey)
+                .filter(name -> cache.reading(name) instanceof Report)
+                .toList();
     }
 
     /** Returns the names whose verdicts have changed. */
@@ -151,8 +166,15 @@ public final class NodeHealthTracker {
         NodeInputs inputs = node.inputs();
         List<Finding> found = new ArrayList<>(ReportFindings.of(node, now));
         if (inputs.group() == null && isClosedAs(NodeUnavailable.Kind.Unmanaged, node, now)) {
+            Optional<Finding> rejected =
+                    RecentRejections.on(name, cache, List.of(), now).findingWithoutExporter();
+            if (rejected.isPresent()) {
+                found.add(rejected.get());
+                timed.add(name);
+            }
             List<Finding> shown = shown(name, found, now);
-            return idle(name, inputs.node().uid(), shown.isEmpty() ? State.Unmanaged : State.Orphaned, shown);
+            boolean orphaned = shown.stream().anyMatch(finding -> finding.reason() == NodeFault.ReportOrphaned);
+            return idle(name, inputs.node().uid(), orphaned ? State.Orphaned : State.Unmanaged, shown);
         }
         NodeHealth previous = nodes.get(name);
         if (previous != null && previous.has(NodeFault.TwoExporters) && isAboutToBeOverwritten(inputs)) {

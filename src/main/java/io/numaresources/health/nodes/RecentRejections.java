@@ -1,5 +1,6 @@
 package io.numaresources.health.nodes;
 
+import io.numaresources.api.Names;
 import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.scheduling.cache.SchedulerCache;
 import java.time.Duration;
@@ -16,7 +17,11 @@ record RecentRejections(List<PodInfo> pods) {
             "the NUMA-aware scheduler bound it, so its spec is not at fault; unless another scheduler, a resize or a"
                     + " device changed the node just then, report this as a bug; then delete the failed pods";
     private static final String NOT_BOUND_BY_US =
-            "give every pod with exclusive resources the NUMA-aware schedulerName and no nodeName, then delete the failed pods";
+            "give every pod with exclusive resources the NUMA-aware schedulerName and no nodeName, or label its namespace "
+                    + Names.SCHEDULER_LABEL
+                    + "=enabled (see the scheduler's condition NamespaceLabelActive); then delete the failed pods";
+    private static final String NO_EXPORTER =
+            "its kubelet aligns pods, so add the node to a node group of NUMAResourcesOperator; then delete the failed pods";
 
     static RecentRejections on(String node, SchedulerCache cache, List<RestartImpact.Victim> killed, Instant now) {
         return new RecentRejections(cache.rejections(node).stream()
@@ -26,6 +31,15 @@ record RecentRejections(List<PodInfo> pods) {
                                 .filter(present -> present.uid().equals(pod.uid()))
                                 .isPresent())
                 .toList());
+    }
+
+    /** On a node outside every group, only the pods that we bound are our concern. */
+    Optional<Finding> findingWithoutExporter() {
+        return new RecentRejections(pods.stream()
+                        .filter(pod -> pod.has(PodInfo.Trait.BOUND_BY_US))
+                        .toList())
+                .finding()
+                .map(found -> new Finding(found.reason(), found.cause(), NO_EXPORTER));
     }
 
     Optional<Finding> finding() {

@@ -206,6 +206,10 @@ public record PodInfo(
                 null);
     }
 
+    public boolean isServingExporter() {
+        return role == Role.READY_EXPORTER && isLive() && !terminating;
+    }
+
     /** Whether it takes room on its node. */
     public boolean isLive() {
         return stage != Stage.PENDING && stage != Stage.FINISHED;

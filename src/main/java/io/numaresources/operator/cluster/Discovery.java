@@ -1,13 +1,19 @@
 package io.numaresources.operator.cluster;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.Resource;
+import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import io.fabric8.kubernetes.client.utils.URLUtils;
 import io.numaresources.api.Platform;
+import io.numaresources.api.TlsProfile;
 import io.numaresources.k8s.KubernetesVersion;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -15,6 +21,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -30,6 +37,7 @@ public final class Discovery {
     // Kubernetes 1.29 has only the beta.
     private static final String ACCEPT = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList,"
             + "application/json;g=apidiscovery.k8s.io;v=v2beta1;as=APIGroupDiscoveryList";
+    private static final String API_SERVERS = "config.openshift.io/v1/apiservers";
     private static final int HTTPS = 443;
     private static final Pattern ADDRESS = Pattern.compile("[0-9.]+|\\[.*]");
 
@@ -42,6 +50,7 @@ public final class Discovery {
     private final Map<String, List<Object>> lastEdits = new HashMap<>();
     private Set<String> lastApis = Set.of();
     private @Nullable Platform platform;
+    private volatile @Nullable TlsProfile lastTlsProfile;
 
     public Discovery(KubernetesClient client) {
         this.client = client;
@@ -82,6 +91,7 @@ public final class Discovery {
     public synchronized Platform platform() {
         if (platform == null) {
             platform = read();
+            lastTlsProfile = platform.tlsProfile();
         }
         return platform;
     }
@@ -101,7 +111,31 @@ public final class Discovery {
                 minorIn(version),
                 apis,
                 apiServerPorts(),
-                !ADDRESS.matcher(client.getMasterUrl().getHost()).matches());
+                !ADDRESS.matcher(client.getMasterUrl().getHost()).matches(),
+                apis.contains(API_SERVERS) ? tlsProfile() : null);
+    }
+
+    private TlsProfile tlsProfile() {
+        var config = requireNonNullElseGet(apiServerConfig(client).get(), GenericKubernetesResource::new);
+        return TlsProfile.of(client.getKubernetesSerialization()
+                .convertValue(config, JsonNode.class)
+                .at("/spec/tlsSecurityProfile"));
+    }
+
+    /** OpenShift's settings for every server of the cluster. */
+    static Resource<GenericKubernetesResource> apiServerConfig(KubernetesClient client) {
+        return client.genericKubernetesResources(new ResourceDefinitionContext.Builder()
+                        .withGroup("config.openshift.io")
+                        .withVersion("v1")
+                        .withKind("APIServer")
+                        .withPlural("apiservers")
+                        .build())
+                .withName("cluster");
+    }
+
+    /** As of the last read, so that it costs no request. */
+    public Optional<TlsProfile> lastTlsProfile() {
+        return Optional.ofNullable(lastTlsProfile);
     }
 
     /** The emulated minor if the answer to /version has one, and otherwise the binary's. */

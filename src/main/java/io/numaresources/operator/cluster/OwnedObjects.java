@@ -18,13 +18,16 @@ import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.dependent.ReconcileResult;
 import io.javaoperatorsdk.operator.processing.GroupVersionKind;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +54,7 @@ public final class OwnedObjects<P extends HasMetadata> {
     private final String primaryName;
     private final Runnable onWrite;
     private final Map<String, InformerEventSource<?, P>> informers = new ConcurrentHashMap<>();
+    private final Map<String, String> followedVersions = new HashMap<>();
     private final Map<String, Match> matches = new ConcurrentHashMap<>();
 
     /** The SDK hides the event of our own write, and may hide an earlier one with it. So {@code onWrite} must ask for another pass. */
@@ -81,6 +85,20 @@ public final class OwnedObjects<P extends HasMetadata> {
             UnaryOperator<InformerEventSourceConfiguration.Builder<GenericKubernetesResource>> filter) {
         var configuration = InformerEventSourceConfiguration.from(kind, context.getPrimaryResourceClass());
         return informer(context, kind.getKind(), namespaced, filter.apply(configuration));
+    }
+
+    /** Runs the informer of an optional kind for as long as the server has a version of it. */
+    public synchronized void follow(
+            Context<P> pass, String kind, Optional<String> apiVersion, Supplier<EventSource<?, P>> informer) {
+        if (!apiVersion.equals(Optional.ofNullable(followedVersions.get(kind)))) {
+            // One that failed to start is still registered.
+            pass.eventSourceRetriever().dynamicallyDeRegisterEventSource(kind);
+            followedVersions.remove(kind);
+            if (apiVersion.isPresent()) {
+                pass.eventSourceRetriever().dynamicallyRegisterEventSource(informer.get());
+                followedVersions.put(kind, apiVersion.get());
+            }
+        }
     }
 
     public static <R extends HasMetadata> UnaryOperator<InformerEventSourceConfiguration.Builder<R>> named(

@@ -1,5 +1,6 @@
 package io.numaresources.operator.cluster;
 
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
@@ -7,7 +8,10 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.numaresources.runtime.client.ForwardingInformer;
 import io.numaresources.runtime.client.RestoreDetector;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The watches that tell when the API server itself has changed, so that the operator need not poll. The CRDs that bear
@@ -32,6 +36,7 @@ public final class ServerWatch {
                     _ -> discovery.mayHaveChanged(),
                     _ -> discovery.mayHaveChanged());
         }
+        watchTlsProfile(client, discovery);
         var leases = client.leases().inNamespace(namespace);
         // The lease is renewed every two seconds, so its watch always has a recent resourceVersion.
         ForwardingInformer<Lease> renewals =
@@ -44,5 +49,23 @@ public final class ServerWatch {
             return version;
         };
         RestoreDetector.afterBreaks(presentVersion, renewals).start(onRestore);
+    }
+
+    /** The watch of the profile runs for as long as its CRD exists. */
+    private static void watchTlsProfile(KubernetesClient client, Discovery discovery) {
+        var profile = new AtomicReference<@Nullable ForwardingInformer<GenericKubernetesResource>>();
+        var _ = ForwardingInformer.start(
+                client.apiextensions().v1().customResourceDefinitions().withName("apiservers.config.openshift.io"),
+                CustomResourceDefinition::new,
+                _ -> {
+                    if (profile.get() == null) {
+                        profile.set(ForwardingInformer.start(
+                                Discovery.apiServerConfig(client),
+                                GenericKubernetesResource::new,
+                                _ -> discovery.mayHaveChanged(),
+                                _ -> discovery.mayHaveChanged()));
+                    }
+                },
+                _ -> Optional.ofNullable(profile.getAndSet(null)).ifPresent(ForwardingInformer::close));
     }
 }

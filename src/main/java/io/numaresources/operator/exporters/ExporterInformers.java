@@ -30,10 +30,8 @@ import io.numaresources.api.Platform;
 import io.numaresources.operator.cluster.OwnedObjects;
 import io.numaresources.render.exporter.ExporterPermissions;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
-import java.util.function.Supplier;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** The informers of the exporters' reconciler. Those on optional APIs run for as long as their API is served. */
@@ -46,7 +44,6 @@ final class ExporterInformers {
 
     private final OwnedObjects<NUMAResourcesOperator> objects;
     private final String namespace;
-    private final Set<String> running = new HashSet<>();
 
     ExporterInformers(OwnedObjects<NUMAResourcesOperator> objects, String namespace) {
         this.objects = objects;
@@ -74,49 +71,33 @@ final class ExporterInformers {
 
     void followOptionalApis(Context<NUMAResourcesOperator> pass, Platform platform) {
         var context = pass.eventSourceRetriever().eventSourceContextForDynamicRegistration();
-        boolean policies = ExporterPermissions.hasPolicies(platform);
-        follow(
+        Optional<String> policies = ExporterPermissions.policyVersion(platform);
+        objects.follow(
                 pass,
                 "ValidatingAdmissionPolicy",
                 policies,
                 () -> objects.watch(context, ValidatingAdmissionPolicy.class, named(ExporterPermissions.POLICY)));
-        follow(
+        objects.follow(
                 pass,
                 "ValidatingAdmissionPolicyBinding",
                 policies,
                 () -> objects.watch(
                         context, ValidatingAdmissionPolicyBinding.class, named(ExporterPermissions.POLICY)));
-        follow(
+        objects.follow(
                 pass,
                 POOLS.getKind(),
-                platform.serves(POOLS.apiVersion(), MachineConfigPool.PLURAL),
+                platform.versionOf(MachineConfigPool.PLURAL, POOLS.apiVersion()),
                 () -> objects.watch(context, POOLS, false, UnaryOperator.identity()));
-        follow(
+        objects.follow(
                 pass,
                 MONITORS.getKind(),
-                platform.serves(MONITORS.apiVersion(), "servicemonitors"),
+                platform.versionOf("servicemonitors", MONITORS.apiVersion()),
                 () -> objects.watch(context, MONITORS, true, labelled(MANAGED)));
-        follow(
+        objects.follow(
                 pass,
                 CONSTRAINTS.getKind(),
-                platform.serves(CONSTRAINTS.apiVersion(), "securitycontextconstraints"),
+                platform.versionOf("securitycontextconstraints", CONSTRAINTS.apiVersion()),
                 () -> objects.watch(context, CONSTRAINTS, false, named(ExporterPermissions.CONSTRAINTS)));
-    }
-
-    private synchronized void follow(
-            Context<NUMAResourcesOperator> pass,
-            String kind,
-            boolean served,
-            Supplier<EventSource<?, NUMAResourcesOperator>> informer) {
-        if (served != running.contains(kind)) {
-            // One that failed to start is still registered.
-            pass.eventSourceRetriever().dynamicallyDeRegisterEventSource(kind);
-            running.remove(kind);
-            if (served) {
-                pass.eventSourceRetriever().dynamicallyRegisterEventSource(informer.get());
-                running.add(kind);
-            }
-        }
     }
 
     static List<MachineConfigPool> pools(Context<NUMAResourcesOperator> pass) {

@@ -33,11 +33,13 @@ import io.numaresources.operator.cluster.Trigger;
 import io.numaresources.render.exporter.ExporterRenderContext;
 import io.numaresources.render.exporter.ExporterStatus;
 import io.numaresources.render.exporter.GroupPlan;
+import io.numaresources.scheduling.cache.NodeInfo;
 import io.numaresources.scheduling.cache.SchedulerCache;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -123,7 +125,7 @@ public final class ExporterReconciler implements Reconciler<NUMAResourcesOperato
 
         var pass = new ExporterReconciliation(objects, context, renderContext, plan);
         if (!paused) {
-            pass.apply(spec);
+            pass.apply(spec, node -> cache.node(node).map(NodeInfo::requested).orElse(Map.of()));
         }
         List<Pod> pods = context.getSecondaryResourcesAsStream(Pod.class).toList();
         onsets = ExporterPods.onsets(onsets, pods, clock.instant());
@@ -133,8 +135,8 @@ public final class ExporterReconciler implements Reconciler<NUMAResourcesOperato
                 pass.daemonSets().stream().map(ExporterProgress::of).toList();
         List<DegradedCause> problems = new ArrayList<>(plan.problems());
         problems.addAll(pass.problems());
-        var conditions =
-                new ExporterConditions(progress, problems, plan.notes(), ExporterStatus.pausedPools(plan), paused);
+        var conditions = new ExporterConditions(
+                progress, problems, plan.notes(), plan.awaitsNodes(), ExporterStatus.pausedPools(plan), paused);
         status.write(context, ExporterStatus.of(plan, pass.daemonSets(), conditions.conditions(), renderContext))
                 .forEach(changed -> announce(resource, changed));
 

@@ -22,11 +22,13 @@ import io.numaresources.health.exporters.DegradedCause;
 import io.numaresources.health.exporters.DegradedCause.Reason;
 import io.numaresources.health.exporters.ExporterPods;
 import io.numaresources.health.exporters.ExporterProgress;
+import io.numaresources.k8s.NodeSummary;
 import io.numaresources.operator.cluster.OwnedObjects;
 import io.numaresources.operator.cluster.TopologyCrd;
 import io.numaresources.render.exporter.ExporterDaemonSet;
 import io.numaresources.render.exporter.ExporterPermissions;
 import io.numaresources.render.exporter.ExporterRenderContext;
+import io.numaresources.render.exporter.ExporterUpdates;
 import io.numaresources.render.exporter.GroupPlan;
 import io.numaresources.render.exporter.Monitoring;
 import io.numaresources.render.exporter.NetworkPolicies;
@@ -37,6 +39,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The reads and writes of one reconciliation. An object that the server rejects is reported and stops no other. */
@@ -76,7 +80,8 @@ final class ExporterReconciliation {
         return List.copyOf(problems);
     }
 
-    void apply(NUMAResourcesOperatorSpec spec) {
+    /** {@code requested} gives what the pods on a node request. */
+    void apply(NUMAResourcesOperatorSpec spec, Function<String, Map<String, Long>> requested) {
         if (!"cluster".equals(owner.getMetadata().getAnnotations().get(LEAVE_TOPOLOGY_CRD))) {
             attempt("create the NodeResourceTopology CRD", () -> {
                 if (!TopologyCrd.served(renderContext.platform())) {
@@ -97,7 +102,7 @@ final class ExporterReconciliation {
                         Monitoring.render(renderContext))
                 .flatMap(List::stream)
                 .forEach(object -> attempt("apply " + describe(object), () -> objects.apply(context, object)));
-        attempt("update the DaemonSets", () -> applyDaemonSets(spec));
+        attempt("update the DaemonSets", () -> applyDaemonSets(spec, requested));
         if (daemonSets.values().stream().map(ExporterProgress::of).allMatch(ExporterProgress::settled)) {
             // OpenShift's exporter needs these for as long as one of its pods runs. Ours does not.
             attempt(
@@ -129,18 +134,25 @@ final class ExporterReconciliation {
                 now));
     }
 
-    private void applyDaemonSets(NUMAResourcesOperatorSpec spec) {
+    private void applyDaemonSets(NUMAResourcesOperatorSpec spec, Function<String, Map<String, Long>> requested) {
         String podSecurity = context.getSecondaryResource(Namespace.class)
                 .orElseThrow()
                 .getMetadata()
                 .getLabels()
                 .getOrDefault("pod-security.kubernetes.io/enforce", "unset");
+        Map<String, Long> exportersByNode = context.getSecondaryResourcesAsStream(Pod.class)
+                .collect(Collectors.groupingBy(
+                        pod -> String.valueOf(pod.getSpec().getNodeName()), Collectors.counting()));
         List<DaemonSet> missing = new ArrayList<>();
         GroupPlan accepted = plan;
         for (ResolvedNodeGroup group : plan.groups()) {
             DaemonSet rendered = new ExporterDaemonSet(group, plan.image(), spec, renderContext).render();
             // Any change has the DaemonSet's controller try again at once, not after a back-off of up to 16 minutes.
-            rendered.getMetadata().setAnnotations(Map.of(Names.PREFIX + "pod-security", podSecurity));
+            rendered.getMetadata().getAnnotations().put(Names.PREFIX + "pod-security", podSecurity);
+            List<NodeSummary> notSurging = group.nodes().stream()
+                    .filter(node -> exportersByNode.getOrDefault(node.name(), 0L) < 2)
+                    .toList();
+            ExporterUpdates.choose(rendered, daemonSets.get(group.daemonSetName()), notSurging, requested);
             if (daemonSets.containsKey(group.daemonSetName())) {
                 attemptGroup(group, () -> applyDaemonSet(rendered));
             } else if (attemptGroup(

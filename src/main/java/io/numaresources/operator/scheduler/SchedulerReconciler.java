@@ -1,6 +1,7 @@
 package io.numaresources.operator.scheduler;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.function.Predicate.not;
 
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.ConfigMap;
@@ -23,9 +24,11 @@ import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.GroupVersionKind;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.numaresources.api.NUMAResourcesScheduler;
+import io.numaresources.api.Platform;
 import io.numaresources.api.SchedulerStatus;
 import io.numaresources.health.Conditions;
 import io.numaresources.k8s.Leases;
@@ -35,7 +38,9 @@ import io.numaresources.operator.cluster.Installation;
 import io.numaresources.operator.cluster.OwnedObjects;
 import io.numaresources.operator.cluster.StatusWriter;
 import io.numaresources.operator.cluster.Trigger;
+import io.numaresources.render.scheduler.SchedulerNamePolicy;
 import io.numaresources.render.scheduler.SchedulerNames;
+import io.numaresources.rollout.ObservedState;
 import io.numaresources.rollout.RolloutPlan;
 import io.numaresources.rollout.RolloutPlanner;
 import io.numaresources.rollout.state.RolloutEvent;
@@ -45,6 +50,7 @@ import java.net.HttpURLConnection;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -127,7 +133,9 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
         }
         RolloutPlan plan = plan(resource, context);
         try {
-            plan.objects().forEach(object -> objects.apply(context, object));
+            plan.objects().stream()
+                    .filter(not(SchedulerNamePolicy::includes))
+                    .forEach(object -> objects.apply(context, object));
             plan.obsolete().forEach(object -> objects.delete(context, object));
         } catch (KubernetesClientException e) {
             if (isRejection(e)) {
@@ -139,7 +147,7 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
             }
             throw e;
         }
-        report(context, plan.steps(), plan.status());
+        report(context, plan.steps(), applyNamePolicy(context, plan));
         return UpdateControl.<NUMAResourcesScheduler>noUpdate().rescheduleAfter(plan.again());
     }
 
@@ -150,7 +158,9 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
     private RolloutPlan plan(NUMAResourcesScheduler resource, Context<NUMAResourcesScheduler> context) {
         var evidence = new ClusterDiagnostics(context.getClient());
         try {
-            RolloutPlan cached = RolloutPlanner.plan(observer.observe(context, evidence, false));
+            ObservedState observed = observer.observe(context, evidence, false);
+            followPolicyApi(context, observed.renderContext().platform());
+            RolloutPlan cached = RolloutPlanner.plan(observed);
             boolean settled = !cached.isRollingOut()
                     && !writer.wouldChange(resource, cached.status())
                     && cached.obsolete().stream()
@@ -170,6 +180,38 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
                 report(context, List.of(), FailedReconciliation.undecided(resource.getStatus(), e));
             }
             throw e;
+        }
+    }
+
+    /** Returns the status to report. A server that refuses the policy holds up nothing else. */
+    private SchedulerStatus applyNamePolicy(Context<NUMAResourcesScheduler> context, RolloutPlan plan) {
+        try {
+            plan.objects().stream()
+                    .filter(SchedulerNamePolicy::includes)
+                    .forEach(object -> objects.apply(context, object));
+            return plan.status();
+        } catch (KubernetesClientException e) {
+            if (!isRejection(e)) {
+                throw e;
+            }
+            return FailedReconciliation.policyRefused(
+                    plan.status(), e.getStatus().getMessage());
+        }
+    }
+
+    private void followPolicyApi(Context<NUMAResourcesScheduler> pass, Platform platform) {
+        var context = pass.eventSourceRetriever().eventSourceContextForDynamicRegistration();
+        Optional<String> version = SchedulerNamePolicy.apiVersion(platform);
+        for (String kind : SchedulerNamePolicy.KINDS) {
+            objects.follow(
+                    pass,
+                    kind,
+                    version,
+                    () -> objects.watch(
+                            context,
+                            new GroupVersionKind(version.orElseThrow(), kind),
+                            false,
+                            OwnedObjects.named(SchedulerNamePolicy.NAME)));
         }
     }
 

@@ -40,15 +40,18 @@ public final class NodeHealthMonitor {
 
     private final CacheInformers informers;
     private final NodeEvents events;
+    private final ReportCleaner cleaner;
     private final Clock clock;
     private final NodeHealthTracker tracker;
     private final TopologyMetrics metrics;
     private final List<Runnable> summaryListeners = new CopyOnWriteArrayList<>();
     private volatile @Nullable Summary summary;
 
-    public NodeHealthMonitor(CacheInformers informers, NodeEvents events, Clock clock, MeterRegistry registry) {
+    public NodeHealthMonitor(
+            CacheInformers informers, NodeEvents events, ReportCleaner cleaner, Clock clock, MeterRegistry registry) {
         this.informers = informers;
         this.events = events;
+        this.cleaner = cleaner;
         this.clock = clock;
         tracker = NodeHealthTracker.following(informers.cache());
         metrics = new TopologyMetrics(registry, clock);
@@ -100,6 +103,7 @@ public final class NodeHealthMonitor {
                 publish(new Summary(TopologyConditions.of(health), health.status()));
             }
             events.announce(changed, tracker);
+            cleaner.remove(tracker.leftOverReports(now), now);
         } catch (RuntimeException e) {
             LOG.error("Cannot judge the nodes", e);
         }

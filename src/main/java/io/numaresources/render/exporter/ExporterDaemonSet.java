@@ -8,7 +8,6 @@ import io.fabric8.kubernetes.api.model.AffinityBuilder;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.EnvVar;
-import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.NodeSelectorRequirement;
 import io.fabric8.kubernetes.api.model.NodeSelectorTerm;
 import io.fabric8.kubernetes.api.model.ProbeBuilder;
@@ -25,7 +24,9 @@ import io.numaresources.api.Names;
 import io.numaresources.api.ObjectName;
 import io.numaresources.k8s.KubernetesVersion;
 import io.numaresources.k8s.NodeSummary;
-import io.numaresources.render.MetricsCertificate;
+import io.numaresources.render.MetricsServing;
+import io.numaresources.render.StartupProbe;
+import io.numaresources.render.WorkloadPartitioning;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -69,13 +70,7 @@ public record ExporterDaemonSet(
                 .withNewSelector()
                 .withMatchLabels(LABELS)
                 .endSelector()
-                // No surge: a node must never have two exporters.
-                .withNewUpdateStrategy()
-                .withType("RollingUpdate")
-                .withNewRollingUpdate()
-                .withMaxUnavailable(new IntOrString("10%"))
-                .endRollingUpdate()
-                .endUpdateStrategy()
+                .withUpdateStrategy(ExporterUpdates.SURGE)
                 .withNewTemplate()
                 .withNewMetadata()
                 .withLabels(LABELS)
@@ -83,6 +78,7 @@ public record ExporterDaemonSet(
                         renderContext.platform().openShift()
                                 ? Map.of("openshift.io/required-scc", ExporterPermissions.CONSTRAINTS)
                                 : Map.of())
+                .addToAnnotations(WorkloadPartitioning.annotations(renderContext.platform()))
                 .endMetadata()
                 .withNewSpec()
                 .withServiceAccountName(ExporterPermissions.ACCOUNT)
@@ -95,7 +91,7 @@ public record ExporterDaemonSet(
                 .withTolerations(group.settings().tolerations())
                 .withContainers(container())
                 .withVolumes(hostPaths().stream().map(HostPath::volume).toList())
-                .addToVolumes(MetricsCertificate.volume())
+                .addToVolumes(MetricsServing.volume())
                 .endSpec()
                 .endTemplate()
                 .endSpec()
@@ -112,6 +108,7 @@ public record ExporterDaemonSet(
                         fromField(Names.NAMESPACE_VARIABLE, "metadata.namespace"),
                         fromField(Names.NODE_NAME_VARIABLE, "spec.nodeName"),
                         new EnvVar(ExporterSettings.VARIABLE, settings().toJson(), null))
+                .addAllToEnv(MetricsServing.variables(renderContext.platform()))
                 .addNewPort()
                 .withName("health")
                 .withContainerPort(Names.HEALTH_PORT)
@@ -120,12 +117,13 @@ public record ExporterDaemonSet(
                 .withName("metrics")
                 .withContainerPort(Names.METRICS_PORT)
                 .endPort()
+                .withStartupProbe(StartupProbe.awaitingReadiness())
                 // Often, because the scheduler uses a node only while its exporter is ready.
                 .withReadinessProbe(probe("/readyz").withPeriodSeconds(1).build())
                 .withLivenessProbe(probe("/healthz").withPeriodSeconds(30).build())
                 .withResources(group.settings().resources())
                 .withVolumeMounts(hostPaths().stream().map(HostPath::mount).toList())
-                .addToVolumeMounts(MetricsCertificate.mount())
+                .addToVolumeMounts(MetricsServing.mount())
                 .withTerminationMessagePolicy("FallbackToLogsOnError")
                 .withNewSecurityContext()
                 // The kubelet's socket belongs to root.
@@ -142,7 +140,7 @@ public record ExporterDaemonSet(
                 .withSeLinuxOptions(
                         renderContext.platform().openShift()
                                 ? new SELinuxOptions("s0", null, ExporterPermissions.SELINUX_TYPE, null)
-                                : null)
+                                : group.settings().seLinuxOptions())
                 .endSecurityContext()
                 .build();
     }
@@ -158,6 +156,7 @@ public record ExporterDaemonSet(
                         .map(glob -> new ExporterSettings.PodGlob(
                                 requireNonNullElse(glob.namespace(), ""), requireNonNullElse(glob.name(), "")))
                         .toList(),
+                group.settings().containerPlacement(),
                 kubeletConfigFile().isPresent(),
                 List.of("Debug", "Trace", "TraceAll").contains(requireNonNullElse(spec.logLevel(), "")));
     }

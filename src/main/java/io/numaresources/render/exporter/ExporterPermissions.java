@@ -13,6 +13,7 @@ import io.numaresources.api.Platform;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The exporters' ServiceAccount, RBAC, admission policy and SecurityContextConstraints. */
 public final class ExporterPermissions {
@@ -32,7 +33,7 @@ public final class ExporterPermissions {
     /** The policy comes before the permissions that it limits. */
     public static List<HasMetadata> render(ExporterRenderContext renderContext) {
         List<HasMetadata> objects = new ArrayList<>();
-        if (hasPolicies(renderContext.platform())) {
+        if (policyVersion(renderContext.platform()).isPresent()) {
             objects.add(ownNodePolicy(renderContext));
             objects.add(ownNodeBinding());
         }
@@ -47,8 +48,8 @@ public final class ExporterPermissions {
         return objects;
     }
 
-    public static boolean hasPolicies(Platform platform) {
-        return platform.serves("admissionregistration.k8s.io/v1", "validatingadmissionpolicies");
+    public static Optional<String> policyVersion(Platform platform) {
+        return platform.versionOf("validatingadmissionpolicies", "admissionregistration.k8s.io/v1");
     }
 
     private static boolean hasConstraints(ExporterRenderContext renderContext) {

@@ -54,7 +54,7 @@ public final class ExporterStatus {
         var problem = new DegradedCause(
                 DegradedCause.Reason.InternalError, "The operator keeps failing to check the exporters: " + cause);
         List<Condition> conditions =
-                new ExporterConditions(List.of(), List.of(problem), List.of(), List.of(), false).conditions();
+                new ExporterConditions(List.of(), List.of(problem), List.of(), false, List.of(), false).conditions();
         return last == null
                 ? new NUMAResourcesOperatorStatus(conditions, null, null, null, null, null)
                 : new NUMAResourcesOperatorStatus(

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 /**
  * What a spec means on one cluster. A bad group is reported and left out, and the others go ahead.
  *
- * @param notes settings that were accepted but do not apply
+ * @param notes settings that were accepted but do not apply, and groups that have no nodes
  */
 public record GroupPlan(
         String image, List<ResolvedNodeGroup> groups, List<DegradedCause> problems, List<String> notes) {
@@ -28,7 +28,7 @@ public record GroupPlan(
     private static final int MAX_TERMS = 64;
 
     private static final String SELINUX_POLICY = "config.node.openshift-kni.io/selinux-policy";
-    private static final NodeGroup DEFAULTS = new NodeGroup(null, null, null, null, null, null, null, null, null);
+    private static final NodeGroup DEFAULTS = new NodeGroup(null, null, null, null, null, null, null, null, null, null);
 
     public static GroupPlan of(NUMAResourcesOperatorSpec spec, ExporterRenderContext renderContext) {
         var plan =
@@ -71,6 +71,12 @@ public record GroupPlan(
                         .flatMap(group -> group.nodes().stream())
                         .anyMatch(node -> NodeMatching.selects(
                                 existing.getSpec().getTemplate().getSpec(), node.name(), node.labels()));
+    }
+
+    /** Whether every group is valid and waits for its first node, as a pool that is scaled to zero does. */
+    public boolean awaitsNodes() {
+        return problems.isEmpty()
+                && groups.stream().allMatch(group -> group.nodes().isEmpty());
     }
 
     /** The plan after the API server has rejected one group's DaemonSet. */
@@ -128,6 +134,11 @@ public record GroupPlan(
                 claimNodes(membership, settings, renderContext, error);
             }
         }
+        if (settings.seLinuxOptions() != null && renderContext.platform().openShift()) {
+            notes.add(
+                    "%s: seLinuxOptions does not apply; on OpenShift the exporter's SecurityContextConstraints set the context."
+                            .formatted(where));
+        }
         if (group.annotations() != null && "custom".equals(group.annotations().get(SELINUX_POLICY))) {
             notes.add("%s: the annotation %s does not apply; the exporter uses OpenShift's built-in SELinux policy."
                     .formatted(where, SELINUX_POLICY));
@@ -141,10 +152,8 @@ public record GroupPlan(
             Consumer<String> error) {
         List<NodeSummary> nodes = new ArrayList<>(renderContext.linuxNodes(membership.nodes()));
         if (nodes.isEmpty()) {
-            report(
-                    Reason.NoMatchingNodes,
-                    "Node group \"%s\" is empty: no Linux node %s. Label the nodes or correct the group."
-                            .formatted(membership.name(), membership.sought()));
+            notes.add("Node group \"%s\" has no nodes yet: no Linux node %s."
+                    .formatted(membership.name(), membership.sought()));
         }
         List<NodeLabelSelector> yieldsTo = new ArrayList<>();
         long terms = 1;

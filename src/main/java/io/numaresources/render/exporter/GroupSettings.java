@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import io.fabric8.kubernetes.api.model.ResourceRequirementsBuilder;
+import io.fabric8.kubernetes.api.model.SELinuxOptions;
 import io.fabric8.kubernetes.api.model.Toleration;
 import io.fabric8.kubernetes.api.model.TolerationBuilder;
+import io.numaresources.api.Defaults;
 import io.numaresources.api.ExporterSettings.Fingerprinting;
 import io.numaresources.api.NUMAResourcesOperatorSpec;
 import io.numaresources.api.NodeGroup;
@@ -29,10 +31,12 @@ public record GroupSettings(
         Fingerprinting fingerprinting,
         Duration refreshPeriod,
         boolean paused,
+        boolean containerPlacement,
         List<Toleration> tolerations,
         String kubeletRootDir,
         @Nullable String kubeletConfigFile,
-        ResourceRequirements resources) {
+        ResourceRequirements resources,
+        @Nullable SELinuxOptions seLinuxOptions) {
 
     /** Without a period, hardware and configuration are still read now and then. */
     private static final Duration WITHOUT_PERIOD = Duration.ofMinutes(10);
@@ -46,32 +50,42 @@ public record GroupSettings(
 
     /** What is returned after an error is not to be used. */
     static GroupSettings of(NodeGroup group, NUMAResourcesOperatorSpec spec, Consumer<String> error) {
-        NodeGroupConfig asked = requireNonNullElse(group.config(), new NodeGroupConfig(null, null, null, null, null));
+        NodeGroupConfig asked =
+                requireNonNullElse(group.config(), new NodeGroupConfig(null, null, null, null, null, null));
         String fingerprinting = choice(
                 "podsFingerprinting",
                 asked.podsFingerprinting(),
                 error,
-                "EnabledExclusiveResources",
+                Defaults.PODS_FINGERPRINTING,
                 "Enabled",
                 "Disabled");
-        String mode =
-                choice("infoRefreshMode", asked.infoRefreshMode(), error, "Periodic", "Events", "PeriodicAndEvents");
-        String pause = choice("infoRefreshPause", asked.infoRefreshPause(), error, "Disabled", "Enabled");
-        String periodText = requireNonNullElse(asked.infoRefreshPeriod(), "10s");
+        String mode = choice(
+                "infoRefreshMode",
+                asked.infoRefreshMode(),
+                error,
+                Defaults.INFO_REFRESH_MODE,
+                "Events",
+                "PeriodicAndEvents");
+        String pause =
+                choice("infoRefreshPause", asked.infoRefreshPause(), error, Defaults.INFO_REFRESH_PAUSE, "Enabled");
+        String placement = choice("numaPlacement", asked.numaPlacement(), error, Defaults.NUMA_PLACEMENT, "none");
+        String periodText = requireNonNullElse(asked.infoRefreshPeriod(), Defaults.INFO_REFRESH_PERIOD);
         Duration period = period(periodText, error);
         return new GroupSettings(
-                new NodeGroupConfig(fingerprinting, mode, periodText, pause, asked.tolerations()),
+                new NodeGroupConfig(fingerprinting, mode, periodText, pause, placement, asked.tolerations()),
                 Fingerprinting.valueOf(fingerprinting),
                 mode.equals("Events") ? WITHOUT_PERIOD : period,
                 pause.equals("Enabled"),
+                placement.equals("container"),
                 requireNonNullElse(asked.tolerations(), EVERY_TAINT),
                 hostPath("kubeletRootDir", group.kubeletRootDir(), spec.kubeletRootDir(), error)
-                        .orElse("/var/lib/kubelet"),
+                        .orElse(Defaults.KUBELET_ROOT_DIR),
                 hostPath("kubeletConfigFile", group.kubeletConfigFile(), spec.kubeletConfigFile(), error)
                         .orElse(null),
                 Optional.ofNullable(group.resources())
                         .or(() -> Optional.ofNullable(spec.resources()))
-                        .orElseGet(GroupSettings::defaultResources));
+                        .orElseGet(GroupSettings::defaultResources),
+                group.seLinuxOptions() != null ? group.seLinuxOptions() : spec.seLinuxOptions());
     }
 
     /** The first value is the default. */
@@ -106,9 +120,9 @@ public record GroupSettings(
 
     private static ResourceRequirements defaultResources() {
         return new ResourceRequirementsBuilder()
-                .addToRequests("cpu", new Quantity("20m"))
-                .addToRequests("memory", new Quantity("160Mi"))
-                .addToLimits("memory", new Quantity("512Mi"))
+                .addToRequests("cpu", new Quantity(Defaults.EXPORTER_CPU))
+                .addToRequests("memory", new Quantity(Defaults.EXPORTER_MEMORY))
+                .addToLimits("memory", new Quantity(Defaults.EXPORTER_MEMORY_LIMIT))
                 .build();
     }
 }

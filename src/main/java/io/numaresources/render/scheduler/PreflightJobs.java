@@ -9,9 +9,11 @@ import io.fabric8.kubernetes.api.model.ResourceRequirementsBuilder;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.batch.v1.JobBuilder;
 import io.fabric8.kubernetes.api.model.coordination.v1.LeaseBuilder;
+import io.numaresources.api.SchedulerImage;
 import io.numaresources.compat.ImageConfiguration;
 import io.numaresources.compat.SchedulerReleases;
 import io.numaresources.compat.SchedulerSettings;
+import io.numaresources.render.WorkloadPartitioning;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -24,7 +26,7 @@ public final class PreflightJobs {
      * Where a scheduler may be, by the name of the container that tries it. Images have no shell to search with. The
      * empty path, last, is the image's entrypoint.
      */
-    public static final Map<String, String> BINARIES = binaries();
+    private static final Map<String, String> BINARIES = binaries();
 
     /** Only for when the operator is away: it judges and deletes a Job well before. */
     private static final Duration GRACE = Duration.ofMinutes(2);
@@ -33,10 +35,16 @@ public final class PreflightJobs {
 
     private PreflightJobs() {}
 
-    /** Asks the image for its version, at every path. */
+    /**
+     * Asks the image for its version. A path with no program fails the Job with Warnings, so the likely one is tried alone
+     * until {@code known} lacks it.
+     */
     public static List<HasMetadata> identify(
-            String name, SchedulerSettings settings, SchedulerRenderContext renderContext) {
+            String name, SchedulerImage known, SchedulerSettings settings, SchedulerRenderContext renderContext) {
+        String likely = SchedulerReleases.likelyBinary(settings);
         List<Container> containers = BINARIES.entrySet().stream()
+                .filter(binary ->
+                        known.lacks().contains(likely) || binary.getValue().equals(likely))
                 .map(binary -> RestrictedPod.container(
                                 binary.getKey(), settings.image().toString())
                         .withCommand(RestrictedPod.command(binary.getValue()))
@@ -69,9 +77,7 @@ public final class PreflightJobs {
 
     /** Runs the real pod under a private scheduler name and lease, which it takes only once its caches have synced. */
     public static List<HasMetadata> trial(String name, RevisionInputs candidate) {
-        PodSpecBuilder pod = SchedulerPod.spec(
-                        candidate, name, SchedulerSettings.TRIAL_NAME, SchedulerSettings.TRIAL_NAME)
-                .withRestartPolicy("OnFailure");
+        PodSpecBuilder pod = SchedulerPod.trial(candidate, name);
         return List.of(
                 new LeaseBuilder()
                         .withMetadata(
@@ -117,6 +123,7 @@ public final class PreflightJobs {
                 .withNewMetadata()
                 .addToLabels(SchedulerNames.APP, app)
                 .addToLabels(SchedulerNames.JOB_LABEL, name)
+                .withAnnotations(WorkloadPartitioning.annotations(renderContext.platform()))
                 .endMetadata()
                 .withSpec(pod.withTerminationGracePeriodSeconds(1L).build())
                 .endTemplate()

@@ -11,6 +11,7 @@ import io.fabric8.kubernetes.api.model.rbac.PolicyRule;
 import io.numaresources.api.Names;
 import io.numaresources.api.SchedulerImage;
 import io.numaresources.api.SchedulerRevision;
+import io.numaresources.render.Digest;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

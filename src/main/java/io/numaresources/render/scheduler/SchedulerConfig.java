@@ -7,6 +7,7 @@ import io.numaresources.api.Names;
 import io.numaresources.compat.ImageConfiguration;
 import io.numaresources.compat.SchedulerRelease;
 import io.numaresources.compat.SchedulerSettings;
+import io.numaresources.render.Digest;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongUnaryOperator;

@@ -1,6 +1,7 @@
 package io.numaresources.render.scheduler;
 
 import static io.numaresources.render.DownwardApi.fromField;
+import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.Affinity;
 import io.fabric8.kubernetes.api.model.AffinityBuilder;
@@ -9,6 +10,7 @@ import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.LabelSelector;
+import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodSpecBuilder;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.PodTemplateSpecBuilder;
@@ -17,17 +19,24 @@ import io.fabric8.kubernetes.api.model.ProbeBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.numaresources.api.ExtenderSettings;
 import io.numaresources.api.Names;
+import io.numaresources.api.TlsProfile;
 import io.numaresources.compat.ImageConfiguration;
 import io.numaresources.compat.SchedulerRelease;
 import io.numaresources.compat.SchedulerSettings;
-import io.numaresources.render.MetricsCertificate;
+import io.numaresources.render.MetricsServing;
+import io.numaresources.render.StartupProbe;
+import io.numaresources.render.WorkloadPartitioning;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** The pod template of kube-scheduler with the extender beside it. */
 final class SchedulerPod {
     private static final int SECURE_PORT = 10259;
+    /** kube-scheduler is ready by then in all but large clusters. Each earlier probe would be a Warning. */
+    private static final int SCHEDULER_START_SECONDS = 5;
+
     private static final String DUMP_VOLUME = "pfpstatus";
 
     private SchedulerPod() {}
@@ -40,9 +49,8 @@ final class SchedulerPod {
                 Revision.OWN_NAME,
                 "kubectl.kubernetes.io/default-container",
                 SchedulerNames.SCHEDULER));
-        if (candidate.renderContext().platform().openShift()) {
-            annotations.put("target.workload.openshift.io/management", "{\"effect\": \"PreferredDuringScheduling\"}");
-        }
+        annotations.putAll(
+                WorkloadPartitioning.annotations(candidate.renderContext().platform()));
         return new PodTemplateSpecBuilder()
                 .withNewMetadata()
                 .withLabels(new TreeMap<>(labels))
@@ -58,7 +66,24 @@ final class SchedulerPod {
                 .build();
     }
 
-    static PodSpecBuilder spec(RevisionInputs candidate, String configMap, String schedulerName, String lease) {
+    /**
+     * The pod under the trial's name. It must become ready once, so its readiness probes run only until then: while it is
+     * being stopped they would fail, with a Warning.
+     */
+    static PodSpecBuilder trial(RevisionInputs candidate, String configMap) {
+        PodSpec pod = spec(candidate, configMap, SchedulerSettings.TRIAL_NAME, SchedulerSettings.TRIAL_NAME)
+                .build();
+        for (Container container : pod.getContainers()) {
+            Probe once = requireNonNullElse(container.getStartupProbe(), container.getReadinessProbe());
+            container.setStartupProbe(once.edit()
+                    .withFailureThreshold(StartupProbe.NEVER_GIVES_UP)
+                    .build());
+            container.setReadinessProbe(null);
+        }
+        return pod.edit().withRestartPolicy("OnFailure");
+    }
+
+    private static PodSpecBuilder spec(RevisionInputs candidate, String configMap, String schedulerName, String lease) {
         SchedulerSettings.Pods pods = candidate.settings().pods();
         ContainerBuilder scheduler = scheduler(candidate)
                 .withResources(pods.schedulerResources())
@@ -68,14 +93,17 @@ final class SchedulerPod {
                 .endPort();
         boolean readyz = candidate.fit().capabilities().has(SchedulerRelease.Trait.readyz);
         scheduler
-                .withReadinessProbe(readiness(readyz ? "/readyz" : "/healthz", SECURE_PORT, "HTTPS"))
+                .withReadinessProbe(readiness(readyz ? "/readyz" : "/healthz", SECURE_PORT, "HTTPS")
+                        .edit()
+                        .withInitialDelaySeconds(SCHEDULER_START_SECONDS)
+                        .build())
                 .withLivenessProbe(liveness(readyz ? "/livez" : "/healthz", SECURE_PORT, "HTTPS"));
 
         PodSpecBuilder spec = RestrictedPod.spec(candidate.settings(), candidate.renderContext())
                 // The extender stops kube-scheduler when it must give up the lease or list again.
                 .withShareProcessNamespace(true)
                 .withPriorityClassName(pods.priorityClass().isEmpty() ? null : pods.priorityClass())
-                .withVolumes(RestrictedPod.configVolume(configMap), MetricsCertificate.volume());
+                .withVolumes(RestrictedPod.configVolume(configMap), MetricsServing.volume());
         String dump = candidate.fit().variables().get(ImageConfiguration.STATUS_DUMP_VARIABLE);
         if (dump != null) {
             scheduler
@@ -105,10 +133,22 @@ final class SchedulerPod {
                         "--authentication-skip-lookup=true",
                         "-v=" + candidate.settings().verbosity())
                 .addAllToArgs(candidate.fit().flags())
+                .addAllToArgs(tlsFlags(candidate.renderContext().platform().tlsProfile()))
                 .withEnv(candidate.fit().variables().entrySet().stream()
                         .map(variable -> new EnvVar(variable.getKey(), variable.getValue(), null))
                         .toList())
                 .withVolumeMounts(RestrictedPod.configMount());
+    }
+
+    private static List<String> tlsFlags(@Nullable TlsProfile profile) {
+        if (profile == null) {
+            return List.of();
+        }
+        String version = "--tls-min-version=" + profile.minVersion();
+        // Go has no choice of suites for TLS 1.3.
+        return profile.suitesBeforeTls13().isEmpty()
+                ? List.of(version)
+                : List.of(version, "--tls-cipher-suites=" + String.join(",", profile.suitesBeforeTls13()));
     }
 
     private static Container extender(RevisionInputs candidate, String schedulerName, String lease) {
@@ -129,12 +169,14 @@ final class SchedulerPod {
                         fromField(Names.POD_NAME_VARIABLE, "metadata.name"),
                         new EnvVar(Names.SCHEDULER_ARGUMENT_VARIABLE, RestrictedPod.CONFIG_FLAG, null),
                         new EnvVar(ExtenderSettings.VARIABLE, extenderSettings.toJson(), null))
+                .addAllToEnv(MetricsServing.variables(candidate.renderContext().platform()))
                 .withResources(settings.pods().extenderResources())
-                .withVolumeMounts(MetricsCertificate.mount())
+                .withVolumeMounts(MetricsServing.mount())
                 .addNewPort()
                 .withName("metrics")
                 .withContainerPort(Names.METRICS_PORT)
                 .endPort()
+                .withStartupProbe(StartupProbe.awaitingReadiness())
                 .withReadinessProbe(readiness("/readyz", Names.HEALTH_PORT, "HTTP"))
                 .withLivenessProbe(liveness("/healthz", Names.HEALTH_PORT, "HTTP"))
                 .build();
@@ -185,6 +227,15 @@ final class SchedulerPod {
                 .withNewPodAffinityTerm()
                 .withTopologyKey("kubernetes.io/hostname")
                 .withLabelSelector(new LabelSelector(List.of(), sameRevision))
+                .endPodAffinityTerm()
+                .endPreferredDuringSchedulingIgnoredDuringExecution()
+                // An exporter marks a node of a NUMA pool, whose CPUs are for workloads.
+                .addNewPreferredDuringSchedulingIgnoredDuringExecution()
+                .withWeight(25)
+                .withNewPodAffinityTerm()
+                .withTopologyKey("kubernetes.io/hostname")
+                .withLabelSelector(
+                        new LabelSelector(List.of(), Map.of(Names.EXPORTER_LABEL, Names.EXPORTER_LABEL_VALUE)))
                 .endPodAffinityTerm()
                 .endPreferredDuringSchedulingIgnoredDuringExecution()
                 .endPodAntiAffinity()

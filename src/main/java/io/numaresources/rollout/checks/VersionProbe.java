@@ -2,22 +2,22 @@ package io.numaresources.rollout.checks;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.numaresources.api.SchedulerImage;
 import io.numaresources.compat.RolloutReason;
 import io.numaresources.compat.SchedulerSettings;
 import io.numaresources.compat.SchedulerVersion;
-import io.numaresources.render.scheduler.PreflightJobs;
 import io.numaresources.rollout.ObservedState;
 import io.numaresources.rollout.state.StageOutcome;
-import java.util.Map;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** The check of the pod that asks an image for its version at every path where a scheduler may be. */
+/** The check of the pod that asks an image for its version at the likely path or at every one. */
 public final class VersionProbe {
     /** containerd reports a missing program as a run that ended; CRI-O as a container that waits. */
     private static final Set<String> NOT_STARTED =
@@ -30,9 +30,10 @@ public final class VersionProbe {
 
     public static StageOutcome judge(ObservedState observed, SchedulerSettings settings, Pod pod) {
         SchedulerImage unidentified = null;
-        for (Map.Entry<String, String> binary : PreflightJobs.BINARIES.entrySet()) {
+        List<Container> tries = pod.getSpec().getContainers();
+        for (Container tried : tries) {
             ContainerStatus container =
-                    PodStatuses.container(pod, binary.getKey()).orElse(null);
+                    PodStatuses.container(pod, tried.getName()).orElse(null);
             if (container == null) {
                 return new StageOutcome.Waiting();
             }
@@ -57,12 +58,16 @@ public final class VersionProbe {
             SchedulerImage image = ImagePin.of(
                     settings.image(),
                     requireNonNullElse(container.getImageID(), ""),
-                    binary.getValue(),
+                    binaryOf(tried),
                     version(settings, output));
             if (SchedulerVersion.isPrintedIn(output)) {
                 return new StageOutcome.Passed(image);
             }
             unidentified = requireNonNullElse(unidentified, image);
+        }
+        if (tries.size() == 1) {
+            return new StageOutcome.Learned(
+                    SchedulerImage.unprobed(settings.image().toString()).lacking(binaryOf(tries.getFirst())));
         }
         // A program that ran and named no version may still be a scheduler, and the next stage will tell.
         return unidentified != null
@@ -72,9 +77,15 @@ public final class VersionProbe {
                         "The image %s has no scheduler at %s, or as its entrypoint. Set spec.imageSpec to a kube-scheduler image, or remove it."
                                 .formatted(
                                         settings.image(),
-                                        PreflightJobs.BINARIES.values().stream()
+                                        tries.stream()
+                                                .map(VersionProbe::binaryOf)
                                                 .filter(path -> !path.isEmpty())
                                                 .collect(Collectors.joining(", "))));
+    }
+
+    /** Empty for the image's entrypoint. */
+    private static String binaryOf(Container container) {
+        return String.join("", container.getCommand());
     }
 
     private static String version(SchedulerSettings settings, String output) {

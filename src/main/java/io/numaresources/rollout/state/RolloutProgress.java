@@ -8,7 +8,7 @@ import io.numaresources.compat.RolloutProblem;
 import io.numaresources.compat.RolloutReason;
 import io.numaresources.compat.SchedulerSettings;
 import io.numaresources.k8s.Timestamps;
-import io.numaresources.render.scheduler.Digest;
+import io.numaresources.render.Digest;
 import io.numaresources.render.scheduler.SchedulerNames;
 import java.time.Duration;
 import java.time.Instant;
@@ -109,7 +109,7 @@ public record RolloutProgress(
     /** Differs for every run of every stage, so that no Job's result is taken for another's. */
     public String jobName() {
         String prefix = stage == RolloutStage.Trial ? SchedulerNames.TRIAL : SchedulerNames.PROBE;
-        return prefix + "-" + Digest.of(List.of(stage, since.toString(), inputs, revision));
+        return prefix + "-" + Digest.of(List.of(stage, since.toString(), inputs, revision, image.lacks()));
     }
 
     private static Instant seconds(Instant time) {

@@ -138,6 +138,9 @@ public final class RolloutStateMachine {
         return switch (outcome(state, attempt, settings)) {
             case StageOutcome.Waiting() -> state;
             case StageOutcome.Lost() -> state.with(attempt.entering(attempt.stage(), now));
+            case StageOutcome.Learned(SchedulerImage image)
+            when attempt.stage() == RolloutStage.Identifying ->
+                state.with(attempt.trying(image, "").entering(RolloutStage.Identifying, now));
             case StageOutcome.Learned(SchedulerImage image) -> state.with(toProbe(attempt, image, settings));
             case StageOutcome.Failed(RolloutProblem problem, boolean isTransient) ->
                 state.with(attempt.failed(problem, isTransient, now));

@@ -18,7 +18,7 @@ public sealed interface StageOutcome {
     /** The stage must run again: its Job ended and left no pod to judge by. */
     record Lost() implements StageOutcome {}
 
-    /** The image lacks something that was only a default of ours, so it gets a configuration without that. */
+    /** The image lacks something that was only a default of ours, so it is tried again without that. */
     record Learned(SchedulerImage image) implements StageOutcome {}
 
     /** The stage has failed. A transient fault is retried; any other waits for a change. */

@@ -6,24 +6,21 @@ import io.fabric8.kubernetes.api.model.Condition;
 import io.numaresources.api.SchedulerStatus;
 import io.numaresources.health.Conditions;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The status of a pass that could not be completed. */
 public final class FailedReconciliation {
-    private static final Set<String> OTHER_CONDITIONS = Set.of(
-            Conditions.AVAILABLE,
-            Conditions.PROGRESSING,
-            Conditions.UPGRADEABLE,
-            SchedulerConditions.COMPATIBLE,
-            SchedulerConditions.DEDICATED_INFORMER);
-
     private FailedReconciliation() {}
 
     /** The server has rejected one of the planned objects. */
     public static SchedulerStatus rejected(SchedulerStatus planned, String answer) {
         return with(planned, Conditions.of(Conditions.DEGRADED, true, "ApplyFailed", answer));
+    }
+
+    /** The server has rejected the policy for labelled namespaces, and nothing else. */
+    public static SchedulerStatus policyRefused(SchedulerStatus planned, String answer) {
+        return with(planned, NamespaceLabelCondition.refused(answer));
     }
 
     /** No plan could be made. What was recorded stays, so that the rollout goes on where it was. */
@@ -37,12 +34,12 @@ public final class FailedReconciliation {
                 Conditions.of(Conditions.DEGRADED, true, "InternalError", message));
     }
 
-    private static SchedulerStatus with(SchedulerStatus status, Condition degraded) {
+    private static SchedulerStatus with(SchedulerStatus status, Condition replacement) {
         Stream<Condition> others = Stream.ofNullable(status.conditions())
                 .flatMap(List::stream)
-                .filter(condition -> OTHER_CONDITIONS.contains(condition.getType()));
+                .filter(condition -> !condition.getType().equals(replacement.getType()));
         return new SchedulerStatus(
-                Stream.concat(others, Stream.of(degraded)).toList(),
+                Stream.concat(others, Stream.of(replacement)).toList(),
                 status.observedGeneration(),
                 status.deployment(),
                 status.schedulerName(),

@@ -67,7 +67,14 @@ public final class SchedulerConditions {
     }
 
     public List<Condition> all() {
-        return List.of(available(), progressing(), degraded(), upgradeable(), compatible(), dedicatedInformer());
+        return List.of(
+                available(),
+                progressing(),
+                degraded(),
+                upgradeable(),
+                compatible(),
+                dedicatedInformer(),
+                NamespaceLabelCondition.of(context, state));
     }
 
     public boolean isChanging() {

@@ -10,14 +10,17 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.numaresources.api.Names;
+import io.numaresources.api.TlsProfile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 /** The server of /healthz and /readyz in plain text, and of /metrics over TLS to callers whom the API server allows. */
 public final class HealthAndMetricsServer implements AutoCloseable {
@@ -29,12 +32,16 @@ public final class HealthAndMetricsServer implements AutoCloseable {
     private final HttpServer probes;
     private final HttpsServer metrics;
 
-    public static HealthAndMetricsServer start(KubernetesClient client, BooleanSupplier live, BooleanSupplier ready) {
+    public static HealthAndMetricsServer start(
+            KubernetesClient client,
+            Supplier<Optional<TlsProfile>> tlsProfile,
+            BooleanSupplier live,
+            BooleanSupplier ready) {
         try {
             return new HealthAndMetricsServer(
                     new InetSocketAddress(Names.HEALTH_PORT),
                     new InetSocketAddress(Names.METRICS_PORT),
-                    Path.of(Names.METRICS_CERTIFICATE_MOUNT),
+                    new MetricsTls(Path.of(Names.METRICS_CERTIFICATE_MOUNT), tlsProfile),
                     new ScrapeAuthorizer(TokenReviewer.through(client), InstantSource.system()),
                     live,
                     ready);
@@ -47,7 +54,7 @@ public final class HealthAndMetricsServer implements AutoCloseable {
     HealthAndMetricsServer(
             InetSocketAddress probeAddress,
             InetSocketAddress metricsAddress,
-            Path certificateDirectory,
+            MetricsTls tls,
             ScrapeAuthorizer gate,
             BooleanSupplier live,
             BooleanSupplier ready)
@@ -59,7 +66,7 @@ public final class HealthAndMetricsServer implements AutoCloseable {
         probes.start();
 
         metrics = HttpsServer.create(metricsAddress, 0);
-        metrics.setHttpsConfigurator(new MetricsTls(certificateDirectory));
+        metrics.setHttpsConfigurator(tls);
         metrics.createContext(TokenReviewer.PATH, exchange -> scrape(exchange, gate));
         metrics.setExecutor(threads);
         metrics.start();

@@ -4,11 +4,15 @@ import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsParameters;
 import io.fabric8.kubernetes.client.internal.SSLUtils;
 import io.grpc.util.AdvancedTlsX509KeyManager;
+import io.numaresources.api.TlsProfile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.cert.X509Certificate;
+import java.util.Optional;
+import java.util.function.Supplier;
 import javax.net.ssl.KeyManager;
+import javax.net.ssl.SSLParameters;
 import javax.net.ssl.TrustManager;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -21,15 +25,17 @@ final class MetricsTls extends HttpsConfigurator {
     private static final Logger LOG = LoggerFactory.getLogger(MetricsTls.class);
 
     private final Path directory;
+    private final Supplier<Optional<TlsProfile>> profile;
     private final AdvancedTlsX509KeyManager keys;
     private long modified;
     private boolean hasCertificate;
 
-    MetricsTls(Path directory) {
+    MetricsTls(Path directory, Supplier<Optional<TlsProfile>> profile) {
         var manager = new AdvancedTlsX509KeyManager();
         super(SSLUtils.sslContext(new KeyManager[] {manager}, new TrustManager[0]));
         this.directory = directory;
         keys = manager;
+        this.profile = profile;
     }
 
     @Override
@@ -47,7 +53,12 @@ final class MetricsTls extends HttpsConfigurator {
         if (!hasCertificate) {
             serve(ServingCertificate.selfSigned());
         }
-        super.configure(parameters);
+        SSLParameters offered = getSSLContext().getDefaultSSLParameters();
+        profile.get().ifPresent(allowed -> {
+            offered.setProtocols(allowed.protocols().toArray(String[]::new));
+            offered.setCipherSuites(allowed.suites().toArray(String[]::new));
+        });
+        parameters.setSSLParameters(offered);
     }
 
     private void serve(ServingCertificate certificate) {

@@ -27,6 +27,10 @@ final class NodeEntry {
     /** The uids of pods that were in flight beside one that ended unreported, and whose zones that one may have decided. */
     Set<String> displaced = Set.of();
 
+    /** The boot in which a report last showed a kubelet that can reject a pod with no whole CPUs. It outlasts the report. */
+    @Nullable
+    String alignedInBoot;
+
     /** Null after each change, until it is needed. */
     volatile @Nullable NodeSnapshot snapshot;
 

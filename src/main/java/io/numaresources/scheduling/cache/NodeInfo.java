@@ -29,6 +29,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,12 +60,14 @@ public final class NodeInfo {
     private final Instant validUntil;
     private volatile @Nullable ZoneCapacity room;
 
-    /** The time decides only which pods are young enough to count as about to end. */
+    /** The time decides only which pods are young enough to count as about to end, and whether the node has just joined. */
     NodeInfo(NodeInputs inputs, Interner shared, Instant now) {
         this.inputs = inputs;
-        validUntil = inputs.pods().stream()
-                .filter(pod -> ShortLivedPods.mayEnd(pod, now))
-                .map(ShortLivedPods::trustedFrom)
+        validUntil = Stream.concat(
+                        inputs.pods().stream()
+                                .filter(pod -> ShortLivedPods.mayEnd(pod, now))
+                                .map(ShortLivedPods::trustedFrom),
+                        Stream.of(UnmanagedNodes.leftOutFrom(inputs)).filter(now::isBefore))
                 .min(Comparator.naturalOrder())
                 .orElse(Instant.MAX);
         NodeUnavailable unusable = ReportValidity.unusable(inputs);
@@ -160,7 +163,7 @@ public final class NodeInfo {
 
     public FilterResult fit(PodInfo pod, Instant now) {
         Optional<NodeUnavailable> closed = unavailable(now)
-                .filter(found -> holdsBack(found, pod.demand()))
+                .filter(found -> holdsBack(found, pod.demand(), now))
                 .or(() -> extendedResources.unavailable(pod.demand()));
         if (closed.isPresent()) {
             return FilterResult.Waits.of(closed.get());
@@ -185,9 +188,10 @@ public final class NodeInfo {
         return fit;
     }
 
-    private boolean holdsBack(NodeUnavailable found, PodDemand demand) {
+    private boolean holdsBack(NodeUnavailable found, PodDemand demand, Instant now) {
         return switch (found.kind()) {
-            case Unmanaged, Disagrees -> demand.needsAlignment();
+            case Unmanaged -> !UnmanagedNodes.takes(inputs, demand, now);
+            case Disagrees -> demand.needsAlignment();
             default -> true;
         };
     }

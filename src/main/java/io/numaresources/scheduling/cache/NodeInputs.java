@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Everything that a {@link NodeInfo} is a function of.
  *
  * @param group null for a node outside every group
+ * @param leftOut whether there are groups, it is in none, and no report has shown that its kubelet aligns pods
  * @param exporterReady whether a Ready exporter runs on it
  * @param pods bound to it, by us or anyone, or nominated to it; oldest first
  */
@@ -18,6 +19,7 @@ public record NodeInputs(
         NodeSummary node,
         ParsedTopology reading,
         @Nullable ExporterNodeSelector group,
+        boolean leftOut,
         boolean exporterReady,
         List<PodInfo> pods) {
 
@@ -26,7 +28,7 @@ public record NodeInputs(
     }
 
     public NodeInputs with(List<PodInfo> others) {
-        return new NodeInputs(node, reading, group, exporterReady, others);
+        return new NodeInputs(node, reading, group, leftOut, exporterReady, others);
     }
 
     /** The node's taints that its group's exporter does not tolerate. */

@@ -42,6 +42,7 @@ public final class NodeSnapshot {
     private final List<Reservation> reservations;
     private final RejectionBackoff rejections;
     private final Set<String> displaced;
+    private final @Nullable String alignedInBoot;
     private final Instant time;
     private volatile @Nullable NodeInfo derived;
 
@@ -55,6 +56,7 @@ public final class NodeSnapshot {
         reservations = List.copyOf(entry.reservations);
         rejections = entry.rejections;
         displaced = entry.displaced;
+        alignedInBoot = entry.alignedInBoot;
     }
 
     @SuppressWarnings("ReferenceEquality") // Each change makes a new snapshot or state, so identity tells.
@@ -150,14 +152,14 @@ public final class NodeSnapshot {
         var all = new ArrayList<>(reserved.values());
         pods.stream().filter(pod -> !reserved.containsKey(pod.uid())).forEach(all::add);
         boolean exporterReady = all.stream()
-                .anyMatch(pod -> pod.role() == PodInfo.Role.READY_EXPORTER
-                        && pod.isLive()
-                        && !pod.terminating()
-                        && pod.name().namespace().equals(cluster.exporterNamespace()));
+                .anyMatch(
+                        pod -> pod.isServingExporter() && pod.name().namespace().equals(cluster.exporterNamespace()));
         ExporterNodeSelector group = cluster.groups().values().stream()
                 .filter(candidate -> candidate.covers(facts))
                 .findFirst()
                 .orElse(null);
-        return new NodeInputs(facts, report, group, exporterReady, all);
+        boolean leftOut =
+                group == null && !cluster.groups().isEmpty() && !facts.bootId().equals(alignedInBoot);
+        return new NodeInputs(facts, report, group, leftOut, exporterReady, all);
     }
 }

@@ -68,7 +68,12 @@ public final class SchedulerCache {
     public void putTopology(String node, ParsedTopology reading) {
         ParsedTopology kept =
                 reading instanceof Report report ? report.with(cluster.shared().machine(report.machine())) : reading;
-        change(node, entry -> entry.reading = kept);
+        change(node, entry -> {
+            entry.reading = kept;
+            if (kept instanceof Report report) {
+                entry.alignedInBoot = UnmanagedNodes.alignsSharedPods(report) ? report.bootId() : null;
+            }
+        });
     }
 
     public void putGroup(String daemonSet, Optional<ExporterNodeSelector> group) {

@@ -113,7 +113,7 @@ class ExporterConditionsTest {
     }
 
     private static List<String> summary(List<ExporterProgress> daemonSets, DegradedCause... problems) {
-        return new ExporterConditions(daemonSets, List.of(problems), List.of(), List.of(), false)
+        return new ExporterConditions(daemonSets, List.of(problems), List.of(), false, List.of(), false)
                 .conditions().stream()
                         .map(each -> each.getType() + "=" + each.getStatus() + " " + each.getReason())
                         .toList();
@@ -125,5 +125,15 @@ class ExporterConditionsTest {
                 spec: {nodeName: %2$s}
                 status: {containerStatuses: [%3$s]}
                 """.formatted(CREATED, node, container), Pod.class);
+    }
+
+    @Test
+    void groupsThatHaveNoNodesYetAreAvailableAndNotDegraded() {
+        var idle = new ExporterProgress("gpu", true, 0, 0, 0, 0);
+
+        assertThat(new ExporterConditions(List.of(idle), List.of(), List.of("No nodes yet."), true, List.of(), false)
+                        .conditions())
+                .extracting(each -> each.getType() + "=" + each.getStatus() + " " + each.getMessage())
+                .contains("Available=True 0 exporters are ready. No nodes yet.", "Degraded=False ");
     }
 }

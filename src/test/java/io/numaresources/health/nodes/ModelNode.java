@@ -103,8 +103,9 @@ public final class ModelNode {
                 .withStatus("True")
                 .endCondition()
                 .build());
-        String settings =
-                new ExporterSettings("all", Fingerprinting.Enabled, 1000, false, List.of(), false, false).toJson();
+        String settings = new ExporterSettings(
+                        "all", Fingerprinting.Enabled, 1000, false, List.of(), true, false, false)
+                .toJson();
         exporter.setSpec(exporter.getSpec()
                 .edit()
                 .editFirstContainer()

@@ -15,6 +15,7 @@ import io.numaresources.model.report.ExporterProblem;
 import io.numaresources.model.report.ListedPod;
 import io.numaresources.model.report.ParsedTopology;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -307,5 +308,17 @@ class NodeHealthTrackerTest {
         Pod pod = ModelNode.pod(name, "20", node, "Failed");
         pod.getStatus().setReason("TopologyAffinityError");
         return pod;
+    }
+
+    @Test
+    void ourOwnOrphanedReportsAreDueForRemovalBeforeStatusShowsThem() {
+        var tracker = NodeHealthTracker.following(cluster.cache);
+        cluster.cache.putGroup("all", Optional.empty());
+        cluster.put(a.node).put(a.report());
+        tracker.update(Instant.EPOCH);
+
+        assertThat(tracker.leftOverReports(Instant.EPOCH.plusSeconds(4))).isEmpty();
+        assertThat(tracker.leftOverReports(Instant.EPOCH.plusSeconds(6))).containsExactly("a");
+        assertThat(NodeFault.ReportOrphaned.threshold()).isGreaterThan(Duration.ofSeconds(6));
     }
 }

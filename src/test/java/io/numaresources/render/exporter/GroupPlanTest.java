@@ -95,11 +95,9 @@ class GroupPlanTest {
                 renderContext(node("windows", "a=b", "kubernetes.io/os=windows")));
 
         assertThat(plan.groups()).hasSize(1);
-        assertThat(plan.problems())
-                .singleElement()
-                .extracting(DegradedCause::message)
-                .asString()
-                .contains("\"gpu\" is empty", "{a=b}");
+        assertThat(plan.problems()).isEmpty();
+        assertThat(plan.awaitsNodes()).isTrue();
+        assertThat(plan.notes()).singleElement().asString().contains("\"gpu\" has no nodes yet", "{a=b}");
     }
 
     @Test

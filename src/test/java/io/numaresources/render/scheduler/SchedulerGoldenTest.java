@@ -92,7 +92,8 @@ class SchedulerGoldenTest {
         return Stream.of(
                         SchedulerObjects.support(candidate.renderContext(), List.of(revision)),
                         SchedulerObjects.running(candidate.renderContext(), revision, revision, replicas),
-                        PreflightJobs.identify("identify", candidate.settings(), candidate.renderContext()),
+                        PreflightJobs.identify(
+                                "identify", candidate.image(), candidate.settings(), candidate.renderContext()),
                         PreflightJobs.probe("probe", candidate),
                         PreflightJobs.trial("trial", candidate))
                 .flatMap(List::stream)

@@ -12,6 +12,7 @@ import java.nio.file.attribute.FileTime;
 import java.security.PrivateKey;
 import java.security.cert.Certificate;
 import java.time.InstantSource;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
@@ -40,7 +41,8 @@ class HealthAndMetricsServerTest {
         var gate = new ScrapeAuthorizer(
                 token -> token.equals("good") ? ScrapeDecision.ALLOWED : ScrapeDecision.FORBIDDEN,
                 InstantSource.system());
-        endpoints = new HealthAndMetricsServer(anyPort, anyPort, secret, gate, () -> true, ready::get);
+        endpoints = new HealthAndMetricsServer(
+                anyPort, anyPort, new MetricsTls(secret, Optional::empty), gate, () -> true, ready::get);
         endpoints.registry().counter("numa.things").increment();
     }
 

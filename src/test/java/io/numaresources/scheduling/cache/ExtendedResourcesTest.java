@@ -18,6 +18,7 @@ import io.numaresources.scheduling.NodeEvaluator;
 import io.numaresources.scheduling.PodShapes;
 import io.numaresources.scheduling.TestNode;
 import io.numaresources.scheduling.TestPods;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -98,7 +99,8 @@ class ExtendedResourcesTest {
                 List.of(),
                 gpus(capacity),
                 gpus(allocatable),
-                NodeSummary.DEFAULT_KUBELET_PORT));
+                NodeSummary.DEFAULT_KUBELET_PORT,
+                Instant.EPOCH));
         Machine machine = Machines.DEFAULT;
         node.cache.putTopology(
                 node.name,

@@ -292,6 +292,7 @@ class NodeUnavailableTest {
                 List.of(taint),
                 was.capacity(),
                 was.allocatable(),
-                NodeSummary.DEFAULT_KUBELET_PORT));
+                NodeSummary.DEFAULT_KUBELET_PORT,
+                Instant.EPOCH));
     }
 }

@@ -14,6 +14,7 @@ import io.numaresources.scheduling.NodeEvaluator;
 import io.numaresources.scheduling.TestNode;
 import io.numaresources.scheduling.TestPods;
 import io.numaresources.scheduling.cache.SchedulerCache;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -130,7 +131,8 @@ class ShortlistTest {
                 taints,
                 capacity,
                 allocatable,
-                NodeSummary.DEFAULT_KUBELET_PORT));
+                NodeSummary.DEFAULT_KUBELET_PORT,
+                Instant.EPOCH));
     }
 
     private List<String> shortlist(Strategy strategy, String shape) {

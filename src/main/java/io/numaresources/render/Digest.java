@@ -1,4 +1,4 @@
-package io.numaresources.render.scheduler;
+package io.numaresources.render;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -12,7 +12,7 @@ import java.util.List;
 
 /** Short names for contents, the same in every process. */
 public final class Digest {
-    static final ObjectMapper JSON = new ObjectMapper().enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS);
+    public static final ObjectMapper JSON = new ObjectMapper().enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS);
 
     private static final int BYTES = 5;
 
@@ -26,7 +26,7 @@ public final class Digest {
         return JSON.valueToTree(value);
     }
 
-    static String ofText(String text) {
+    public static String ofText(String text) {
         try {
             byte[] hash = MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8));
             return HexFormat.of().formatHex(hash, 0, BYTES);
@@ -35,7 +35,7 @@ public final class Digest {
         }
     }
 
-    static String json(Object value) {
+    public static String json(Object value) {
         try {
             return JSON.writeValueAsString(value);
         } catch (JsonProcessingException e) {
