@@ -3,10 +3,10 @@ $(error this needs Linux: clone the project inside a virtual machine with Debian
 endif
 
 JAR := target/numaresources-operator.jar
-SOURCES := pom.xml $(shell find src/main src/tools) $(wildcard crds/noderesourcetopologies*)
+SOURCES := pom.xml $(shell find src/main src/tools) $(wildcard crds/*.yaml)
 
 .NOTPARALLEL:
-.PHONY: help demo demo-stop test quick e2e churn job-churn restore bench guest format jar image lab-image deploy crds bundle olm-images push replay clean
+.PHONY: help demo demo-stop test quick e2e churn job-churn restore upgrade bench guest format jar image lab-image deploy crds bundle olm-images push dist release replay clean
 
 help: ## List the targets
 	@awk -F':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -18,7 +18,7 @@ demo-stop: ## Stop the demo's cluster (sudo)
 	@hack/demo stop
 
 test: ## Everything: linters, unit tests and end-to-end tests (sudo)
-	@hack/as-root quick lab-image -- hack/e2e $(TESTS)
+	@hack/as-root quick lab-image dist -- hack/e2e $(TESTS)
 
 quick: ## Linters, unit tests and golden tests
 	hack/lint
@@ -26,7 +26,7 @@ quick: ## Linters, unit tests and golden tests
 	hack/generated
 
 e2e: ## End-to-end tests alone; TESTS="SomeIT OtherIT#method" picks some (sudo)
-	@hack/as-root lab-image -- hack/e2e $(TESTS)
+	@hack/as-root lab-image dist -- hack/e2e $(TESTS)
 
 churn: ## Every kind of fault under seeded churn on mixed nodes; SEED=n picks another run (sudo)
 	@CHURN_SEED=$(or $(SEED),1) hack/as-root lab-image -- hack/e2e LongFaultRun
@@ -36,6 +36,10 @@ job-churn: ## Ten minutes of short Jobs, init containers and resizes on a busy m
 
 restore: ## Restore etcd from a backup under the running stack, and see it recover (sudo)
 	@hack/as-root lab-image -- hack/e2e EtcdRestoreRun
+
+upgrade: ## Install the last release from git's history, and upgrade it under churn (sudo)
+	hack/last-release
+	@hack/as-root lab-image dist -- hack/e2e UpgradeRun
 
 bench: ## Print times to bind and rates at scale beside the default scheduler's, and footprints (sudo)
 	@hack/as-root lab-image -- hack/bench
@@ -75,6 +79,12 @@ olm-images: $(JAR) ## Write target/bundle-image.tar and target/catalog-image.tar
 
 push: $(JAR) ## Push the operator, bundle and catalog images to IMG
 	@hack/push "$(IMG)"
+
+dist: $(JAR) ## Write install.yaml, the chart, the plugin and their checksums to target/dist/, for the image IMG
+	hack/dist "$(IMG)"
+
+release: $(JAR) ## Push the images and the chart to IMG, and write target/dist/ for them
+	@hack/release "$(IMG)"
 
 replay: $(JAR) ## Replay recorded kubelet decisions from FILE against the admission model
 	@hack/tools jdk

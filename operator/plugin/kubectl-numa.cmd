@@ -1,0 +1,7 @@
+@echo off
+rem The kubectl plugin for Windows. It needs Java 25 or later, in JAVA_HOME or on PATH.
+setlocal
+set "NUMA_JAVA=java"
+if defined JAVA_HOME set "NUMA_JAVA=%JAVA_HOME%\bin\java"
+"%NUMA_JAVA%" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData --sun-misc-unsafe-memory-access=allow -jar "%~dp0numaresources-operator.jar" %*
+exit /b %ERRORLEVEL%
