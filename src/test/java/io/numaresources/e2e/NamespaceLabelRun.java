@@ -64,6 +64,8 @@ class NamespaceLabelRun {
         assertThat(policies()).hasSize(2);
         LAB.kubectl("delete", "numaressched", "--all");
         LAB.await("the policy to go", () -> policies().isEmpty());
+        // No exporter is left to empty them.
+        LAB.kubectl("delete", "noderesourcetopologies", "--all");
     }
 
     private static List<String> policies() {
