@@ -45,7 +45,11 @@ class UpgradeRun {
             apiVersion: nodetopology.openshift.io/v1
             kind: NUMAResourcesScheduler
             metadata: {name: numaresourcesscheduler}
-            spec: {replicas: 2, scoringStrategy: {type: MostAllocated, resources: [{name: cpu, weight: 2}]}}
+            spec:
+              replicas: 2
+              scoringStrategy: {type: MostAllocated, resources: [{name: cpu, weight: 2}]}
+              # The nodes are full, and a critical scheduler pod would preempt one of the churn's.
+              priorityClassName: ""
             """;
 
     @RegisterExtension
