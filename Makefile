@@ -6,7 +6,7 @@ JAR := target/numaresources-operator.jar
 SOURCES := pom.xml $(shell find src/main src/tools) $(wildcard crds/*.yaml)
 
 .NOTPARALLEL:
-.PHONY: help demo demo-stop test quick e2e churn job-churn restore upgrade bench guest format jar image lab-image deploy crds bundle olm-images push dist release replay clean
+.PHONY: help demo demo-stop test quick e2e churn job-churn priority-churn restore upgrade bench guest format jar image lab-image deploy crds bundle olm-images push dist release replay clean
 
 help: ## List the targets
 	@awk -F':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -33,6 +33,9 @@ churn: ## Every kind of fault under seeded churn on mixed nodes; SEED=n picks an
 
 job-churn: ## Ten minutes of short Jobs, init containers and resizes on a busy machine; SEED=n picks another run (sudo)
 	@CHURN_SEED=$(or $(SEED),1) hack/as-root lab-image -- hack/e2e JobChurnRun
+
+priority-churn: ## Preemptors and gangs on full nodes, with the leader killed halfway; SEED=n picks another run (sudo)
+	@CHURN_SEED=$(or $(SEED),1) hack/as-root lab-image -- hack/e2e PriorityChurnRun
 
 restore: ## Restore etcd from a backup under the running stack, and see it recover (sudo)
 	@hack/as-root lab-image -- hack/e2e EtcdRestoreRun

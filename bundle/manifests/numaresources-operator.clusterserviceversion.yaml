@@ -157,7 +157,7 @@ spec:
         description: Labels that a node needs to run scheduler and probe pods.
       - path: preemptionMode
         displayName: Preemption Mode
-        description: The plugin's NUMA-aware preemption. Enabled is refused for an image that lacks it. Defaults to Disabled.
+        description: "Whether a pod preempts pods of lower priority to get a NUMA zone. With a plugin image, writing Enabled turns on the plugin's own, and is refused if it has none. Defaults to Enabled."
       - path: priorityClassName
         displayName: Priority Class Name
         description: The scheduler pods' priority class. Defaults to system-node-critical; the empty string means none.
@@ -463,6 +463,13 @@ spec:
           verbs:
           - create
           - delete
+        - apiGroups:
+          - scheduling.x-k8s.io
+          resources:
+          - podgroups
+          verbs:
+          - list
+          - watch
         - apiGroups:
           - scheduling.k8s.io
           resources:

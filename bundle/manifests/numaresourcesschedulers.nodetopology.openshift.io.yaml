@@ -121,7 +121,7 @@ spec:
                 description: Labels that a node needs to run scheduler and probe pods.
                 type: object
               preemptionMode:
-                description: The plugin's NUMA-aware preemption. Enabled is refused for an image that lacks it. Defaults to Disabled.
+                description: "Whether a pod preempts pods of lower priority to get a NUMA zone. With a plugin image, writing Enabled turns on the plugin's own, and is refused if it has none. Defaults to Enabled."
                 type: string
                 enum:
                 - Enabled
@@ -686,7 +686,7 @@ spec:
                 description: Labels that a node needs to run scheduler and probe pods.
                 type: object
               preemptionMode:
-                description: The plugin's NUMA-aware preemption. Enabled is refused for an image that lacks it. Defaults to Disabled.
+                description: "Whether a pod preempts pods of lower priority to get a NUMA zone. With a plugin image, writing Enabled turns on the plugin's own, and is refused if it has none. Defaults to Enabled."
                 type: string
                 enum:
                 - Enabled

@@ -76,6 +76,13 @@ rules:
   - list
   - watch
 - apiGroups:
+  - scheduling.x-k8s.io
+  resources:
+  - podgroups
+  verbs:
+  - list
+  - watch
+- apiGroups:
   - ""
   resources:
   - bindings
@@ -314,11 +321,11 @@ spec:
   template:
     metadata:
       annotations:
-        configmap.hash: a398334a90
+        configmap.hash: da2ee1a5ea
         kubectl.kubernetes.io/default-container: secondary-scheduler
       labels:
         app: secondary-scheduler
-        numaresources.io/revision: a398334a90
+        numaresources.io/revision: da2ee1a5ea
     spec:
       affinity:
         nodeAffinity:
@@ -334,7 +341,7 @@ spec:
               labelSelector:
                 matchLabels:
                   app: secondary-scheduler
-                  numaresources.io/revision: a398334a90
+                  numaresources.io/revision: da2ee1a5ea
               topologyKey: kubernetes.io/hostname
             weight: 100
           - podAffinityTerm:
@@ -405,7 +412,7 @@ spec:
         - name: SCHEDULER_ARGUMENT
           value: "--config=/etc/kubernetes/config.yaml"
         - name: EXTENDER_SETTINGS
-          value: "{\"schedulerName\":\"topo-aware-scheduler\",\"leaseName\":\"numa-scheduler-leader\",\"strategy\":\"LeastAllocated\",\"resourceWeights\":{},\"requireRestartSafety\":false,\"wakeByAnnotation\":false,\"debug\":false}"
+          value: "{\"schedulerName\":\"topo-aware-scheduler\",\"leaseName\":\"numa-scheduler-leader\",\"strategy\":\"LeastAllocated\",\"resourceWeights\":{},\"requireRestartSafety\":false,\"preemption\":\"EXTENDER\",\"wakeByAnnotation\":false,\"debug\":false}"
         image: "example.com/operator:1"
         imagePullPolicy: IfNotPresent
         livenessProbe:
@@ -475,7 +482,7 @@ spec:
         operator: Exists
       volumes:
       - configMap:
-          name: topo-aware-scheduler-config-a398334a90
+          name: topo-aware-scheduler-config-da2ee1a5ea
         name: config
       - name: metrics-tls
         secret:
@@ -512,7 +519,7 @@ data:
       weight: 100
       nodeCacheCapable: true
       ignorable: false
-      httpTimeout: "10s"
+      httpTimeout: "60s"
     profiles:
     - schedulerName: topo-aware-scheduler
       plugins:
@@ -633,7 +640,7 @@ data:
       weight: 100
       nodeCacheCapable: true
       ignorable: false
-      httpTimeout: "10s"
+      httpTimeout: "60s"
     profiles:
     - schedulerName: topo-aware-scheduler
       plugins:
@@ -775,7 +782,7 @@ data:
       weight: 100
       nodeCacheCapable: true
       ignorable: false
-      httpTimeout: "10s"
+      httpTimeout: "60s"
     profiles:
     - schedulerName: numa-scheduler-trial
       plugins:
@@ -884,7 +891,7 @@ spec:
         - name: SCHEDULER_ARGUMENT
           value: "--config=/etc/kubernetes/config.yaml"
         - name: EXTENDER_SETTINGS
-          value: "{\"schedulerName\":\"numa-scheduler-trial\",\"leaseName\":\"numa-scheduler-trial\",\"strategy\":\"LeastAllocated\",\"resourceWeights\":{},\"requireRestartSafety\":false,\"wakeByAnnotation\":false,\"debug\":false}"
+          value: "{\"schedulerName\":\"numa-scheduler-trial\",\"leaseName\":\"numa-scheduler-trial\",\"strategy\":\"LeastAllocated\",\"resourceWeights\":{},\"requireRestartSafety\":false,\"preemption\":\"EXTENDER\",\"wakeByAnnotation\":false,\"debug\":false}"
         image: "example.com/operator:1"
         imagePullPolicy: IfNotPresent
         livenessProbe:

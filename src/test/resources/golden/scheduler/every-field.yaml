@@ -65,6 +65,13 @@ rules:
   - list
   - watch
 - apiGroups:
+  - scheduling.x-k8s.io
+  resources:
+  - podgroups
+  verbs:
+  - list
+  - watch
+- apiGroups:
   - ""
   resources:
   - bindings
@@ -282,12 +289,12 @@ spec:
   template:
     metadata:
       annotations:
-        configmap.hash: "8afb62be85"
+        configmap.hash: "20c83ab105"
         kubectl.kubernetes.io/default-container: secondary-scheduler
         target.workload.openshift.io/management: "{\"effect\": \"PreferredDuringScheduling\"}"
       labels:
         app: secondary-scheduler
-        numaresources.io/revision: "8afb62be85"
+        numaresources.io/revision: "20c83ab105"
     spec:
       affinity:
         nodeAffinity:
@@ -303,7 +310,7 @@ spec:
               labelSelector:
                 matchLabels:
                   app: secondary-scheduler
-                  numaresources.io/revision: "8afb62be85"
+                  numaresources.io/revision: "20c83ab105"
               topologyKey: kubernetes.io/hostname
             weight: 100
           - podAffinityTerm:
@@ -378,7 +385,7 @@ spec:
         - name: SCHEDULER_ARGUMENT
           value: "--config=/etc/kubernetes/config.yaml"
         - name: EXTENDER_SETTINGS
-          value: "{\"schedulerName\":\"numa\",\"leaseName\":\"numa-scheduler-leader\",\"strategy\":\"MostAllocated\",\"resourceWeights\":{\"cpu\":400,\"example.com/gpu\":1000,\"memory\":1},\"requireRestartSafety\":true,\"wakeByAnnotation\":true,\"debug\":true}"
+          value: "{\"schedulerName\":\"numa\",\"leaseName\":\"numa-scheduler-leader\",\"strategy\":\"MostAllocated\",\"resourceWeights\":{\"cpu\":400,\"example.com/gpu\":1000,\"memory\":1},\"requireRestartSafety\":true,\"preemption\":\"NOBODY\",\"wakeByAnnotation\":true,\"debug\":true}"
         image: "example.com/operator:1"
         imagePullPolicy: IfNotPresent
         livenessProbe:
@@ -448,7 +455,7 @@ spec:
         operator: Exists
       volumes:
       - configMap:
-          name: topo-aware-scheduler-config-8afb62be85
+          name: topo-aware-scheduler-config-20c83ab105
         name: config
       - name: metrics-tls
         secret:
@@ -489,7 +496,7 @@ data:
       weight: 100
       nodeCacheCapable: true
       ignorable: false
-      httpTimeout: "10s"
+      httpTimeout: "60s"
     profiles:
     - schedulerName: numa
       plugins:
@@ -648,7 +655,7 @@ data:
       weight: 100
       nodeCacheCapable: true
       ignorable: false
-      httpTimeout: "10s"
+      httpTimeout: "60s"
     profiles:
     - schedulerName: numa
       plugins:
@@ -814,7 +821,7 @@ data:
       weight: 100
       nodeCacheCapable: true
       ignorable: false
-      httpTimeout: "10s"
+      httpTimeout: "60s"
     profiles:
     - schedulerName: numa-scheduler-trial
       plugins:
@@ -948,7 +955,7 @@ spec:
         - name: SCHEDULER_ARGUMENT
           value: "--config=/etc/kubernetes/config.yaml"
         - name: EXTENDER_SETTINGS
-          value: "{\"schedulerName\":\"numa-scheduler-trial\",\"leaseName\":\"numa-scheduler-trial\",\"strategy\":\"MostAllocated\",\"resourceWeights\":{\"cpu\":400,\"example.com/gpu\":1000,\"memory\":1},\"requireRestartSafety\":true,\"wakeByAnnotation\":true,\"debug\":true}"
+          value: "{\"schedulerName\":\"numa-scheduler-trial\",\"leaseName\":\"numa-scheduler-trial\",\"strategy\":\"MostAllocated\",\"resourceWeights\":{\"cpu\":400,\"example.com/gpu\":1000,\"memory\":1},\"requireRestartSafety\":true,\"preemption\":\"NOBODY\",\"wakeByAnnotation\":true,\"debug\":true}"
         image: "example.com/operator:1"
         imagePullPolicy: IfNotPresent
         livenessProbe:

@@ -32,7 +32,7 @@ public final class Defaults {
     public static final String CACHE_RESYNC_DEBUG = "DumpJSONFile";
     public static final String CACHE_RESYNC_DETECTION = "Relaxed";
     public static final String SCHEDULER_INFORMER = "Dedicated";
-    public static final String PREEMPTION_MODE = "Disabled";
+    public static final String PREEMPTION_MODE = "Enabled";
 
     private Defaults() {}
 }

@@ -16,6 +16,7 @@ public record ExtenderSettings(
         Strategy strategy,
         Map<String, Long> resourceWeights,
         boolean requireRestartSafety,
+        Preemption preemption,
         boolean wakeByAnnotation,
         boolean debug) {
     public static final String VARIABLE = "EXTENDER_SETTINGS";
@@ -25,6 +26,14 @@ public record ExtenderSettings(
         MostAllocated,
         BalancedAllocation,
         LeastNUMANodes
+    }
+
+    /** Who evicts for a pod that is held only by zones. */
+    public enum Preemption {
+        NOBODY,
+        EXTENDER,
+        /** From 1.38 on kube-scheduler asks the extender for the victims. */
+        KUBE_SCHEDULER
     }
 
     public ExtenderSettings {

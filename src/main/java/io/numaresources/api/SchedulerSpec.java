@@ -88,7 +88,7 @@ public record SchedulerSpec(
 
         @Pattern("^(Enabled|Disabled)$")
         @JsonPropertyDescription(
-                "The plugin's NUMA-aware preemption. Enabled is refused for an image that lacks it. Defaults to "
+                "Whether a pod preempts pods of lower priority to get a NUMA zone. With a plugin image, writing Enabled turns on the plugin's own, and is refused if it has none. Defaults to "
                         + Defaults.PREEMPTION_MODE + ".")
         @Nullable
         String preemptionMode,

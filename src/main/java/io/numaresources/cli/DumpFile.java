@@ -2,10 +2,12 @@ package io.numaresources.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.DaemonSet;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.api.model.resource.v1.DeviceClass;
 import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.api.NodeResourceTopology;
@@ -35,6 +37,10 @@ record DumpFile(List<String> files) implements ClusterSource {
             Event.class,
             "DeviceClass",
             DeviceClass.class,
+            "PodDisruptionBudget",
+            PodDisruptionBudget.class,
+            "PodGroup",
+            GenericKubernetesResource.class,
             "NUMAResourcesScheduler",
             NUMAResourcesScheduler.class);
 

@@ -18,6 +18,7 @@ import io.numaresources.api.NodeResourceTopology;
 import io.numaresources.health.nodes.RestartKills;
 import io.numaresources.runtime.client.ClientMapper;
 import io.numaresources.runtime.client.InClusterConfig;
+import io.numaresources.runtime.client.PodGroups;
 import java.io.File;
 import java.net.HttpURLConnection;
 import java.time.Instant;
@@ -90,6 +91,16 @@ record LiveCluster(Config config) implements ClusterSource {
                     client.v1().events().inAnyNamespace().withField("reason", RestartKills.EVENT_REASON),
                     guarded,
                     warnings);
+            listIfAllowed(
+                    "PodDisruptionBudgets",
+                    client.policy().v1().podDisruptionBudget().inAnyNamespace(),
+                    guarded,
+                    _ -> {});
+            listIfAllowed(
+                    "PodGroups",
+                    client.genericKubernetesResources(PodGroups.DEFINITION).inAnyNamespace(),
+                    guarded,
+                    _ -> {});
             // Few clusters serve extended resources by DRA, so a user who may not read these hears nothing of it.
             listIfAllowed("DeviceClasses", client.resources(DeviceClass.class), guarded, _ -> {});
             return now;

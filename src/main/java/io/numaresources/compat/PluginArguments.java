@@ -43,7 +43,8 @@ final class PluginArguments {
                             !sharedByDefault && Defaults.SCHEDULER_INFORMER.equals("Dedicated")),
                     asked.dedicatedInformer());
         }
-        if (asked.preemption()) {
+
+        if (image.hasPlugin() && Boolean.TRUE.equals(asked.preemption())) {
             offer("preemptionMode", "Enabled", "preemptionMode");
         }
     }

@@ -50,13 +50,13 @@ public record SchedulerSettings(
                 rolloutDeadline);
     }
 
-    /** What only the plugin reads. Null means that the user did not ask, so an image may go without. */
+    /** What the plugin reads. Null means that the user did not ask, so an image may go without. */
     public record Plugin(
             @Nullable Long resyncSeconds,
             @Nullable Boolean dumpStatus,
             @Nullable Boolean detectAllPods,
             @Nullable Boolean dedicatedInformer,
-            boolean preemption) {
+            @Nullable Boolean preemption) {
 
         public long effectiveResyncSeconds() {
             return requireNonNullElse(resyncSeconds, (long) Defaults.CACHE_RESYNC_SECONDS);

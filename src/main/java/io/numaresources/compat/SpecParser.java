@@ -160,8 +160,7 @@ public final class SpecParser {
                 reader.either("cacheResyncDebug", spec.cacheResyncDebug(), "Disabled", "DumpJSONFile"),
                 reader.either("cacheResyncDetection", spec.cacheResyncDetection(), "Relaxed", "Aggressive"),
                 reader.either("schedulerInformer", spec.schedulerInformer(), "Shared", "Dedicated"),
-                reader.choice("preemptionMode", spec.preemptionMode(), List.of(Defaults.PREEMPTION_MODE, "Enabled"))
-                        == 1);
+                reader.either("preemptionMode", spec.preemptionMode(), "Disabled", Defaults.PREEMPTION_MODE));
     }
 
     private long resyncSeconds(Duration period) {

@@ -3,6 +3,7 @@ package io.numaresources.explain;
 import io.numaresources.health.nodes.ClusterHealth;
 import io.numaresources.scheduling.NodeEvaluator;
 import io.numaresources.scheduling.cache.SchedulerCache;
+import io.numaresources.scheduling.planning.PlanningIndex;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
@@ -16,6 +17,8 @@ import java.util.Set;
 public record ClusterSnapshot(
         SchedulerCache cache,
         NodeEvaluator evaluator,
+        PlanningIndex index,
+        boolean preempts,
         String schedulerName,
         ClusterHealth health,
         Set<String> servedByDra,

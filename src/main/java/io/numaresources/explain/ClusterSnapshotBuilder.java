@@ -3,6 +3,7 @@ package io.numaresources.explain;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeSelectorRequirement;
@@ -11,7 +12,9 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.TolerationBuilder;
 import io.fabric8.kubernetes.api.model.apps.DaemonSet;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.api.model.resource.v1.DeviceClass;
+import io.numaresources.api.Defaults;
 import io.numaresources.api.ExporterSettings;
 import io.numaresources.api.ExtenderSettings;
 import io.numaresources.api.NUMAResourcesScheduler;
@@ -26,6 +29,7 @@ import io.numaresources.model.report.Report;
 import io.numaresources.scheduling.NodeEvaluator;
 import io.numaresources.scheduling.cache.ExporterNodeSelector;
 import io.numaresources.scheduling.cache.SchedulerCache;
+import io.numaresources.scheduling.planning.PlanningIndex;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -51,7 +55,9 @@ public final class ClusterSnapshotBuilder {
     private final Map<Group, List<String>> nodesOfExporterPods = new HashMap<>();
     private final Set<String> servedByDra = new HashSet<>();
     private @Nullable String exporterNamespace;
-    private String schedulerName = "topo-aware-scheduler";
+    private final PlanningIndex index = new PlanningIndex();
+    private boolean preempts = true;
+    private String schedulerName = Defaults.SCHEDULER_NAME;
     private boolean requireRestartSafety;
 
     /** Passes over kinds that do not matter, and throws on an object that makes no sense. */
@@ -63,9 +69,13 @@ public final class ClusterSnapshotBuilder {
             case DeviceClass devices
             when devices.getSpec() != null && devices.getSpec().getExtendedResourceName() != null ->
                 servedByDra.add(devices.getSpec().getExtendedResourceName());
+            case PodDisruptionBudget budget -> index.budgets().put(budget);
+            case GenericKubernetesResource group
+            when group.getApiVersion().startsWith("scheduling.x-k8s.io/") -> index.putPodGroup(group);
             case Event event -> events.add(event);
             case Pod pod -> {
                 pods.add(PodInfo.of(pod));
+                index.putPod(pods.getLast().name(), pod);
                 noteExporter(pod);
             }
             case DaemonSet set
@@ -78,6 +88,7 @@ public final class ClusterSnapshotBuilder {
             when scheduler.getSpec() != null -> {
                 String asked = scheduler.getSpec().schedulerName();
                 schedulerName = asked == null || asked.isEmpty() ? schedulerName : asked;
+                preempts = !"Disabled".equals(scheduler.getSpec().preemptionMode());
                 requireRestartSafety = "Require".equals(scheduler.getSpec().restartSafety());
             }
             default -> {}
@@ -109,11 +120,14 @@ public final class ClusterSnapshotBuilder {
                 ExtenderSettings.Strategy.LeastAllocated,
                 Map.of(),
                 requireRestartSafety,
+                ExtenderSettings.Preemption.EXTENDER,
                 false,
                 false);
         return new ClusterSnapshot(
                 cache,
                 new NodeEvaluator(cache, settings),
+                index,
+                preempts,
                 schedulerName,
                 tracker.health(),
                 Set.copyOf(servedByDra),

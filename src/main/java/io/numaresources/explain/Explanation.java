@@ -48,8 +48,9 @@ public record Explanation(
                                 .formatted(resource)));
         notes.addAll(unknownFields(pod));
         facts.demand().unmodelled().forEach(what -> notes.add("The verdicts are conservative: " + what + "."));
-        return new Explanation(
-                subject, requests(facts.demand()), hasNode, notes, new Explainer(cluster, pod).verdicts());
+        List<NodeVerdict> verdicts = new Explainer(cluster, pod).verdicts();
+        notes.addAll(0, PlanNotes.of(pod, facts, exists, verdicts.stream().anyMatch(NodeVerdict::fits), cluster));
+        return new Explanation(subject, requests(facts.demand()), hasNode, notes, verdicts);
     }
 
     public long fitting() {

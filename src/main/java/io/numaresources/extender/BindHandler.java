@@ -12,6 +12,7 @@ import io.numaresources.scheduling.NodeEvaluator;
 import io.numaresources.scheduling.cache.NodeSnapshot;
 import io.numaresources.scheduling.cache.Reservation;
 import io.numaresources.scheduling.cache.SchedulerCache;
+import io.numaresources.scheduling.gang.Gangs;
 import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,6 +21,10 @@ import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +49,7 @@ final class BindHandler {
     private final KubernetesClient client;
     private final SchedulerCache cache;
     private final NodeEvaluator evaluator;
+    private final Gangs gangs;
     private final BooleanSupplier mayBind;
     private final Consumer<String> onDecided;
     private final InstantSource clock;
@@ -53,6 +59,7 @@ final class BindHandler {
             KubernetesClient client,
             SchedulerCache cache,
             NodeEvaluator evaluator,
+            Gangs gangs,
             BooleanSupplier mayBind,
             Consumer<String> onDecided,
             InstantSource clock,
@@ -60,6 +67,7 @@ final class BindHandler {
         this.client = client;
         this.cache = cache;
         this.evaluator = evaluator;
+        this.gangs = gangs;
         this.mayBind = mayBind;
         this.onDecided = onDecided;
         this.clock = clock;
@@ -74,6 +82,11 @@ final class BindHandler {
     }
 
     ExtenderApi.Bound bind(ExtenderApi.Bind request) throws InterruptedException {
+        Optional<String> withheld = mayBind.getAsBoolean() ? awaitGang(request) : Optional.empty();
+        if (withheld.isPresent()) {
+            onDecided.accept(request.uid());
+            return answer(request, Outcome.CONFLICT, withheld.get());
+        }
         var attempt = new Reserving(request);
         boolean leading = mayBind.getAsBoolean();
         if (leading) {
@@ -89,6 +102,26 @@ final class BindHandler {
             return answer(request, Outcome.NOT_LEADING, "this scheduler does not hold the lease, or is not in sync");
         }
         return reservation != null ? send(request, reservation) : answer(request, Outcome.CONFLICT, attempt.obstacle);
+    }
+
+    /** Returns why the pod may not be bound. A dry run comes first, so that a gang with a member that would be refused never starts. */
+    private Optional<String> awaitGang(ExtenderApi.Bind request) throws InterruptedException {
+        var pod = new PodName(request.namespace(), request.name());
+        if (gangs.gathers(pod, request.uid())) {
+            try {
+                post(request, "?dryRun=All");
+            } catch (KubernetesClientException e) {
+                gangs.refuse(
+                        pod,
+                        request.uid(),
+                        e.getStatus() == null ? e.toString() : e.getStatus().getMessage());
+            }
+        }
+        try {
+            return gangs.awaitTheOthers(pod, request.uid(), clock.instant()).get(1, TimeUnit.MINUTES);
+        } catch (ExecutionException | TimeoutException _) {
+            return Optional.of("the other members of its gang did not come");
+        }
     }
 
     private final class Reserving {
@@ -121,7 +154,7 @@ final class BindHandler {
         }
     }
 
-    private ExtenderApi.Bound send(ExtenderApi.Bind request, Reservation reservation) {
+    private void post(ExtenderApi.Bind request, String query) {
         var binding = new BindingBuilder()
                 .withNewMetadata()
                 .withNamespace(request.namespace())
@@ -134,11 +167,15 @@ final class BindHandler {
                 .withName(request.node())
                 .endTarget()
                 .build();
+        client.raw(
+                "/api/v1/namespaces/%s/pods/%s/binding%s".formatted(request.namespace(), request.name(), query),
+                "POST",
+                binding);
+    }
+
+    private ExtenderApi.Bound send(ExtenderApi.Bind request, Reservation reservation) {
         try {
-            client.raw(
-                    "/api/v1/namespaces/%s/pods/%s/binding".formatted(request.namespace(), request.name()),
-                    "POST",
-                    binding);
+            post(request, "");
             return answer(request, Outcome.BOUND, "");
         } catch (KubernetesClientException e) {
             if (maySucceed(e)) {

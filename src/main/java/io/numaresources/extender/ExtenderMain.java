@@ -1,5 +1,6 @@
 package io.numaresources.extender;
 
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.micrometer.core.instrument.Counter;
@@ -15,6 +16,7 @@ import io.numaresources.runtime.client.InClusterConfig;
 import io.numaresources.runtime.client.RestoreDetector;
 import io.numaresources.runtime.metrics.HealthAndMetricsServer;
 import io.numaresources.scheduling.cache.SchedulerCache;
+import io.numaresources.scheduling.planning.PlanningIndex;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -57,13 +59,25 @@ public final class ExtenderMain {
                 new LeaderShutdown(scheduler::stop, () -> Runtime.getRuntime().halt(1));
         var restores = RestoreDetector.every(Duration.ofSeconds(1), client, live::isCurrent, live::podsVersion);
         var watchdog = new Watchdog();
-        BooleanSupplier synced = () -> restores.vouchesForWatches() && !shutdown.hasBegun();
+        var index = new PlanningIndex();
+        var details = new PlanningInformers(client, index);
+        BooleanSupplier synced = () -> restores.vouchesForWatches() && details.hasSynced() && !shutdown.hasBegun();
         HealthAndMetricsServer endpoints = HealthAndMetricsServer.start(
                 client, Environment::tlsProfile, watchdog::isLive, () -> synced.getAsBoolean() && watchdog.isReady());
         MeterRegistry metrics = endpoints.registry();
         // A series that starts at 1 would hide the first rejection from increase().
         PodInfo.REJECTION_REASONS.forEach(reason -> rejections(metrics, reason));
         live.start(client, new CacheInformers.Listener() {
+            @Override
+            public void podChanged(PodName name, Pod pod) {
+                details.podChanged(name, pod);
+            }
+
+            @Override
+            public void podRemoved(PodName name) {
+                index.removePod(name);
+            }
+
             @Override
             public void podRejected(PodInfo pod) {
                 if (pod.has(PodInfo.Trait.BOUND_BY_US) && pod.scheduler().equals(settings.schedulerName())) {
@@ -77,7 +91,8 @@ public final class ExtenderMain {
         var lease = new SchedulerLease(
                 client.leases().inNamespace(namespace).withName(settings.leaseName()), self.name(), clock);
         Thread.ofVirtual().start(() -> resignOnceDeleted(live.cache(), self, shutdown));
-        ExtenderHandlers verbs = ExtenderHandlers.over(live, settings, client, synced, lease::isHeld, clock, metrics);
+        ExtenderHandlers verbs =
+                ExtenderHandlers.over(live, index, settings, client, synced, lease::isHeld, clock, metrics);
         var server = new ExtenderServer(Names.EXTENDER_PORT, json.mapper(), metrics);
         verbs.serveOn(server);
 
@@ -94,6 +109,10 @@ public final class ExtenderMain {
             Thread.sleep(Duration.ofMillis(20));
         }
         LoggerFactory.getLogger(ExtenderMain.class).info("In sync, for the scheduler {}", settings.schedulerName());
+        Thread.ofPlatform()
+                .name("planning")
+                .daemon()
+                .start(() -> verbs.planning().run(() -> synced.getAsBoolean() && lease.isHeld(), clock));
         new PodRequeuer(client, live.cache(), verbs.waiting(), settings, lease::isHeld, clock, metrics)
                 .run(watchdog::progress);
     }

@@ -2,24 +2,17 @@ package io.numaresources.extender;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
 import io.numaresources.api.ExtenderSettings;
-import io.numaresources.api.Names;
 import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.scheduling.cache.SchedulerCache;
 import io.numaresources.scheduling.requeue.UnschedulablePods;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.InstantSource;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,13 +23,13 @@ import org.slf4j.LoggerFactory;
  */
 final class PodRequeuer {
     private static final Logger LOG = LoggerFactory.getLogger(PodRequeuer.class);
-    private static final String RETRY = Names.PREFIX + "RetryRequested";
+
     private static final Duration TICK = Duration.ofSeconds(1);
 
     /** Gathers the events of a busy cluster into one sweep. */
     private static final Duration PAUSE = Duration.ofMillis(10);
 
-    private final KubernetesClient client;
+    private final PodStatusWriter writer;
     private final SchedulerCache cache;
     private final UnschedulablePods waiting;
     private final ExtenderSettings settings;
@@ -53,7 +46,7 @@ final class PodRequeuer {
             BooleanSupplier leading,
             InstantSource clock,
             MeterRegistry metrics) {
-        this.client = client;
+        writer = new PodStatusWriter(client, settings, clock);
         this.cache = cache;
         this.waiting = waiting;
         this.settings = settings;
@@ -104,30 +97,8 @@ final class PodRequeuer {
     }
 
     private void requeue(PodInfo pod) {
-        Instant now = clock.instant();
-        var condition = Map.of(
-                "type",
-                RETRY,
-                "status",
-                "True",
-                "reason",
-                "TopologyChanged",
-                "message",
-                "The NUMA topology of a node changed at " + now + ".",
-                "lastTransitionTime",
-                now.truncatedTo(ChronoUnit.SECONDS).toString());
-        var metadata = new HashMap<String, Object>(Map.of("uid", pod.uid()));
-        if (settings.wakeByAnnotation()) {
-            metadata.put("annotations", Map.of(RETRY, now.toString()));
-        }
-        String patch = client.getKubernetesSerialization()
-                .asJson(Map.of("metadata", metadata, "status", Map.of("conditions", List.of(condition))));
         try {
-            client.pods()
-                    .inNamespace(pod.name().namespace())
-                    .withName(pod.name().name())
-                    .subresource("status")
-                    .patch(PatchContext.of(PatchType.STRATEGIC_MERGE), patch);
+            writer.requeue(pod);
             LOG.debug("Woke {}", pod.name());
         } catch (KubernetesClientException e) {
             if (cache.isPending(pod)) {

@@ -1,42 +1,54 @@
 package io.numaresources.extender;
 
-import io.numaresources.kubelet.pod.PodInfo;
-import io.numaresources.scheduling.FilterResult;
-import io.numaresources.scheduling.NodeEvaluator;
 import io.numaresources.scheduling.cache.SchedulerCache;
-import java.time.Duration;
+import io.numaresources.scheduling.planning.Applicant;
+import io.numaresources.scheduling.planning.GangLabel;
+import io.numaresources.scheduling.planning.Placement;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** The extender's preempt verb: keeps the nodes where evicting kube-scheduler's victims gets the pod admitted. */
-record PreemptHandler(SchedulerCache cache, NodeEvaluator evaluator, BooleanSupplier synced, InstantSource clock) {
-    /** No report would requeue a pod whose preemption we vetoed, as our filter never saw it. So we wait for the next. */
-    private static final Duration NEXT_REPORT = Duration.ofSeconds(1);
+/** The extender's preempt verb: answers with the one node, and the victims there, that get the pod admitted most cheaply. */
+record PreemptHandler(SchedulerCache cache, Planning planning, BooleanSupplier mayEvict, InstantSource clock) {
+    private static final ExtenderApi.Approved NOBODY = new ExtenderApi.Approved(Map.of());
 
-    ExtenderApi.Approved preempt(ExtenderApi.Preemption request) throws InterruptedException {
-        var approved = new HashMap<String, ExtenderApi.Victims>();
-        cache.notifier().retryOnChange(NEXT_REPORT, () -> synced.getAsBoolean() && vet(request, approved));
-        return new ExtenderApi.Approved(approved);
+    ExtenderApi.Approved preempt(ExtenderApi.Preemption request) {
+        if (!mayEvict.getAsBoolean()) {
+            return NOBODY;
+        }
+        Applicant applicant = Applicant.of(request.pod(), cache.facts(request.pod()));
+        Map<String, Set<String>> proposed = request.victims().entrySet().stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, node -> uids(node.getValue())));
+        Instant now = clock.instant();
+        GangLabel gang = applicant.details().gang();
+        if (gang != null && planning.gangs().notePreemption(applicant, gang, proposed, now)) {
+            return NOBODY;
+        }
+        return planning.preemptions()
+                .answer(applicant, proposed, now)
+                .map(PreemptHandler::approved)
+                .orElse(NOBODY);
     }
 
-    /** Returns false if no node is approved, but the next report may change that. */
-    private boolean vet(ExtenderApi.Preemption request, Map<String, ExtenderApi.Victims> approved) {
-        PodInfo pod = cache.facts(request.pod());
-        Instant now = clock.instant();
-        boolean mayChange = false;
-        for (var node : request.victims().entrySet()) {
-            Set<String> uids =
-                    node.getValue().pods().stream().map(ExtenderApi.Victim::uid).collect(Collectors.toSet());
-            switch (evaluator.fitAfterEvicting(pod, node.getKey(), uids, now)) {
-                case FilterResult.Fits _ -> approved.put(node.getKey(), node.getValue());
-                case FilterResult.Waits waits -> mayChange |= waits.kind() == FilterResult.Waits.Kind.TRANSIENT;
-            }
-        }
-        return !approved.isEmpty() || !mayChange;
+    /** Go writes an empty list as null. */
+    private static Set<String> uids(ExtenderApi.Victims victims) {
+        return Stream.ofNullable(victims.pods())
+                .flatMap(List::stream)
+                .map(ExtenderApi.Victim::uid)
+                .collect(Collectors.toUnmodifiableSet());
+    }
+
+    private static ExtenderApi.Approved approved(Placement placement) {
+        List<ExtenderApi.Victim> victims = placement.victimPods().stream()
+                .map(victim -> new ExtenderApi.Victim(victim.uid()))
+                .toList();
+        return new ExtenderApi.Approved(Map.of(
+                placement.node(),
+                new ExtenderApi.Victims(victims, placement.cost().violations())));
     }
 }

@@ -17,8 +17,8 @@ import io.micrometer.core.instrument.config.MeterFilter;
 import io.numaresources.api.Names;
 import io.numaresources.k8s.PodName;
 import io.numaresources.operator.cluster.Discovery;
-import io.numaresources.operator.cluster.EventRecorder;
 import io.numaresources.operator.cluster.Installation;
+import io.numaresources.operator.cluster.OwnedObjects;
 import io.numaresources.operator.cluster.ServerWatch;
 import io.numaresources.operator.cluster.TopologyCrd;
 import io.numaresources.operator.exporters.ExporterReconciler;
@@ -30,6 +30,7 @@ import io.numaresources.operator.topology.ReportCleaner;
 import io.numaresources.operator.topology.TopologyStatusReconciler;
 import io.numaresources.runtime.client.CacheInformers;
 import io.numaresources.runtime.client.ClientMapper;
+import io.numaresources.runtime.client.EventRecorder;
 import io.numaresources.runtime.client.InClusterConfig;
 import io.numaresources.runtime.metrics.HealthAndMetricsServer;
 import java.time.Clock;
@@ -71,7 +72,7 @@ public final class OperatorMain {
         metrics.config().meterFilter(prefixForSdkMeters());
         var leadership = new OperatorLeaderElection(client, namespace, required(Names.POD_NAME_VARIABLE));
 
-        var events = new EventRecorder(client, clock);
+        var events = new EventRecorder(client, OwnedObjects.OPERATOR, clock);
         TopologyCrd.createAndAwait(client);
         // The shutdown hook would let passes finish that decide from caches which are ahead of the server.
         ServerWatch.start(

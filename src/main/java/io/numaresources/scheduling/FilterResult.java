@@ -1,8 +1,11 @@
 package io.numaresources.scheduling;
 
+import io.numaresources.k8s.PodName;
 import io.numaresources.kubelet.Verdict;
+import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.model.machine.Allocation;
 import io.numaresources.model.machine.ZoneSet;
+import java.util.List;
 import java.util.function.Supplier;
 
 /** The answer to whether a pod may be bound to a node now. */
@@ -50,6 +53,21 @@ public sealed interface FilterResult {
         public static Waits of(NodeUnavailable unavailable) {
             Kind kind = unavailable.kind() == NodeUnavailable.Kind.CatchingUp ? Kind.TRANSIENT : Kind.CLOSED;
             return new Waits(kind, unavailable.kind().name(), unavailable.kind().summary(), unavailable::detail, 1);
+        }
+
+        public static Waits reservedFor(List<PodInfo> claims) {
+            return new Waits(
+                    Kind.NO_ROOM,
+                    "Reserved",
+                    "node(s) keep their room for a preemptor or a gang",
+                    () -> "its room is reserved for "
+                            + PodName.some(claims.stream().map(PodInfo::name).toList()),
+                    0);
+        }
+
+        /** For a reason that lies with the pod, and so is the same on every node. */
+        public static Waits everywhere(String reason, String text) {
+            return new Waits(Kind.CLOSED, reason, text, () -> text, 1);
         }
 
         static Waits reservedOn(String node) {

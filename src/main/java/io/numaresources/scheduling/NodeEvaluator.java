@@ -4,6 +4,7 @@ import io.numaresources.api.ExtenderSettings;
 import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.scheduling.cache.ChangedNodes;
 import io.numaresources.scheduling.cache.NodeSnapshot;
+import io.numaresources.scheduling.cache.Projection;
 import io.numaresources.scheduling.cache.SchedulerCache;
 import io.numaresources.scheduling.fastpath.FastPathNode;
 import io.numaresources.scheduling.fastpath.PodRequestVector;
@@ -17,6 +18,8 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The filter and the scores of one scheduler, over the cache. Any thread may use it. */
@@ -46,7 +49,7 @@ public final class NodeEvaluator {
     }
 
     public FilterResult fit(PodInfo pod, String node, Instant now) {
-        return fitAfterEvicting(pod, node, Set.of(), now);
+        return fit(pod, cache.snapshot(node), now);
     }
 
     /** The verdict for a bind. By now kube-scheduler must have made the claim for what it leaves to DRA. */
@@ -57,21 +60,33 @@ public final class NodeEvaluator {
         return lacksClaim
                 ? FilterResult.Waits.inFlight(
                         "no device plugin offers the pod's extended resource, and its status shows no DRA claim for it")
-                : fit(pod, node, Set.of(), now);
+                : fit(pod, node, now);
     }
 
-    public FilterResult fitAfterEvicting(PodInfo pod, String node, Set<String> victims, Instant now) {
-        return fit(pod, cache.snapshot(node), victims, now);
+    /**
+     * The verdict on pods that are bound together, in any order.
+     *
+     * @param gone tells by uid which pods have ended by then; the room that is kept for these pods is theirs in any case
+     * @param settled whether all that is on its way out has gone too
+     */
+    public FilterResult fitTogether(
+            List<PodInfo> pods, NodeSnapshot node, Predicate<String> gone, boolean settled, Instant now) {
+        Set<String> own = pods.stream().map(PodInfo::uid).collect(Collectors.toSet());
+        var projection = new Projection(gone.or(own::contains), settled, pods.subList(0, pods.size() - 1));
+        return withRestartSafety(node.fit(pods.getLast(), projection, now));
     }
 
-    private FilterResult fit(PodInfo pod, NodeSnapshot node, Set<String> victims, Instant now) {
+    public FilterResult fit(PodInfo pod, NodeSnapshot node, Instant now) {
         Optional<String> elsewhere = cache.reservedNode(pod)
                 .filter(reserved -> node.facts()
                         .filter(facts -> !facts.name().equals(reserved))
                         .isPresent());
-        FilterResult fit = elsewhere.isPresent()
+        return elsewhere.isPresent()
                 ? FilterResult.Waits.reservedOn(elsewhere.get())
-                : node.fitAfterEvicting(pod, victims, now);
+                : withRestartSafety(node.fit(pod, now));
+    }
+
+    private FilterResult withRestartSafety(FilterResult fit) {
         return requireRestartSafety && fit instanceof FilterResult.Fits fits && !fits.restartSafe()
                 ? RESTART_RISK
                 : fit;
@@ -128,7 +143,7 @@ public final class NodeEvaluator {
     /** From the full verdict. */
     int score(PodInfo pod, PodRequestVector vector, String node, Instant now) {
         NodeSnapshot snapshot = cache.snapshot(node);
-        return fit(pod, snapshot, Set.of(), now) instanceof FilterResult.Fits fits
+        return fit(pod, snapshot, now) instanceof FilterResult.Fits fits
                 ? scorer.score(snapshot.info().orElseThrow(), vector, fits)
                 : WAITS;
     }

@@ -44,7 +44,8 @@ class CheckAndRenderTest {
             imageSpec: 'quay.io/openshift-kni/scheduler-plugins:4.16-snapshot'   | 1.34 | 0 | Upgradeable=False
             imageSpec: 'example.com/mine:v4.14', preemptionMode: Enabled         | 1.34 | 0 | Needs the probe
             imageSpec: 'registry.k8s.io/scheduler-plugins/kube-scheduler:v0.40.0'| 1.40 | 0 | Needs the probe
-            preemptionMode: Enabled                                              | 1.34 | 1 | UnsupportedSetting
+            preemptionMode: Enabled                                              | 1.34 | 0 | Compatible
+            imageSpec: 'quay.io/a/scheduler-plugins:4.16', preemptionMode: Enabled | 1.34 | 1 | UnsupportedSetting
             cacheResyncPeriod: 9s                                                | 1.34 | 0 | not applicable
             logLevel: Loud                                                       | 1.34 | 1 | InvalidSpec
             """)

@@ -35,8 +35,8 @@ class CompatibilityTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"1.34.3", "4.14", "4.22", "0.34.7", "0.35.4-devel"})
-    void noTaggedReleaseHasPreemptionMode(String image) {
+    @ValueSource(strings = {"4.14", "4.22", "0.34.7", "0.35.4-devel"})
+    void noTaggedPluginHasPreemptionMode(String image) {
         assertThat(rejection("preemptionMode: Enabled", image, "v1.35.0", RolloutReason.UnsupportedSetting))
                 .contains("in no tagged release yet");
         assertThat(SchedulerSpecs.judge("preemptionMode: Disabled", image, "v1.35.0")
@@ -49,6 +49,12 @@ class CompatibilityTest {
     void anImageNewerThanTheTableIsLeftToTheProbe(String image) {
         assertThat(fit("preemptionMode: Enabled", image, "v1.35.0").arguments())
                 .contains(new ImageConfiguration.Argument("preemptionMode", "Enabled", "preemptionMode"));
+    }
+
+    @Test
+    void theStockSchedulerTakesPreemptionModeAsTheExtenderDoesThePreempting() {
+        assertThat(fit("preemptionMode: Enabled", "1.34.3", "v1.35.0").arguments())
+                .isEmpty();
     }
 
     @Test

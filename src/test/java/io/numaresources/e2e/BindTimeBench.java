@@ -45,6 +45,10 @@ class BindTimeBench {
         compare("Twelve pods of 2, 4 and 6 CPUs at once", UNMEASURED, RUNS, by -> burst(mixed(), by));
         compare("A waiting pod, after the pod in its way is gone", 10, RUNS, this::afterRelease);
         compare("A pod that follows another scheduler's pod", 12, RUNS, this::afterForeignPod);
+        Priorities.create(LAB);
+        compare("A preemptor, after its last victim's end", UNMEASURED, RUNS, by -> afterVictim("14", by));
+        alone("The same, for a pod that only zones hold", by -> afterVictim("10", by));
+        alone("A gang of fourteen 4-CPU pods", this::gang);
 
         Schedulers.configure(LAB, "{\"scoringStrategy\":{\"type\":\"MostAllocated\"}}");
         Stack.install(LAB);
@@ -88,6 +92,12 @@ class BindTimeBench {
         chart.add(what, openShift, ours[runs / 2], theirs[runs / 2]);
     }
 
+    /** For what the default scheduler does not do. */
+    private void alone(String what, Scenario scenario) throws InterruptedException {
+        double[] ours = run(scenario, PodShapes.SCHEDULER, RUNS);
+        System.out.printf("%-60s %5.2f (%.2f)%n", what, ours[RUNS / 2], ours[RUNS - 1]);
+    }
+
     /** Seconds, in ascending order. */
     private double[] run(Scenario scenario, String scheduler, int runs) throws InterruptedException {
         var seconds = new double[runs];
@@ -117,6 +127,26 @@ class BindTimeBench {
         long start = System.nanoTime();
         pods.forceDelete("goes");
         return untilBound(start, List.of("waits"));
+    }
+
+    private Duration afterVictim(String residents, Consumer<PodSpec> by) {
+        pods.place("stays", residents, boundTo("node-0").andThen(Priorities.priority("high")));
+        pods.create("victim", residents, boundTo("node-0").andThen(Priorities.slowToEnd(2)));
+        pods.awaitPhase("victim", "Running");
+        String victim = pods.of("victim").getFirst().getMetadata().getUid();
+        pods.place("preemptor", "8", by.andThen(on("node-0")).andThen(Priorities.priority("high")));
+        return untilBound(pods.endedAt(victim), List.of("preemptor"));
+    }
+
+    private Duration gang(Consumer<PodSpec> by) {
+        long start = System.nanoTime();
+        AtOnce.forEach(IntStream.range(0, 14).boxed().toList(), i -> pods.createGang("g", 14, i, i + 1, "4", by));
+        pods.awaitRunning("g", 14);
+        return Duration.ofNanos(IntStream.range(0, 14)
+                        .mapToLong(i -> pods.boundAt("g-" + i))
+                        .max()
+                        .orElseThrow()
+                - start);
     }
 
     private Duration afterForeignPod(Consumer<PodSpec> by) {

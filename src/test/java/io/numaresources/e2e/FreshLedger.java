@@ -14,7 +14,14 @@ import java.util.function.Predicate;
 /** Waits for what a cache shows that has just listed the cluster, and so has missed nothing. */
 final class FreshLedger {
     private static final ExtenderSettings SETTINGS = new ExtenderSettings(
-            PodShapes.SCHEDULER, "", ExtenderSettings.Strategy.LeastAllocated, Map.of(), false, false, false);
+            PodShapes.SCHEDULER,
+            "",
+            ExtenderSettings.Strategy.LeastAllocated,
+            Map.of(),
+            false,
+            ExtenderSettings.Preemption.EXTENDER,
+            false,
+            false);
 
     private FreshLedger() {}
 

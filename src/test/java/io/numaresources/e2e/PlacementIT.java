@@ -5,8 +5,6 @@ import static io.numaresources.e2e.Workloads.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.AffinityBuilder;
-import io.fabric8.kubernetes.api.model.PodSpec;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -77,39 +75,5 @@ class PlacementIT {
                         .build()));
 
         assertThat(node).isEqualTo("node-1");
-    }
-
-    @Test
-    void preemptionEvictsOnlyWhenThatGetsThePodAdmitted() {
-        String classes = """
-                ---
-                {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: medium}, value: 100}
-                ---
-                {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: high}, value: 200}
-                """;
-        LAB.apply(classes);
-        try {
-            pods.place("low", "12", boundTo("node-0"));
-            pods.place("high", "8", boundTo("node-0").andThen(priority("high")));
-            FreshLedger.awaitReports(LAB);
-
-            // Evicting the low pod would free 22 CPUs in all, but only 14 in a zone.
-            pods.create("too-wide", "16", on("node-0").andThen(priority("medium")));
-            pods.awaitWaiting("too-wide", "Insufficient cpu");
-            pods.place("witness", "100m burstable", on("node-1"));
-            assertThat(pods.of("low"))
-                    .singleElement()
-                    .satisfies(pod -> assertThat(pod.isMarkedForDeletion()).isFalse());
-
-            pods.place("fits-then", "12", on("node-0").andThen(priority("medium")));
-            LAB.await("the victim to go", () -> pods.of("low").isEmpty());
-            assertThat(pods.of("high")).hasSize(1);
-        } finally {
-            LAB.delete(classes);
-        }
-    }
-
-    private static Consumer<PodSpec> priority(String name) {
-        return spec -> spec.setPriorityClassName(name);
     }
 }

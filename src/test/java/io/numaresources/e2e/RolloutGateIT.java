@@ -82,10 +82,12 @@ class RolloutGateIT {
 
     @Test
     void aSettingThatTheImageLacksIsRejected() {
-        assertThat(rejection("preemptionMode: Enabled", "UnsupportedSetting"))
+        assertThat(rejection(
+                        "preemptionMode: Enabled, imageSpec: " + StandIns.broken(LAB, "no-preemption", ""),
+                        "UnsupportedSetting"))
                 .contains(
                         "spec.preemptionMode",
-                        "kube-scheduler " + Lab.variable("KUBERNETES_VERSION"),
+                        "OpenShift 4.14",
                         "scheduler-plugins master",
                         "Remove spec.preemptionMode");
     }

@@ -1,6 +1,9 @@
 package io.numaresources.e2e;
 
 import io.fabric8.kubernetes.api.model.Pod;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 
 /** Finds and upsets the running scheduler and exporters. */
@@ -59,5 +62,19 @@ final class Schedulers {
                 .replace("containerd://", "");
         lab.numaCluster(
                 "node-exec", pod.getSpec().getNodeName(), "ctr", "-n", "k8s.io", "tasks", "kill", "-s", signal, id);
+    }
+
+    /** Whether it is one of the scheduler pod's two programs. */
+    static boolean runsIn(ProcessHandle process, Pod pod) {
+        try {
+            return process.info()
+                            .commandLine()
+                            .filter(line -> line.contains("kube-scheduler") || line.contains("launcher/extender"))
+                            .isPresent()
+                    && Files.readString(Path.of("/proc/" + process.pid() + "/cgroup"))
+                            .contains(pod.getMetadata().getUid());
+        } catch (IOException _) {
+            return false;
+        }
     }
 }

@@ -18,6 +18,7 @@ import io.numaresources.model.report.NrtReader;
 import io.numaresources.model.report.Report;
 import io.numaresources.runtime.client.ForwardingInformer;
 import io.numaresources.scheduling.PodShapes;
+import io.numaresources.scheduling.planning.GangLabel;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,6 +26,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -40,6 +42,7 @@ final class Workloads implements BeforeEachCallback, AfterEachCallback {
     private final Map<String, Pod> pods = new ConcurrentHashMap<>();
     private final Map<String, String> rejected = new ConcurrentHashMap<>();
     private final Map<String, Long> boundAtByUid = new ConcurrentHashMap<>();
+    private final Map<String, Long> endedAtByUid = new ConcurrentHashMap<>();
     private final Map<String, PodInfo> factsByUid = new ConcurrentHashMap<>();
     private final AtomicInteger twins = new AtomicInteger();
     private final Set<String> direct = ConcurrentHashMap.newKeySet();
@@ -68,6 +71,9 @@ final class Workloads implements BeforeEachCallback, AfterEachCallback {
         pods.put(pod.getMetadata().getName(), pod);
         PodInfo facts = factsByUid.compute(
                 pod.getMetadata().getUid(), (_, earlier) -> PodInfo.of(pod).after(earlier));
+        if (facts.stage() == PodInfo.Stage.FINISHED) {
+            endedAtByUid.putIfAbsent(facts.uid(), System.nanoTime());
+        }
         if (facts.rejection() != null
                 && !facts.scheduler().equals("default-scheduler")
                 && !direct.contains(facts.name().name())) {
@@ -116,6 +122,11 @@ final class Workloads implements BeforeEachCallback, AfterEachCallback {
         return boundAtByUid.get(pods.get(name).getMetadata().getUid());
     }
 
+    /** When the watch first showed that the pod with this uid had ended. */
+    long endedAt(String uid) {
+        return endedAtByUid.get(uid);
+    }
+
     String namespace() {
         return namespace;
     }
@@ -147,6 +158,16 @@ final class Workloads implements BeforeEachCallback, AfterEachCallback {
 
     /** The shape is in the words of {@link PodShapes}; the pod is labelled {@code app=<name>}. */
     void create(String name, String shape, Consumer<PodSpec> edit) {
+        create(name, shape, Map.of("app", name), edit);
+    }
+
+    /** Some members of a gang of this size, all labelled {@code app=<gang>}. */
+    void createGang(String gang, int size, int from, int to, String shape, Consumer<PodSpec> edit) {
+        Map<String, String> labels = Map.of("app", gang, GangLabel.NAME, gang, GangLabel.SIZE, Integer.toString(size));
+        IntStream.range(from, to).forEach(number -> create(gang + "-" + number, shape, labels, edit));
+    }
+
+    void create(String name, String shape, Map<String, String> labels, Consumer<PodSpec> edit) {
         PodSpec spec = PodShapes.spec(shape);
         edit.accept(spec);
         if (spec.getNodeName() != null) {
@@ -157,7 +178,7 @@ final class Workloads implements BeforeEachCallback, AfterEachCallback {
                 .resource(new PodBuilder()
                         .withNewMetadata()
                         .withName(name)
-                        .addToLabels("app", name)
+                        .withLabels(labels)
                         .endMetadata()
                         .withSpec(spec)
                         .build())
@@ -277,6 +298,19 @@ final class Workloads implements BeforeEachCallback, AfterEachCallback {
         return pods.values().stream()
                 .filter(pod -> app.equals(pod.getMetadata().getLabels().get("app")))
                 .toList();
+    }
+
+    /** How many pods with this label have a node. */
+    long bound(String app) {
+        return of(app).stream()
+                .filter(pod -> pod.getSpec().getNodeName() != null)
+                .count();
+    }
+
+    void awaitRunning(String app, int count) {
+        lab.await(
+                count + " pods of " + app + " to run",
+                () -> of(app).stream().filter(ClusterState::works).count() == count);
     }
 
     String awaitAdmitted(String app) {

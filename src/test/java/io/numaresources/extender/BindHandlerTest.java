@@ -17,6 +17,8 @@ import io.numaresources.scheduling.NodeEvaluator;
 import io.numaresources.scheduling.TestNode;
 import io.numaresources.scheduling.TestPods;
 import io.numaresources.scheduling.cache.SchedulerCache;
+import io.numaresources.scheduling.planning.PlanningIndex;
+import io.numaresources.scheduling.preemption.ClusterActions;
 import java.time.InstantSource;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -33,6 +35,13 @@ class BindHandlerTest {
             client,
             cache,
             new NodeEvaluator(cache, TestNode.SETTINGS),
+            Planning.over(
+                            cache,
+                            new NodeEvaluator(cache, TestNode.SETTINGS),
+                            new PlanningIndex(),
+                            mock(ClusterActions.class),
+                            TestNode.SETTINGS)
+                    .gangs(),
             () -> leading,
             _ -> {},
             InstantSource.fixed(START),

@@ -2,6 +2,7 @@ package io.numaresources.extender;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.mockito.ArgumentMatchers.any;
+import static org.mockito.Mockito.RETURNS_MOCKS;
 import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.when;
 
@@ -15,6 +16,7 @@ import io.numaresources.scheduling.Machines;
 import io.numaresources.scheduling.TestNode;
 import io.numaresources.scheduling.TestPods;
 import io.numaresources.scheduling.cache.SchedulerCache;
+import io.numaresources.scheduling.planning.PlanningIndex;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
@@ -36,11 +38,12 @@ class ConcurrentVerbsTest {
 
     private final CacheInformers informers = new CacheInformers(TestPods.NAMESPACE);
     private final SchedulerCache cache = informers.cache();
-    private final KubernetesClient client = mock(KubernetesClient.class);
+    private final KubernetesClient client = mock(KubernetesClient.class, RETURNS_MOCKS);
     private final Queue<String> boundTo = new ConcurrentLinkedQueue<>();
     private volatile boolean synced = true;
     private final ExtenderHandlers verbs = ExtenderHandlers.over(
             informers,
+            new PlanningIndex(),
             TestNode.SETTINGS,
             client,
             () -> synced,
@@ -100,12 +103,14 @@ class ConcurrentVerbsTest {
 
     @Test
     void outOfSyncNoNodePassesAndNoEvictionIsApproved() throws InterruptedException {
-        new TestNode(cache, "a", Machines.DEFAULT).run("victim", "12");
+        var node = new TestNode(cache, "a", Machines.DEFAULT);
+        node.run("victim", "12");
+        node.run("other", "12");
         Pod pod = ModelNode.pod("p", "16", null, "Pending");
+        pod.getSpec().setPriority(1);
+        cache.putPod(cache.facts(pod));
         var preemption = new ExtenderApi.Preemption(
                 pod, Map.of("a", new ExtenderApi.Victims(List.of(new ExtenderApi.Victim("victim")), 0)));
-        assertThat(verbs.preempt().preempt(preemption).victims()).containsOnlyKeys("a");
-
         synced = false;
 
         assertThat(verbs.preempt().preempt(preemption).victims()).isEmpty();
@@ -113,5 +118,8 @@ class ConcurrentVerbsTest {
                         .filter(new ExtenderApi.Candidates(pod, List.of("a")))
                         .error())
                 .isEqualTo(FilterHandler.NOT_SYNCED);
+
+        synced = true;
+        assertThat(verbs.preempt().preempt(preemption).victims()).containsOnlyKeys("a");
     }
 }

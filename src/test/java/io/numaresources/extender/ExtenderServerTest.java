@@ -13,7 +13,6 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -33,7 +32,7 @@ class ExtenderServerTest {
                 .serve(
                         "filter",
                         ExtenderApi.Candidates.class,
-                        request -> new ExtenderApi.Filtered(request.nodes(), Map.of(), ""));
+                        request -> ExtenderApi.Filtered.passing(request.nodes()));
         server.start();
     }
 

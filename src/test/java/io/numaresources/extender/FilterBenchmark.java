@@ -9,6 +9,7 @@ import io.numaresources.scheduling.PodShapes;
 import io.numaresources.scheduling.Servers;
 import io.numaresources.scheduling.TestNode;
 import io.numaresources.scheduling.TestPods;
+import io.numaresources.scheduling.planning.PlanningIndex;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -89,6 +90,7 @@ public class FilterBenchmark {
         }
         ExtenderHandlers verbs = ExtenderHandlers.over(
                 live,
+                new PlanningIndex(),
                 TestNode.SETTINGS,
                 null,
                 () -> true,

@@ -27,6 +27,7 @@ import io.numaresources.scheduling.Machines;
 import io.numaresources.scheduling.PodShapes;
 import io.numaresources.scheduling.TestNode;
 import io.numaresources.scheduling.TestPods;
+import io.numaresources.scheduling.planning.PlanningIndex;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
@@ -93,13 +94,14 @@ class PodRequeuerTest {
                 ExtenderSettings.Strategy.LeastAllocated,
                 Map.of(),
                 false,
+                ExtenderSettings.Preemption.EXTENDER,
                 byAnnotation,
                 false);
         KubernetesClient client = recordingPatches();
         InstantSource clock = InstantSource.fixed(TestPods.START);
         var metrics = new SimpleMeterRegistry();
-        ExtenderHandlers verbs =
-                ExtenderHandlers.over(informers, settings, client, () -> true, () -> true, clock, metrics);
+        ExtenderHandlers verbs = ExtenderHandlers.over(
+                informers, new PlanningIndex(), settings, client, () -> true, () -> true, clock, metrics);
         var requeuer =
                 new PodRequeuer(client, informers.cache(), verbs.waiting(), settings, () -> false, clock, metrics);
         thread = Thread.ofPlatform().start(() -> {

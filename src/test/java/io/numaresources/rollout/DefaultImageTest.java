@@ -148,9 +148,9 @@ class DefaultImageTest {
     @Test
     void aSettingThatNoReleaseTakesIsNoReasonToDowngrade() {
         publish("1.33.0");
-        world.spec("preemptionMode: Enabled");
+        world.spec("logLevel: Loud");
 
-        assertNoFallback("True/UnsupportedSetting");
+        assertNoFallback("True/InvalidSpec");
     }
 
     @Test

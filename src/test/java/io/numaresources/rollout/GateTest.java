@@ -199,7 +199,8 @@ class GateTest {
 
     @Test
     void correctingTheSpecRecoversWithNoRollout() {
-        world.spec("preemptionMode: Enabled").settle();
+        world.image("example.com/plugin:1", "4.16");
+        world.spec("preemptionMode: Enabled, imageSpec: 'example.com/plugin:1'").settle();
         assertRefused("UnsupportedSetting");
         world.spec("logLevel: Loud").run(2);
         assertRefused("InvalidSpec");

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** A model kubelet with our exporter's logic on it, feeding a cache when a test says so. */
 public final class TestNode {
@@ -53,7 +54,14 @@ public final class TestNode {
 
     public static ExtenderSettings settings(ExtenderSettings.Strategy strategy, boolean requireRestartSafety) {
         return new ExtenderSettings(
-                PodShapes.SCHEDULER, "lease", strategy, Map.of(), requireRestartSafety, false, false);
+                PodShapes.SCHEDULER,
+                "lease",
+                strategy,
+                Map.of(),
+                requireRestartSafety,
+                ExtenderSettings.Preemption.EXTENDER,
+                false,
+                false);
     }
 
     public static NodeSummary facts(String name, String bootId) {
@@ -65,13 +73,16 @@ public final class TestNode {
         long memory = machine.zones().stream()
                 .mapToLong(zone -> zone.memoryCapacity().get("memory"))
                 .sum();
-        Map<String, Long> amounts = Map.of("cpu", cpus * 1_000, "memory", memory, "pods", 110L, Machines.GPU, 8L);
+        var amounts = new HashMap<>(Map.of("cpu", cpus * 1_000, "memory", memory, "pods", 110L, Machines.GPU, 8L));
+        machine.zones().stream()
+                .flatMap(zone -> Stream.ofNullable(zone.memoryCapacity().get("hugepages-2Mi")))
+                .forEach(bytes -> amounts.merge("hugepages-2Mi", bytes, Long::sum));
         return new NodeSummary(
                 name,
                 name,
                 bootId,
                 "v1.34.3",
-                Map.of(),
+                Map.of("kubernetes.io/hostname", name, "rack", name.substring(0, 1)),
                 List.of(),
                 amounts,
                 amounts,
@@ -81,7 +92,9 @@ public final class TestNode {
 
     public static PodInfo exporter(String node) {
         return TestPods.as(
-                PodInfo.Role.READY_EXPORTER, TestPods.pod("exporter-" + node, "0 burstable", node, Stage.STARTED));
+                PodInfo.Role.READY_EXPORTER,
+                TestPods.withPriority(
+                        Integer.MAX_VALUE, TestPods.pod("exporter-" + node, "0 burstable", node, Stage.STARTED)));
     }
 
     /** The API shows the pod, and the kubelet has not seen it. */

@@ -97,4 +97,38 @@ public final class TestPods {
                 since,
                 rejection);
     }
+
+    public static PodInfo withPriority(int priority, PodInfo pod) {
+        return new PodInfo(
+                pod.name(),
+                pod.uid(),
+                pod.node(),
+                pod.scheduler(),
+                pod.demand(),
+                priority,
+                pod.stage(),
+                pod.terminating(),
+                pod.role(),
+                pod.traits(),
+                pod.since(),
+                pod.observed(),
+                pod.rejection());
+    }
+
+    public static PodInfo renamed(String uid, PodInfo pod) {
+        return new PodInfo(
+                name(uid),
+                uid,
+                pod.node(),
+                pod.scheduler(),
+                pod.demand(),
+                pod.priority(),
+                pod.stage(),
+                pod.terminating(),
+                pod.role(),
+                pod.traits(),
+                pod.since(),
+                pod.observed(),
+                pod.rejection());
+    }
 }

@@ -19,7 +19,7 @@ extenders:
   weight: 100
   nodeCacheCapable: true
   ignorable: false
-  httpTimeout: "10s"
+  httpTimeout: "60s"
 profiles:
 - schedulerName: topo-aware-scheduler
   plugins:
@@ -61,6 +61,7 @@ rights:
 - "[policy] [poddisruptionbudgets] [get, list, watch]"
 - "[storage.k8s.io] [csidrivers, csinodes, csistoragecapacities, storageclasses] [get, list, watch]"
 - "[topology.node.k8s.io] [noderesourcetopologies] [get, list, watch]"
+- "[scheduling.x-k8s.io] [podgroups] [list, watch]"
 - "[] [bindings, pods/binding] [create]"
 - "[] [pods/status] [patch, update]"
 - "[] [pods] [delete]"

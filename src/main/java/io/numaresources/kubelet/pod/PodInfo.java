@@ -42,6 +42,9 @@ public record PodInfo(
     public static final Comparator<PodInfo> OLDEST_FIRST =
             Comparator.comparing(PodInfo::since).thenComparing(PodInfo::name);
 
+    public static final Comparator<PodInfo> MOST_IMPORTANT_FIRST =
+            Comparator.comparingInt(PodInfo::priority).reversed().thenComparing(OLDEST_FIRST);
+
     /** The kubelet follows this with the name of a resource. */
     public static final String OUT_OF = "OutOf";
 
@@ -151,8 +154,30 @@ public record PodInfo(
                 null);
     }
 
-    /**
-     * These facts in the light of the same pod's earlier ones. A restarted kubelet that turns a running pod away may
+    /** The pending pod with room kept for it on a node, against pods of up to this priority. */
+    public PodInfo nominatedTo(String target, int against) {
+        return new PodInfo(
+                name,
+                uid,
+                target,
+                scheduler,
+                demand,
+                against,
+                Stage.PENDING,
+                false,
+                role,
+                traits,
+                since,
+                observed,
+                null);
+    }
+
+    public PodInfo asTerminating() {
+        return new PodInfo(
+                name, uid, node, scheduler, demand, priority, stage, true, role, traits, since, observed, rejection);
+    }
+
+    /** * These facts in the light of the same pod's earlier ones. A restarted kubelet that turns a running pod away may
      * wipe its status, which then reads as if it had never been admitted.
      */
     public PodInfo after(@Nullable PodInfo earlier) {

@@ -1,5 +1,6 @@
 package io.numaresources.render.scheduler;
 
+import io.numaresources.api.ExtenderSettings;
 import io.numaresources.api.SchedulerImage;
 import io.numaresources.compat.Capabilities;
 import io.numaresources.compat.CheckResult;
@@ -41,9 +42,21 @@ public record RevisionInputs(
 
     /** Before Kubernetes 1.32 a scheduler does not retry a pod when only its status changes. */
     boolean wakesByAnnotation() {
+        return kubernetes() < 32;
+    }
+
+    ExtenderSettings.Preemption preemption() {
+        // A plugin's filter comes before ours, so with one only kube-scheduler's own victims are known to satisfy it.
+        if (Boolean.FALSE.equals(settings.plugin().preemption())
+                || fit.capabilities().hasPlugin()) {
+            return ExtenderSettings.Preemption.NOBODY;
+        }
+        return kubernetes() < 38 ? ExtenderSettings.Preemption.EXTENDER : ExtenderSettings.Preemption.KUBE_SCHEDULER;
+    }
+
+    private int kubernetes() {
         return fit.capabilities()
-                        .kubernetes()
-                        .orElse(fit.capabilities().release().kubernetes())
-                < 32;
+                .kubernetes()
+                .orElse(fit.capabilities().release().kubernetes());
     }
 }

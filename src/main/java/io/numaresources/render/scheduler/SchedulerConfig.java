@@ -62,7 +62,8 @@ final class SchedulerConfig {
                 .put("weight", EXTENDER_WEIGHT)
                 .put("nodeCacheCapable", true)
                 .put("ignorable", false)
-                .put("httpTimeout", "10s");
+                // The bind of a gang's member waits for those of the others.
+                .put("httpTimeout", "60s");
         ObjectNode profile = config.putArray("profiles").addObject().put("schedulerName", schedulerName);
         preferences(profile);
         resourceScoring(profile, candidate.settings());

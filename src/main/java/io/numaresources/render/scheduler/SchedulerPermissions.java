@@ -40,6 +40,7 @@ public final class SchedulerPermissions {
         }
         List<PolicyRule> rules = new ArrayList<>();
         read.forEach((group, resources) -> rules.add(rule(group, resources, "get", "list", "watch")));
+        rules.add(rule("scheduling.x-k8s.io", List.of("podgroups"), "list", "watch"));
         rules.add(rule("", List.of("bindings", "pods/binding"), "create"));
         rules.add(rule("", List.of("pods/status"), "patch", "update"));
         rules.add(rule("", List.of("pods"), "delete"));

@@ -159,6 +159,7 @@ final class SchedulerPod {
                 settings.strategy(),
                 settings.weights(),
                 settings.requireRestartSafety(),
+                candidate.preemption(),
                 candidate.wakesByAnnotation(),
                 settings.verbosity() > 2);
         return RestrictedPod.container(

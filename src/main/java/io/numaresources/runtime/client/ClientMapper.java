@@ -13,6 +13,7 @@ import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.Status;
+import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
@@ -31,8 +32,10 @@ public record ClientMapper(ObjectMapper mapper, KubernetesSerialization serializ
         "args",
         "command",
         "envFrom",
-        "ports",
-        "volumes",
+        "projected",
+        "configMap",
+        "secret",
+        "downwardAPI",
         "volumeMounts",
         "ephemeralContainers",
         "securityContext",
@@ -52,8 +55,13 @@ public record ClientMapper(ObjectMapper mapper, KubernetesSerialization serializ
     /** Skips the bulky fields that placement never reads. */
     public static ClientMapper forPlacement() {
         var mapper = new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
-        for (Class<?> type :
-                List.of(ObjectMeta.class, PodSpec.class, Container.class, ContainerStatus.class, NodeStatus.class)) {
+        for (Class<?> type : List.of(
+                ObjectMeta.class,
+                PodSpec.class,
+                Volume.class,
+                Container.class,
+                ContainerStatus.class,
+                NodeStatus.class)) {
             mapper.addMixIn(type, Skipped.class);
         }
         return over(mapper);

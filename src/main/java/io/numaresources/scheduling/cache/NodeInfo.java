@@ -49,6 +49,8 @@ public final class NodeInfo {
     private static final String FOREIGN = " (judged conservatively, from another exporter's report)";
 
     private final NodeInputs inputs;
+    private final Interner shared;
+    private final Instant time;
     private final @Nullable ReportCoverage coverage;
     private final @Nullable NodeUnavailable unavailable;
     private final @Nullable NodeState expected;
@@ -58,11 +60,20 @@ public final class NodeInfo {
 
     private final ExtendedResources extendedResources;
     private final Instant validUntil;
+    private final int lowestPriority;
+    private final boolean losingPods;
     private volatile @Nullable ZoneCapacity room;
+    private volatile @Nullable NodeInfo settled;
 
     /** The time decides only which pods are young enough to count as about to end, and whether the node has just joined. */
     NodeInfo(NodeInputs inputs, Interner shared, Instant now) {
+        this(inputs, shared, now, false);
+    }
+
+    private NodeInfo(NodeInputs inputs, Interner shared, Instant now, boolean settle) {
         this.inputs = inputs;
+        this.shared = shared;
+        time = now;
         validUntil = Stream.concat(
                         inputs.pods().stream()
                                 .filter(pod -> ShortLivedPods.mayEnd(pod, now))
@@ -71,7 +82,7 @@ public final class NodeInfo {
                 .min(Comparator.naturalOrder())
                 .orElse(Instant.MAX);
         NodeUnavailable unusable = ReportValidity.unusable(inputs);
-        coverage = switch (inputs.reading()) {
+        ReportCoverage matched = switch (inputs.reading()) {
             case Report report
             when !report.machine().zones().isEmpty() ->
                 OwnReportMatcher.of(shared.emptyState(report.machine(), inputs.node()), report, inputs, now);
@@ -79,12 +90,22 @@ public final class NodeInfo {
                 ForeignReportMatcher.of(shared.emptyState(report.machine(), inputs.node()), report, inputs);
             case Report _, ParsedTopology.Missing _, ParsedTopology.Malformed _ -> null;
         };
+        coverage = settle && matched != null
+                ? new ReportCoverage(matched.occupancy().settled(), matched.uncovered(), matched.unavailable())
+                : matched;
         unavailable = unusable != null || coverage == null ? unusable : coverage.unavailable();
         expected = coverage == null
                 ? null
                 : after(coverage.occupancy().present(), coverage.occupancy().arrivals());
         extendedResources = ExtendedResources.of(inputs, expected == null ? null : expected.machine());
         inputs.pods().stream().filter(PodInfo::isLive).forEach(pod -> add(requested, pod));
+        lowestPriority = inputs.pods().stream()
+                .filter(PodInfo::isLive)
+                .mapToInt(PodInfo::priority)
+                .min()
+                .orElse(Integer.MAX_VALUE);
+        losingPods = (coverage != null && !coverage.occupancy().changes().isEmpty())
+                || inputs.pods().stream().anyMatch(pod -> pod.terminating() && pod.isLive());
         nominated = inputs.pods().stream()
                 .filter(pod -> pod.stage() == Stage.PENDING)
                 .toList();
@@ -97,6 +118,35 @@ public final class NodeInfo {
     /** The node once the pods in flight have arrived in the order of their binds; empty without a report. */
     public Optional<NodeState> expected() {
         return Optional.ofNullable(expected);
+    }
+
+    NodeInfo under(Projection projection) {
+        return new NodeInfo(inputs.with(projection.podsOf(inputs, time)), shared, time, projection.settled());
+    }
+
+    /** The node once all that is on its way out has gone. */
+    public NodeInfo settled() {
+        NodeInfo known = settled;
+        if (known == null) {
+            known = isLosingPods() ? under(Projection.SETTLED) : this;
+            settled = known;
+        }
+        return known;
+    }
+
+    /** Whether something that it holds is on its way out. */
+    public boolean isLosingPods() {
+        return losingPods;
+    }
+
+    /** Of the pods that take room on it. */
+    public int lowestPriority() {
+        return lowestPriority;
+    }
+
+    /** The pending pods for which room is kept. */
+    public List<PodInfo> nominated() {
+        return nominated;
     }
 
     boolean isOutdatedAt(Instant now) {
@@ -168,15 +218,6 @@ public final class NodeInfo {
         if (closed.isPresent()) {
             return FilterResult.Waits.of(closed.get());
         }
-        if (!nominated.isEmpty()) {
-            // As in kube-scheduler, a nomination reserves room against pods of no higher priority.
-            return judge(
-                    pod.demand(),
-                    nominated.stream()
-                            .filter(other -> other.priority() >= pod.priority()
-                                    && !other.uid().equals(pod.uid()))
-                            .toList());
-        }
         FilterResult fit = verdicts.get(pod.demand());
         if (fit == null) {
             fit = judge(pod.demand(), List.of());
@@ -185,7 +226,9 @@ public final class NodeInfo {
             }
             verdicts.put(pod.demand(), fit);
         }
-        return fit;
+        return !nominated.isEmpty() && fit instanceof FilterResult.Fits fits
+                ? ReservedRoom.check(this, pod, fits)
+                : fit;
     }
 
     private boolean holdsBack(NodeUnavailable found, PodDemand demand, Instant now) {
@@ -196,7 +239,7 @@ public final class NodeInfo {
         };
     }
 
-    private FilterResult judge(PodDemand asked, List<PodInfo> ahead) {
+    FilterResult judge(PodDemand asked, List<PodInfo> ahead) {
         PodDemand demand =
                 extendedResources.leavesToDra(asked) ? asked.servedByDra(extendedResources.leftToDra()) : asked;
         FilterResult fit = FilterResult.Fits.ANYWHERE;

@@ -8,12 +8,12 @@ import io.numaresources.scheduling.FilterResult;
 import io.numaresources.scheduling.NodeUnavailable;
 import io.numaresources.scheduling.inflight.AdmissionOrders;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -105,8 +105,16 @@ public final class NodeSnapshot {
                 : Optional.empty();
     }
 
-    /** The verdict once the pods with these uids have ended. */
-    public FilterResult fitAfterEvicting(PodInfo pod, Set<String> victims, Instant now) {
+    /** The verdict on the node as it is. */
+    public FilterResult fit(PodInfo pod, Instant now) {
+        // A pod whose earlier bind may still succeed does not compete with itself.
+        return isBeingBound(pod)
+                ? fit(pod, new Projection(pod.uid()::equals, false, List.of()), now)
+                : fit(pod, null, now);
+    }
+
+    /** The verdict on the node as it would be. */
+    public FilterResult fit(PodInfo pod, @Nullable Projection projection, Instant now) {
         NodeInfo info = info().orElse(null);
         if (info == null) {
             return FilterResult.Waits.of(
@@ -119,15 +127,7 @@ public final class NodeSnapshot {
         if (pod.demand().needsAlignment() && hasPodsInUnknownZones(info)) {
             return FilterResult.Waits.inFlight(AdmissionOrders.UNPREDICTABLE);
         }
-        // A pod whose earlier bind may still succeed does not compete with itself.
-        if (!victims.isEmpty() || isReservedFor(pod)) {
-            List<PodInfo> others = info.inputs().pods().stream()
-                    .filter(other -> !other.uid().equals(pod.uid()))
-                    .map(other -> victims.contains(other.uid()) ? other.finished() : other)
-                    .toList();
-            return new NodeInfo(info.inputs().with(others), cluster.shared(), time).fit(pod, now);
-        }
-        return info.fit(pod, now);
+        return (projection == null ? info : info.under(projection)).fit(pod, now);
     }
 
     /** Whether a pod that has since ended may have decided the zones of one that is in flight. */
@@ -141,16 +141,27 @@ public final class NodeSnapshot {
                                 && !other.observed().isAfter(cluster.lastListed())));
     }
 
-    private boolean isReservedFor(PodInfo pod) {
+    private boolean isBeingBound(PodInfo pod) {
         return !reservations.isEmpty()
-                && reservations.stream().anyMatch(held -> held.owner().uid().equals(pod.uid()));
+                && reservations.stream()
+                        .anyMatch(held -> !held.isHold() && held.owner().uid().equals(pod.uid()));
+    }
+
+    /** Each pod counts once, as the furthest that it has come. */
+    private List<PodInfo> podsWithReservations() {
+        Set<String> victims =
+                reservations.stream().flatMap(held -> held.victims().stream()).collect(Collectors.toSet());
+        var byUid = new HashMap<String, PodInfo>();
+        pods.forEach(pod -> byUid.put(pod.uid(), victims.contains(pod.uid()) ? pod.asTerminating() : pod));
+        reservations.forEach(held -> byUid.merge(
+                held.owner().uid(),
+                held.owner(),
+                (known, owner) -> held.isHold() && known.stage() != PodInfo.Stage.PENDING ? known : owner));
+        return List.copyOf(byUid.values());
     }
 
     private NodeInputs inputs(NodeSummary facts, ParsedTopology report) {
-        var reserved = new HashMap<String, PodInfo>();
-        reservations.forEach(held -> reserved.put(held.owner().uid(), held.owner()));
-        var all = new ArrayList<>(reserved.values());
-        pods.stream().filter(pod -> !reserved.containsKey(pod.uid())).forEach(all::add);
+        List<PodInfo> all = reservations.isEmpty() ? pods : podsWithReservations();
         boolean exporterReady = all.stream()
                 .anyMatch(
                         pod -> pod.isServingExporter() && pod.name().namespace().equals(cluster.exporterNamespace()));

@@ -34,6 +34,7 @@ public final class SchedulerCache {
     /** By the pod's uid. A pod has reservations on one node at most. */
     private final Map<String, String> reservedNodes = new ConcurrentHashMap<>();
 
+    private final Holds holds = new Holds(this, lock);
     private final ChangeNotifier notifier = new ChangeNotifier();
     private volatile ClusterState cluster;
 
@@ -164,7 +165,8 @@ public final class SchedulerCache {
         change(reservation.node(), entry -> {
             if (entry.reservations.remove(reservation)
                     && entry.reservations.stream()
-                            .noneMatch(other -> other.owner().uid().equals(uid))) {
+                            .noneMatch(other ->
+                                    !other.isHold() && other.owner().uid().equals(uid))) {
                 reservedNodes.remove(uid);
             }
         });
@@ -180,9 +182,11 @@ public final class SchedulerCache {
         synchronized (lock) {
             time = now;
         }
+        holds.expire(now);
         for (String node : Set.copyOf(reservedNodes.values())) {
             snapshot(node).reservations().stream()
-                    .filter(reservation -> reservation.deadline().isBefore(now))
+                    .filter(reservation ->
+                            !reservation.isHold() && reservation.deadline().isBefore(now))
                     .forEach(this::release);
         }
         entries.forEach((node, entry) -> {
@@ -198,6 +202,10 @@ public final class SchedulerCache {
         ChangedNodes changes = notifier.follow();
         entries.keySet().forEach(changes::add);
         return changes;
+    }
+
+    public Holds holds() {
+        return holds;
     }
 
     public ChangeNotifier notifier() {
@@ -291,7 +299,9 @@ public final class SchedulerCache {
                 if (!inFlight.isEmpty()) {
                     entry.displaced = Stream.concat(
                                     inFlight.stream(),
-                                    entry.reservations.stream().map(Reservation::owner))
+                                    entry.reservations.stream()
+                                            .filter(held -> !held.isHold())
+                                            .map(Reservation::owner))
                             .map(PodInfo::uid)
                             .collect(Collectors.toSet());
                 }
@@ -300,6 +310,7 @@ public final class SchedulerCache {
     }
 
     private void releaseAll(String uid) {
+        holds.release(uid);
         String node = reservedNodes.remove(uid);
         if (node != null) {
             change(
@@ -309,7 +320,7 @@ public final class SchedulerCache {
         }
     }
 
-    private void change(String node, Consumer<NodeEntry> edit) {
+    void change(String node, Consumer<NodeEntry> edit) {
         synchronized (lock) {
             NodeEntry entry = entries.computeIfAbsent(node, _ -> new NodeEntry());
             entry.snapshot = null;

@@ -13,7 +13,9 @@ import io.numaresources.model.machine.Machine;
 import io.numaresources.model.machine.Zone;
 import io.numaresources.model.machine.ZoneSet;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeSet;
 
 /**
@@ -239,5 +241,38 @@ public final class ZoneCapacity {
             }
         }
         return UNMANAGED;
+    }
+
+    /**
+     * For each zone, what it lacks of what the pod must have in one zone. It is a lower bound, and empty where the kubelet may
+     * use several zones.
+     */
+    public Map<Integer, Map<String, Long>> lacking(PodRequestVector pod) {
+        if (alignment != Alignment.SINGLE_NUMA_NODE || !pod.plain) {
+            return Map.of();
+        }
+        var lacking = new HashMap<Integer, Map<String, Long>>();
+        for (int zone = 0; zone < zoneIds.length; zone++) {
+            var amounts = new HashMap<String, Long>();
+            for (String resource : pod.resources) {
+                int row = rowOf(resource);
+                if (row != UNMANAGED && (irregular >>> row & 1) == 0) {
+                    amounts.put(
+                            resource, Math.max(0, neededInOneZone(pod, resource) - free[row * zoneIds.length + zone]));
+                }
+            }
+            lacking.put(zoneIds[zone], amounts);
+        }
+        return lacking;
+    }
+
+    private long neededInOneZone(PodRequestVector pod, String resource) {
+        if (pod.byContainer.length == 1) {
+            return pod.amount(resource);
+        }
+        if (!resource.equals(Quantities.CPU)) {
+            return 0;
+        }
+        return podScope ? pod.amount(resource) : pod.demand().mostCpusOfAContainer();
     }
 }

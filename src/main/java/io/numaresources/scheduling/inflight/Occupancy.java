@@ -46,6 +46,13 @@ public record Occupancy(
         return new Occupancy(empty, steady, changes, all, mayEnd, alternatives, exact);
     }
 
+    /** Once every change is over. */
+    public Occupancy settled() {
+        List<Allocation> all = Stream.concat(changes.stream().map(Change::after), steady.stream())
+                .toList();
+        return new Occupancy(empty, all, List.of(), arrivals, mayEnd, alternatives, exact);
+    }
+
     /** One for each alternative. */
     public List<Occupancy> variants() {
         return alternatives.stream()

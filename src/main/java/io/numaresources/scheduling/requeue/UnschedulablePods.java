@@ -40,8 +40,8 @@ public final class UnschedulablePods {
      */
     private record Waiting(PodInfo pod, Set<String> nodes, String closest, String reason, Instant since) {}
 
-    private static final Comparator<Waiting> BY_PRIORITY = Comparator.comparing(
-            Waiting::pod, Comparator.comparingInt(PodInfo::priority).reversed().thenComparing(PodInfo.OLDEST_FIRST));
+    private static final Comparator<Waiting> BY_PRIORITY =
+            Comparator.comparing(Waiting::pod, PodInfo.MOST_IMPORTANT_FIRST);
 
     private final SchedulerCache cache;
     private final NodeEvaluator evaluator;

@@ -253,9 +253,11 @@ class NodeInfoTest {
         PodInfo pod = pending("p", "10");
 
         // Either eviction frees six CPUs, and leaves fourteen on the node.
-        assertThat(evaluator.fitAfterEvicting(pod, node.name, Set.of("in-zone-1"), START))
+        assertThat(evaluator.fitTogether(
+                        List.of(pod), node.cache.snapshot(node.name), Set.of("in-zone-1")::contains, true, START))
                 .isInstanceOf(FilterResult.Fits.class);
-        assertThat(evaluator.fitAfterEvicting(pod, node.name, Set.of("in-zone-0"), START))
+        assertThat(evaluator.fitTogether(
+                        List.of(pod), node.cache.snapshot(node.name), Set.of("in-zone-0")::contains, true, START))
                 .isInstanceOf(FilterResult.Waits.class);
     }
 

@@ -8,7 +8,6 @@ import io.numaresources.scheduling.FilterResult;
 import io.numaresources.scheduling.Machines;
 import io.numaresources.scheduling.TestNode;
 import io.numaresources.scheduling.TestPods;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /** What the cache promises to the threads that use it. */
@@ -25,7 +24,7 @@ class SchedulerCacheTest {
 
         node.run("second", "10");
 
-        assertThat(before.fitAfterEvicting(pod, Set.of(), START)).isInstanceOf(FilterResult.Fits.class);
+        assertThat(before.fit(pod, START)).isInstanceOf(FilterResult.Fits.class);
         assertThat(cache.tryReserve(pod, before, START)).isEmpty();
         assertThat(node.fits("10")).isFalse();
     }

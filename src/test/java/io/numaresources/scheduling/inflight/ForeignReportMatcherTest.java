@@ -14,6 +14,7 @@ import io.numaresources.scheduling.Machines;
 import io.numaresources.scheduling.NodeEvaluator;
 import io.numaresources.scheduling.TestNode;
 import io.numaresources.scheduling.TestPods;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -87,9 +88,11 @@ class ForeignReportMatcherTest {
         var evaluator = new NodeEvaluator(node.cache, TestNode.SETTINGS);
         PodInfo pod = TestPods.pending("p", "12");
 
-        assertThat(evaluator.fitAfterEvicting(pod, node.name, Set.of("large"), START))
+        assertThat(evaluator.fitTogether(
+                        List.of(pod), node.cache.snapshot(node.name), Set.of("large")::contains, true, START))
                 .isInstanceOf(FilterResult.Waits.class);
-        assertThat(evaluator.fitAfterEvicting(pod, node.name, Set.of("large", "medium"), START))
+        assertThat(evaluator.fitTogether(
+                        List.of(pod), node.cache.snapshot(node.name), Set.of("large", "medium")::contains, true, START))
                 .isInstanceOf(FilterResult.Fits.class);
     }
 

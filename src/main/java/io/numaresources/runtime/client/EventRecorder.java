@@ -1,4 +1,4 @@
-package io.numaresources.operator.cluster;
+package io.numaresources.runtime.client;
 
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.EventBuilder;
@@ -6,7 +6,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import java.time.Clock;
+import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import java.util.Objects;
 import org.slf4j.Logger;
@@ -17,9 +17,11 @@ public final class EventRecorder {
     private static final Logger LOG = LoggerFactory.getLogger(EventRecorder.class);
 
     private final KubernetesClient client;
-    private final Clock clock;
+    private final String component;
+    private final InstantSource clock;
 
-    public EventRecorder(KubernetesClient client, Clock clock) {
+    public EventRecorder(KubernetesClient client, String component, InstantSource clock) {
+        this.component = component;
         this.client = client;
         this.clock = clock;
     }
@@ -41,7 +43,7 @@ public final class EventRecorder {
                 .withName(subject.getName())
                 .withUid(subject.getUid())
                 .endInvolvedObject()
-                .withNewSource(OwnedObjects.OPERATOR, null)
+                .withNewSource(component, null)
                 .withType(warning ? "Warning" : "Normal")
                 .withReason(reason)
                 .withMessage(message)

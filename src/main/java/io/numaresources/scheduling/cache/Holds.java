@@ -1,0 +1,80 @@
+package io.numaresources.scheduling.cache;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The cache's holds: the reservations of pods that are not being bound yet. A pod has one at most. */
+public final class Holds {
+    private final SchedulerCache cache;
+    private final Object lock;
+    private final Map<String, Reservation> byUid = new ConcurrentHashMap<>();
+
+    Holds(SchedulerCache cache, Object lock) {
+        this.cache = cache;
+        this.lock = lock;
+    }
+
+    /** Takes holds on one node in place of their pods' earlier ones, unless the node has changed since it was judged. */
+    public boolean tryTake(NodeSnapshot judged, List<Reservation> holds) {
+        synchronized (lock) {
+            if (!cache.isLatest(judged)) {
+                return false;
+            }
+            holds.forEach(this::put);
+            return true;
+        }
+    }
+
+    /** Changes a pod's hold with no verdict, for room that is known to be held already. */
+    public void put(Reservation hold) {
+        synchronized (lock) {
+            release(hold.owner().uid());
+            byUid.put(hold.owner().uid(), hold);
+            cache.change(hold.node(), entry -> entry.reservations.add(hold));
+        }
+    }
+
+    /** Gives each of two equal pods the other's node. */
+    public void swap(String one, String other) {
+        synchronized (lock) {
+            Reservation first = byUid.get(one);
+            Reservation second = byUid.get(other);
+            if (first != null && second != null) {
+                put(Reservation.firm(first.owner(), second.node(), first.deadline()));
+                put(Reservation.firm(second.owner(), first.node(), second.deadline()));
+            }
+        }
+    }
+
+    public void release(String uid) {
+        if (byUid.containsKey(uid)) {
+            synchronized (lock) {
+                Reservation hold = byUid.remove(uid);
+                if (hold != null) {
+                    cache.change(hold.node(), entry -> entry.reservations.remove(hold));
+                }
+            }
+        }
+    }
+
+    public Optional<Reservation> of(String uid) {
+        return Optional.ofNullable(byUid.get(uid));
+    }
+
+    public int count() {
+        return byUid.size();
+    }
+
+    void expire(Instant now) {
+        byUid.forEach((uid, hold) -> {
+            synchronized (lock) {
+                if (hold.deadline().isBefore(now) && hold.equals(byUid.get(uid))) {
+                    release(uid);
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,323 @@
+package io.numaresources.scheduling.gang;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.numaresources.k8s.PodName;
+import io.numaresources.kubelet.pod.PodInfo;
+import io.numaresources.scheduling.planning.Applicant;
+import io.numaresources.scheduling.planning.Offer;
+import io.numaresources.scheduling.planning.Placement;
+import io.numaresources.scheduling.planning.Planner;
+import io.numaresources.scheduling.preemption.ClusterActions;
+import io.numaresources.scheduling.preemption.HeldPlan;
+import io.numaresources.scheduling.preemption.PreemptionRounds;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One gang with pending members. It waits and reserves nothing, or holds all its room while victims end, or is gathering.
+ * The verbs' threads tell it what kube-scheduler offers, and one thread advances it.
+ */
+final class Gang {
+    /** kube-scheduler tries the members one after another, and a plan should know of them all. */
+    private static final Duration LULL = Duration.ofMillis(30);
+
+    private static final Duration PATIENCE = Duration.ofSeconds(1);
+    private static final Duration BETWEEN_PLANS = Duration.ofMillis(200);
+    private static final Duration RECHECK = Duration.ofSeconds(5);
+    private static final Duration LONGEST_BACK_OFF = Duration.ofMinutes(1);
+
+    private final PodName name;
+    private final Gangs.Context context;
+    private final Map<String, GangMember> members = new ConcurrentHashMap<>();
+    private final PreemptionRounds rounds = new PreemptionRounds();
+    private final GangReason reason;
+    private volatile GangCensus census;
+    private volatile Instant lastOffer;
+    private volatile boolean offersChanged;
+    private volatile @Nullable HeldPlan evicting;
+    private volatile @Nullable Gathering gathering;
+    private Map<String, GangMember> planned = Map.of();
+    private Instant lastPlan;
+    private Instant lastCleared = Instant.MIN;
+    private Instant notBefore = Instant.MIN;
+    private @Nullable Instant deferredSince;
+    private long plannedAt = -1;
+    private int failures;
+
+    Gang(PodName name, Gangs.Context context, Instant now) {
+        this.name = name;
+        this.context = context;
+        reason = new GangReason(name, context.actions());
+        census = GangCensus.of(name, context.scheduler(), context.cache(), context.index());
+        lastOffer = now;
+        lastPlan = now;
+    }
+
+    GangCensus count() {
+        census = GangCensus.of(name, context.scheduler(), context.cache(), context.index());
+        return census;
+    }
+
+    GangCensus census() {
+        return census;
+    }
+
+    Optional<Gathering> gatheringOf(String uid) {
+        return Optional.ofNullable(gathering).filter(found -> found.includes(uid));
+    }
+
+    /** Whether the pod is placed like any other: it replaces one member, or its gang has started. */
+    boolean letsGo(PodInfo pod) {
+        Predicate<GangCensus> started = counted -> counted.needed() <= 1
+                && counted.pending().stream().anyMatch(member -> member.uid().equals(pod.uid()));
+        // The count is made again only when it may let the pod go, as a large gang's is dear.
+        return gathering == null && evicting == null && census.needed() <= 1 && started.test(count());
+    }
+
+    /** Notes what kube-scheduler offers a member that has to wait. */
+    void offer(Applicant applicant, UnaryOperator<Offer> change, Instant now) {
+        GangMember before = members.get(applicant.uid());
+        Offer offer = change.apply(before == null ? Offer.NONE : before.offer());
+        members.put(applicant.uid(), new GangMember(applicant, offer));
+        if (before == null || !before.offer().equals(offer)) {
+            lastOffer = now;
+            offersChanged = true;
+        }
+    }
+
+    String reasonFor(PodInfo pod) {
+        return reason.tell(pod, census);
+    }
+
+    /** Nothing is left to do for it. */
+    boolean isOver(Instant now) {
+        return gathering == null
+                && evicting == null
+                && census.pending().isEmpty()
+                && census.faults().isEmpty()
+                && now.isAfter(lastOffer.plus(PATIENCE.multipliedBy(10)));
+    }
+
+    boolean isWaiting() {
+        return !census.pending().isEmpty() && census.needed() > 1;
+    }
+
+    /** Unless it {@code mayPlan}, a gang with a better claim goes first. */
+    void advance(boolean mayPlan, Instant now) {
+        Gathering binding = gathering;
+        HeldPlan held = evicting;
+        if (binding != null) {
+            follow(binding, now);
+        } else if (held != null) {
+            follow(held, now);
+        } else if (census.needed() <= 1) {
+            reason.set("", now);
+        } else if (census.incomplete().isPresent()) {
+            block(census.incomplete().orElseThrow(), now);
+        } else if (mayPlan && isDue(now)) {
+            plan(now);
+        }
+        if (gathering == null) {
+            reason.announce(census, now);
+        }
+    }
+
+    private boolean isDue(Instant now) {
+        boolean changed = plannedAt != context.cache().notifier().version() || deferredSince != null;
+        return now.isAfter(notBefore)
+                && (now.isAfter(lastPlan.plus(RECHECK))
+                        || (now.isAfter(lastOffer.plus(LULL))
+                                && (offersChanged || (changed && now.isAfter(lastPlan.plus(BETWEEN_PLANS))))));
+    }
+
+    /** Whether kube-scheduler is just trying its members, so that its plan is moments away. */
+    boolean isAboutToPlan(Instant now) {
+        return offersChanged
+                && gathering == null
+                && evicting == null
+                && isWaiting()
+                && census.incomplete().isEmpty()
+                && now.isAfter(notBefore);
+    }
+
+    private void plan(Instant now) {
+        offersChanged = false;
+        plannedAt = context.cache().notifier().version();
+        lastPlan = now;
+        members.keySet().retainAll(census.pending().stream().map(PodInfo::uid).collect(Collectors.toSet()));
+        search(now);
+    }
+
+    private void search(Instant now) {
+        List<GangMember> offered = census.pending().stream()
+                .flatMap(pod -> Stream.ofNullable(members.get(pod.uid())))
+                .toList();
+        if (offered.size() < census.needed()) {
+            if (now.isAfter(lastOffer.plus(PATIENCE))) {
+                PodInfo absent = census.pending().stream()
+                        .filter(pod -> !members.containsKey(pod.uid()))
+                        .findFirst()
+                        .orElseThrow();
+                block(
+                        "its gang %s waits for %s, to which kube-scheduler offers no node; that pod's own message says why"
+                                .formatted(name, absent.name()),
+                        now);
+            } else {
+                offersChanged = true;
+            }
+            return;
+        }
+        // With more members than it needs, the oldest are tried, and then the smallest.
+        List<List<GangMember>> choices = Stream.of(
+                        offered.stream(), offered.stream().sorted(GangMember.LARGEST_FIRST.reversed()))
+                .map(order -> order.limit(census.needed())
+                        .sorted(Comparator.comparing(GangMember::pod, PodInfo.OLDEST_FIRST))
+                        .toList())
+                .distinct()
+                .toList();
+        String blocked = "";
+        for (List<GangMember> chosen : choices) {
+            switch (plannerOf(chosen, now).plan()) {
+                case GangPlanner.Outcome.Planned(List<Placement> placements) -> {
+                    start(placements, chosen, now);
+                    return;
+                }
+                case GangPlanner.Outcome.Blocked(String why) -> blocked = why;
+            }
+        }
+        if (!preempt(choices.getLast(), now)) {
+            block(blocked + rounds.exhausted().map(why -> "; " + why).orElse(""), now);
+        }
+    }
+
+    /** Returns false if the gang has to wait. */
+    private boolean preempt(List<GangMember> chosen, Instant now) {
+        int priority = chosen.stream()
+                .mapToInt(member -> member.pod().priority())
+                .min()
+                .orElseThrow();
+        boolean wasNominated =
+                census.pending().stream().anyMatch(pod -> !pod.node().isEmpty());
+        boolean mayHelp = wasNominated
+                || chosen.stream()
+                        .map(GangMember::offer)
+                        .distinct()
+                        .flatMap(offer -> offer.all().stream())
+                        .anyMatch(node -> context.cache()
+                                .node(node)
+                                .filter(info -> info.lowestPriority() < priority)
+                                .isPresent());
+        if (!context.preempts()
+                || !mayHelp
+                || rounds.exhausted().isPresent()
+                || !chosen.stream().allMatch(member -> member.applicant().mayPreempt())) {
+            return false;
+        }
+        var planner = new Planner(context.cache(), context.evaluator(), context.index(), true, now);
+        Optional<List<Placement>> placements = plannerOf(chosen, now).planEvictions(planner);
+        Instant since = requireNonNullElse(deferredSince, now);
+        deferredSince = planner.sawTransient() && now.isBefore(since.plus(PATIENCE.multipliedBy(2))) ? since : null;
+        if (deferredSince == null) {
+            placements.ifPresent(found -> start(found, chosen, now));
+        }
+        return deferredSince != null || placements.isPresent();
+    }
+
+    private GangPlanner plannerOf(List<GangMember> chosen, Instant now) {
+        return new GangPlanner(context.cache(), context.evaluator(), context.index(), census, chosen, now);
+    }
+
+    private void start(List<Placement> placements, List<GangMember> chosen, Instant now) {
+        deferredSince = null;
+        HeldPlan plan = HeldPlan.take(context.cache(), context.evaluator(), context.index(), placements, now)
+                .orElse(null);
+        if (plan == null) {
+            offersChanged = true;
+            return;
+        }
+        planned =
+                chosen.stream().collect(Collectors.toMap(member -> member.pod().uid(), member -> member));
+        evicting = plan;
+        if (plan.victims().isEmpty() && plan.progress(now) == HeldPlan.Progress.READY) {
+            gather(plan, now);
+            return;
+        }
+        reason.set("its gang %s starts when all of it can: %s".formatted(name, plan.describe()), now);
+        ClusterActions actions = context.actions();
+        placements.forEach(placement -> placement.pods().forEach(pod -> actions.nominate(pod, placement.node())));
+        if (!plan.victims().isEmpty()) {
+            actions.countPreemption(plan.victims().size());
+            actions.evict(placements, plan::refuse);
+        }
+    }
+
+    private void follow(HeldPlan plan, Instant now) {
+        Set<String> pending = census.pending().stream().map(PodInfo::uid).collect(Collectors.toSet());
+        if (!pending.containsAll(planned.keySet())) {
+            plan.release();
+            context.actions()
+                    .countWaste(
+                            ClusterActions.Waste.PreemptorGone, plan.victims().size());
+            evicting = null;
+            return;
+        }
+        HeldPlan.Progress progress = plan.progress(now);
+        if (progress == HeldPlan.Progress.READY) {
+            gather(plan, now);
+        } else if (progress != HeldPlan.Progress.WAITING) {
+            members.clear();
+            evicting = null;
+            rounds.abandon(plan, progress, context.actions());
+        }
+    }
+
+    private void gather(HeldPlan plan, Instant now) {
+        var next = new Gathering(context.cache(), context.evaluator(), plan, planned, now);
+        gathering = next;
+        evicting = null;
+        reason.set("its gang %s is being bound".formatted(name), now);
+        next.summon(context.actions());
+    }
+
+    private void follow(Gathering binding, Instant now) {
+        Optional<String> failure = binding.failure(now);
+        if (failure.isPresent()) {
+            binding.release();
+            members.clear();
+            lastOffer = now;
+            Duration wait = Duration.ofMillis(250L << Math.min(failures++, 10));
+            notBefore = now.plus(wait.compareTo(LONGEST_BACK_OFF) < 0 ? wait : LONGEST_BACK_OFF);
+            reason.set("its gang %s could not be bound, and is tried again: %s".formatted(name, failure.get()), now);
+            gathering = null;
+            count().pending().forEach(pod -> context.actions().nominate(pod, ""));
+        } else if (binding.isComplete()) {
+            binding.release();
+            failures = 0;
+            count();
+            gathering = null;
+            context.actions().countGangStarted();
+        }
+    }
+
+    /** A gang that waits reserves nothing, not even what a leader before us had nominated. */
+    private void block(String why, Instant now) {
+        if (reason.set(why, now) || now.isAfter(lastCleared.plus(PATIENCE))) {
+            lastCleared = now;
+            census.pending().stream()
+                    .filter(pod -> !pod.node().isEmpty())
+                    .forEach(pod -> context.actions().nominate(pod, ""));
+        }
+    }
+}

@@ -1,0 +1,33 @@
+package io.numaresources.scheduling.gang;
+
+import io.fabric8.kubernetes.api.model.PodAffinityTerm;
+import io.numaresources.scheduling.planning.Applicant;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** The domains, such as racks, in which to try a gang whose members must all be in one. */
+final class GangDomains {
+    private GangDomains() {}
+
+    /** Runs the search within each domain until it succeeds, or once on all nodes if the members need not be together. */
+    static boolean anyOf(List<GangMember> members, MemberRules rules, Predicate<Predicate<String>> search) {
+        Applicant first = members.getFirst().applicant();
+        String key = first.constraints().affinity().stream()
+                .filter(term -> members.stream()
+                        .map(GangMember::applicant)
+                        .allMatch(member -> member.constraints().affinity().contains(term)
+                                && member.selects(term, member.pod().name(), member.details())))
+                .map(PodAffinityTerm::getTopologyKey)
+                .findFirst()
+                .orElse(null);
+        if (key == null) {
+            return search.test(_ -> true);
+        }
+        return members.getFirst().offer().all().stream()
+                .flatMap(node -> Stream.ofNullable(rules.domain(node, key)))
+                .distinct()
+                .sorted()
+                .anyMatch(domain -> search.test(node -> domain.equals(rules.domain(node, key))));
+    }
+}

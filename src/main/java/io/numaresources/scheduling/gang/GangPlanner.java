@@ -1,0 +1,194 @@
+package io.numaresources.scheduling.gang;
+
+import io.numaresources.kubelet.pod.PodDemand;
+import io.numaresources.kubelet.pod.PodInfo;
+import io.numaresources.scheduling.FilterMessages;
+import io.numaresources.scheduling.FilterResult;
+import io.numaresources.scheduling.NodeEvaluator;
+import io.numaresources.scheduling.cache.SchedulerCache;
+import io.numaresources.scheduling.planning.Placement;
+import io.numaresources.scheduling.planning.Planner;
+import io.numaresources.scheduling.planning.PlanningIndex;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * The search for a node for each of a gang's members. The largest go first, each to the best node that still takes it, and
+ * a dead end is backed out of within a budget. It changes nothing, and is for one thread.
+ */
+public final class GangPlanner {
+    /** How often the search may undo a choice. */
+    private static final int MOST_RETREATS = 2_000;
+
+    /** A plan, or why there is none. */
+    public sealed interface Outcome {
+        record Planned(List<Placement> placements) implements Outcome {}
+
+        record Blocked(String reason) implements Outcome {}
+    }
+
+    /** One member more on a node that has these. */
+    private record Addition(String node, List<PodDemand> demands) {}
+
+    private final SchedulerCache cache;
+    private final NodeEvaluator evaluator;
+    private final GangCensus census;
+    private final Instant now;
+    private final List<GangMember> members;
+    private final Set<String> own;
+    private final MemberRules rules;
+    private final List<List<String>> ranked = new ArrayList<>();
+    private final Map<String, List<GangMember>> seated = new LinkedHashMap<>();
+    private final Map<Addition, Boolean> verdicts = new HashMap<>();
+    private int retreats;
+    private int furthest;
+
+    /** {@code members} are all to be placed. */
+    public GangPlanner(
+            SchedulerCache cache,
+            NodeEvaluator evaluator,
+            PlanningIndex index,
+            GangCensus census,
+            List<GangMember> members,
+            Instant now) {
+        this.cache = cache;
+        this.evaluator = evaluator;
+        this.census = census;
+        this.now = now;
+        this.members = members.stream().sorted(GangMember.LARGEST_FIRST).toList();
+        own = census.pending().stream().map(PodInfo::uid).collect(Collectors.toSet());
+        rules = new MemberRules(
+                cache,
+                index,
+                census.placed(),
+                members.stream().map(GangMember::applicant).toList());
+    }
+
+    /** With no evictions. */
+    public Outcome plan() {
+        for (int i = 0; i < members.size(); i++) {
+            ranked.add(isLikeTheLast(i) ? ranked.getLast() : rank(members.get(i)));
+        }
+        boolean found = GangDomains.anyOf(members, rules, within -> place(0, 0, within));
+        return found
+                ? new Outcome.Planned(seated.entrySet().stream()
+                        .filter(node -> !node.getValue().isEmpty())
+                        .map(node -> new Placement(
+                                node.getKey(),
+                                node.getValue().stream().map(GangMember::pod).toList(),
+                                List.of()))
+                        .toList())
+                : new Outcome.Blocked(reason());
+    }
+
+    /** With the cheapest victims for each member in turn. Empty unless that makes room for all. */
+    public Optional<List<Placement>> planEvictions(Planner planner) {
+        var search = new GangEvictions(planner, rules, own);
+        return GangDomains.anyOf(members, rules, within -> search.place(members, within))
+                ? Optional.of(search.placements())
+                : Optional.empty();
+    }
+
+    private boolean isLikeTheLast(int member) {
+        return member > 0 && members.get(member).isLike(members.get(member - 1));
+    }
+
+    /** A node that is kept for the gang since before a failover comes first, and then the best scores. */
+    private List<String> rank(GangMember member) {
+        Set<String> nominated = census.pending().stream().map(PodInfo::node).collect(Collectors.toSet());
+        List<String> nodes = List.copyOf(member.offer().nodes());
+        int[] scores = evaluator.scores(member.pod(), nodes, now);
+        return IntStream.range(0, scores.length)
+                .filter(i -> scores[i] != NodeEvaluator.WAITS || nominated.contains(nodes.get(i)))
+                .boxed()
+                .sorted(Comparator.<Integer, Boolean>comparing(i -> !nominated.contains(nodes.get(i)))
+                        .thenComparingInt(i -> -scores[i])
+                        .thenComparing(nodes::get))
+                .map(nodes::get)
+                .toList();
+    }
+
+    /** Equal members take nodes in one order only, from {@code previous} on, unless their spread makes the order matter. */
+    private boolean place(int index, int previous, Predicate<String> within) {
+        furthest = Math.max(furthest, index);
+        if (index == members.size()) {
+            return true;
+        }
+        GangMember member = members.get(index);
+        List<String> nodes = ranked.get(index);
+        Predicate<String> allowed = within.and(rules.allowedFor(member.applicant()));
+        for (int i = isLikeTheLast(index)
+                                && member.applicant().constraints().spread().isEmpty()
+                        ? previous
+                        : 0;
+                i < nodes.size();
+                i++) {
+            String node = nodes.get(i);
+            if (allowed.test(node) && takes(node, member)) {
+                List<GangMember> there = seated.computeIfAbsent(node, _ -> new ArrayList<>());
+                there.add(member);
+                rules.seat(member.applicant(), node);
+                if (place(index + 1, i, within)) {
+                    return true;
+                }
+                there.removeLast();
+                rules.unseatLast();
+                if (++retreats > MOST_RETREATS
+                        || (rules.isEmpty() && members.getFirst().isLike(members.getLast()))) {
+                    return false;
+                }
+            }
+        }
+        return false;
+    }
+
+    private boolean takes(String node, GangMember member) {
+        List<PodInfo> pods = Stream.concat(seated.getOrDefault(node, List.of()).stream(), Stream.of(member))
+                .map(GangMember::pod)
+                .toList();
+        return verdicts.computeIfAbsent(
+                new Addition(node, pods.stream().map(PodInfo::demand).toList()),
+                _ -> evaluator.fitTogether(pods, cache.snapshot(node), own::contains, false, now)
+                        instanceof FilterResult.Fits);
+    }
+
+    private String reason() {
+        GangMember stuck = members.get(furthest);
+        if (!ranked.get(furthest).isEmpty()) {
+            return "its gang %s needs %d pods at once, and room was found for %d: %s fits nowhere beside them%s"
+                    .formatted(
+                            census.name(),
+                            members.size(),
+                            furthest,
+                            stuck.pod().name(),
+                            rules.isEmpty() ? "" : " within their affinity, spread and host ports");
+        }
+        var rejected = new HashMap<String, FilterResult.Waits>();
+        for (String node : stuck.offer().nodes()) {
+            if (evaluator.fit(stuck.pod(), node, now) instanceof FilterResult.Waits waits) {
+                rejected.put(node, waits);
+            }
+        }
+        return "its gang %s waits for %s, %s"
+                .formatted(
+                        census.name(),
+                        stuck.pod().name(),
+                        FilterMessages.closest(rejected)
+                                .map(closest -> "which fits no node (%s: %s)"
+                                        .formatted(
+                                                closest.getKey(),
+                                                closest.getValue().detail().get()))
+                                .orElse("to which kube-scheduler offers no node; that pod's own message says why"));
+    }
+}

@@ -1,0 +1,58 @@
+package io.numaresources.scheduling.planning;
+
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodAffinityTerm;
+import io.fabric8.kubernetes.api.model.TopologySpreadConstraint;
+import io.numaresources.k8s.LabelSelectors;
+import io.numaresources.k8s.PodName;
+import io.numaresources.kubelet.pod.PodInfo;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** A pending pod, with all that a plan for it must respect. */
+public record Applicant(PodInfo pod, PodDetails details, PodConstraints constraints, boolean mayPreempt) {
+    public static Applicant of(Pod given, PodInfo pod) {
+        return new Applicant(
+                pod,
+                PodDetails.of(given),
+                PodConstraints.of(given.getSpec()),
+                !"Never".equals(given.getSpec().getPreemptionPolicy()));
+    }
+
+    public String uid() {
+        return pod.uid();
+    }
+
+    /** Whether the term selects that pod. A selector of namespaces is taken to match any. */
+    public boolean selects(PodAffinityTerm term, PodName other, PodDetails details) {
+        boolean inScope = term.getNamespaceSelector() != null
+                || (term.getNamespaces().isEmpty()
+                        ? pod.name().namespace().equals(other.namespace())
+                        : term.getNamespaces().contains(other.namespace()));
+        return inScope && LabelSelectors.matches(term.getLabelSelector(), details.labels());
+    }
+
+    public boolean counts(TopologySpreadConstraint rule, PodName other, PodDetails details) {
+        return pod.name().namespace().equals(other.namespace())
+                && LabelSelectors.matches(rule.getLabelSelector(), details.labels())
+                && rule.getMatchLabelKeys().stream()
+                        .filter(this.details.labels()::containsKey)
+                        .allMatch(key -> Objects.equals(
+                                this.details.labels().get(key), details.labels().get(key)));
+    }
+
+    /** Whether it must run beside that pod, which is therefore no victim. */
+    boolean needs(PodName other, PodDetails details) {
+        return !constraints.affinity().isEmpty()
+                && constraints.affinity().stream().anyMatch(term -> selects(term, other, details));
+    }
+
+    /** Whether kube-scheduler may have chosen that victim for more than its room. */
+    boolean mayConflictWith(PodName other, PodDetails details) {
+        return details.has(PodDetails.Feature.ANTI_AFFINITY)
+                || Stream.of(PodDetails.Feature.HOST_PORTS, PodDetails.Feature.CLAIMS)
+                        .anyMatch(feature -> this.details.has(feature) && details.has(feature))
+                || constraints.antiAffinity().stream().anyMatch(term -> selects(term, other, details))
+                || constraints.spread().stream().anyMatch(rule -> counts(rule, other, details));
+    }
+}

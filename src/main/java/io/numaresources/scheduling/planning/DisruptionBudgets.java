@@ -1,0 +1,56 @@
+package io.numaresources.scheduling.planning;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.api.model.LabelSelector;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
+import io.numaresources.k8s.LabelSelectors;
+import io.numaresources.k8s.PodName;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The cluster's PodDisruptionBudgets. Any thread may use it. */
+public final class DisruptionBudgets {
+    /** A budget, and how many more of its pods may go. */
+    record Budget(PodName name, @Nullable LabelSelector selector, int allowed) {}
+
+    private final Map<String, Map<String, Budget>> byNamespace = new ConcurrentHashMap<>();
+
+    public void put(PodDisruptionBudget budget) {
+        var name = new PodName(
+                budget.getMetadata().getNamespace(), budget.getMetadata().getName());
+        int allowed = budget.getStatus() == null
+                ? 0
+                : requireNonNullElse(budget.getStatus().getDisruptionsAllowed(), 0);
+        byNamespace
+                .computeIfAbsent(name.namespace(), _ -> new ConcurrentHashMap<>())
+                .put(name.name(), new Budget(name, budget.getSpec().getSelector(), allowed));
+    }
+
+    public void remove(PodName name) {
+        byNamespace.computeIfPresent(
+                name.namespace(),
+                (_, budgets) -> budgets.remove(name.name()) != null && budgets.isEmpty() ? null : budgets);
+    }
+
+    /** A budget's status trails a deletion, so ours are subtracted until its next update. */
+    public void charge(PodName victim, PodDetails details) {
+        Map<String, Budget> budgets = byNamespace.get(victim.namespace());
+        if (budgets != null) {
+            budgets.replaceAll((_, budget) -> LabelSelectors.matches(budget.selector(), details.labels())
+                    ? new Budget(budget.name(), budget.selector(), budget.allowed() - 1)
+                    : budget);
+        }
+    }
+
+    List<Budget> covering(PodName pod, PodDetails details) {
+        Map<String, Budget> budgets = byNamespace.get(pod.namespace());
+        return budgets == null
+                ? List.of()
+                : budgets.values().stream()
+                        .filter(budget -> LabelSelectors.matches(budget.selector(), details.labels()))
+                        .toList();
+    }
+}
