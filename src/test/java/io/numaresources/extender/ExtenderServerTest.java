@@ -39,7 +39,8 @@ class ExtenderServerTest {
     @Test
     void speaksKubeSchedulersKeysOnLoopbackOnly() throws Exception {
         assertThat(post(FILTER).body())
-                .isEqualTo("{\"NodeNames\":[\"n1\"],\"FailedAndUnresolvableNodes\":{},\"Error\":\"\"}");
+                .isEqualTo(
+                        "{\"NodeNames\":[\"n1\"],\"FailedNodes\":{},\"FailedAndUnresolvableNodes\":{},\"Error\":\"\"}");
         assertThat(server.address().getAddress().isLoopbackAddress()).isTrue();
     }
 

@@ -22,6 +22,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
@@ -56,7 +57,7 @@ class PlannerPropertiesTest {
             List<Set<PodInfo>> working = subsets(residents.keySet().stream()
                             .filter(pod -> pod.priority() < PREEMPTOR)
                             .toList())
-                    .filter(victims -> admits(node, residents.keySet(), victims, applicant.pod()))
+                    .filter(victims -> admits(node, victims, applicant.pod()))
                     .toList();
             Optional<Placement> plan = new Planner(
                             cluster.cache, cluster.evaluator, cluster.index, true, TestPods.START)
@@ -150,9 +151,10 @@ class PlannerPropertiesTest {
                         .collect(Collectors.toSet()));
     }
 
-    private static boolean admits(TestNode node, Set<PodInfo> residents, Set<PodInfo> victims, PodInfo pod) {
-        List<PodInfo> staying =
-                residents.stream().filter(other -> !victims.contains(other)).toList();
+    private static boolean admits(TestNode node, Set<PodInfo> victims, PodInfo pod) {
+        List<PodInfo> staying = node.cache.node("n").orElseThrow().inputs().pods().stream()
+                .filter(other -> !victims.contains(other))
+                .toList();
         Map<PodName, Allocation> held = node.kubelet.list();
         var requested = new HashMap<String, Long>();
         staying.forEach(other ->
@@ -164,6 +166,7 @@ class PlannerPropertiesTest {
                                         node.kubelet.machine(),
                                         staying.stream()
                                                 .map(other -> held.get(other.name()))
+                                                .filter(Objects::nonNull)
                                                 .toList()),
                                 pod.demand())
                         instanceof Verdict.Admitted;
