@@ -14,6 +14,7 @@ import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.runtime.client.EventRecorder;
 import io.numaresources.scheduling.planning.Placement;
 import io.numaresources.scheduling.preemption.ClusterActions;
+import io.numaresources.scheduling.preemption.HeldPlan;
 import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -25,7 +26,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -35,6 +35,7 @@ final class ApiActions implements ClusterActions {
     private static final Logger LOG = LoggerFactory.getLogger(ApiActions.class);
     private static final int LANES = 8;
     private static final int TRIES = 3;
+    private static final int LOOKS_FOR_THE_LEASE = 50;
 
     private final KubernetesClient client;
     private final PodStatusWriter writer;
@@ -68,18 +69,23 @@ final class ApiActions implements ClusterActions {
     }
 
     @Override
-    public void evict(List<Placement> plan, Consumer<String> onRefused) {
+    public void evict(HeldPlan plan) {
         Map<PodInfo, Placement> victims = new LinkedHashMap<>();
-        plan.forEach(placement -> placement.victimPods().forEach(victim -> victims.put(victim, placement)));
+        plan.placements()
+                .forEach(placement -> placement.victimPods().forEach(victim -> victims.put(victim, placement)));
         // This also waits for the nominations before it, which another leader would go by.
         Stream<CompletableFuture<Void>> before = Stream.concat(
-                plan.stream().flatMap(placement -> placement.pods().stream()).map(pod -> inLane(pod, () -> {})),
+                plan.pods().stream().map(pod -> inLane(pod, () -> {})),
                 victims.keySet().stream().map(victim -> inLane(victim, () -> delete(victim, true))));
         var _ = all(before)
                 .thenCompose(_ -> all(victims.entrySet().stream()
-                        .map(victim -> inLane(victim.getKey(), () -> evict(victim.getKey(), victim.getValue())))))
+                        .map(victim -> inLane(victim.getKey(), () -> {
+                            if (!plan.isOver()) {
+                                evict(victim.getKey(), victim.getValue());
+                            }
+                        }))))
                 .exceptionally(failure -> {
-                    onRefused.accept(messageOf(requireNonNullElse(failure.getCause(), failure)));
+                    plan.refuse(messageOf(requireNonNullElse(failure.getCause(), failure)));
                     return null;
                 });
     }
@@ -155,9 +161,7 @@ final class ApiActions implements ClusterActions {
 
     private void attempt(PodInfo pod, Runnable call) {
         for (int tries = 1; ; tries++) {
-            if (!leading.getAsBoolean()) {
-                throw new IllegalStateException("this scheduler no longer holds the lease");
-            }
+            awaitLeading();
             try {
                 call.run();
                 return;
@@ -171,6 +175,16 @@ final class ApiActions implements ClusterActions {
                 }
                 LockSupport.parkNanos(Duration.ofMillis(200L * tries).toNanos());
             }
+        }
+    }
+
+    /** A watch that reconnects is out of sync for a moment, which must not stop a plan's evictions halfway. */
+    private void awaitLeading() {
+        for (int looks = 0; !leading.getAsBoolean(); looks++) {
+            if (looks == LOOKS_FOR_THE_LEASE) {
+                throw new IllegalStateException("this scheduler no longer holds the lease");
+            }
+            LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
         }
     }
 

@@ -38,6 +38,8 @@ final class BindHandler {
     /** A failed bind costs the pod a back-off of a second or more, so it is worth waiting that long for a report. */
     private static final Duration PATIENCE = Duration.ofSeconds(1);
 
+    private static final int TOO_MANY_REQUESTS = 429;
+
     private enum Outcome {
         BOUND,
         CONFLICT,
@@ -111,10 +113,13 @@ final class BindHandler {
             try {
                 post(request, "?dryRun=All");
             } catch (KubernetesClientException e) {
-                gangs.refuse(
-                        pod,
-                        request.uid(),
-                        e.getStatus() == null ? e.toString() : e.getStatus().getMessage());
+                // A server that is busy says nothing about this pod.
+                if (!maySucceed(e) && e.getCode() != TOO_MANY_REQUESTS) {
+                    gangs.refuse(
+                            pod,
+                            request.uid(),
+                            e.getStatus() == null ? e.toString() : e.getStatus().getMessage());
+                }
             }
         }
         try {

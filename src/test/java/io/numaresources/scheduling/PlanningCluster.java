@@ -7,9 +7,9 @@ import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudgetBuilder;
 import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.scheduling.cache.SchedulerCache;
 import io.numaresources.scheduling.planning.Applicant;
-import io.numaresources.scheduling.planning.Placement;
 import io.numaresources.scheduling.planning.PlanningIndex;
 import io.numaresources.scheduling.preemption.ClusterActions;
+import io.numaresources.scheduling.preemption.HeldPlan;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -104,12 +104,12 @@ public final class PlanningCluster implements ClusterActions {
     }
 
     @Override
-    public void evict(List<Placement> plan, Consumer<String> onRefused) {
+    public void evict(HeldPlan plan) {
         if (refusal != null) {
-            onRefused.accept(refusal);
+            plan.refuse(refusal);
             return;
         }
-        plan.stream().flatMap(placement -> placement.victimPods().stream()).forEach(victim -> {
+        plan.victims().forEach(victim -> {
             evicted.add(victim.uid());
             node(victim.node()).show(victim.asTerminating());
         });

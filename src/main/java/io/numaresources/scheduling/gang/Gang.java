@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.numaresources.k8s.PodName;
 import io.numaresources.kubelet.pod.PodInfo;
-import io.numaresources.scheduling.planning.Applicant;
-import io.numaresources.scheduling.planning.Offer;
 import io.numaresources.scheduling.planning.Placement;
 import io.numaresources.scheduling.planning.Planner;
 import io.numaresources.scheduling.preemption.ClusterActions;
@@ -18,9 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,27 +26,28 @@ import org.jspecify.annotations.Nullable;
  * The verbs' threads tell it what kube-scheduler offers, and one thread advances it.
  */
 final class Gang {
-    /** kube-scheduler tries the members one after another, and a plan should know of them all. */
-    private static final Duration LULL = Duration.ofMillis(30);
-
     private static final Duration PATIENCE = Duration.ofSeconds(1);
     private static final Duration BETWEEN_PLANS = Duration.ofMillis(200);
     private static final Duration RECHECK = Duration.ofSeconds(5);
     private static final Duration LONGEST_BACK_OFF = Duration.ofMinutes(1);
 
+    /** Time enough for kube-scheduler to try members whose room a leader before us had reserved. */
+    private static final Duration HANDOVER = Duration.ofSeconds(10);
+
     private final PodName name;
     private final Gangs.Context context;
-    private final Map<String, GangMember> members = new ConcurrentHashMap<>();
+    private final GangOffers offers;
+    private final Instant created;
     private final PreemptionRounds rounds = new PreemptionRounds();
     private final GangReason reason;
     private volatile GangCensus census;
-    private volatile Instant lastOffer;
-    private volatile boolean offersChanged;
+
     private volatile @Nullable HeldPlan evicting;
     private volatile @Nullable Gathering gathering;
     private Map<String, GangMember> planned = Map.of();
     private Instant lastPlan;
-    private Instant lastCleared = Instant.MIN;
+    private Instant lastWrite = Instant.MIN;
+    private Instant inheritedUntil;
     private Instant notBefore = Instant.MIN;
     private @Nullable Instant deferredSince;
     private long plannedAt = -1;
@@ -61,8 +58,10 @@ final class Gang {
         this.context = context;
         reason = new GangReason(name, context.actions());
         census = GangCensus.of(name, context.scheduler(), context.cache(), context.index());
-        lastOffer = now;
+        offers = new GangOffers(now);
+        created = now;
         lastPlan = now;
+        inheritedUntil = census.pending().stream().anyMatch(Gang::isNominated) ? now.plus(HANDOVER) : Instant.MIN;
     }
 
     GangCensus count() {
@@ -86,15 +85,8 @@ final class Gang {
         return gathering == null && evicting == null && census.needed() <= 1 && started.test(count());
     }
 
-    /** Notes what kube-scheduler offers a member that has to wait. */
-    void offer(Applicant applicant, UnaryOperator<Offer> change, Instant now) {
-        GangMember before = members.get(applicant.uid());
-        Offer offer = change.apply(before == null ? Offer.NONE : before.offer());
-        members.put(applicant.uid(), new GangMember(applicant, offer));
-        if (before == null || !before.offer().equals(offer)) {
-            lastOffer = now;
-            offersChanged = true;
-        }
+    GangOffers offers() {
+        return offers;
     }
 
     String reasonFor(PodInfo pod) {
@@ -107,7 +99,7 @@ final class Gang {
                 && evicting == null
                 && census.pending().isEmpty()
                 && census.faults().isEmpty()
-                && now.isAfter(lastOffer.plus(PATIENCE.multipliedBy(10)));
+                && now.isAfter(offers.lastNews().plus(PATIENCE.multipliedBy(10)));
     }
 
     boolean isWaiting() {
@@ -138,13 +130,14 @@ final class Gang {
         boolean changed = plannedAt != context.cache().notifier().version() || deferredSince != null;
         return now.isAfter(notBefore)
                 && (now.isAfter(lastPlan.plus(RECHECK))
-                        || (now.isAfter(lastOffer.plus(LULL))
-                                && (offersChanged || (changed && now.isAfter(lastPlan.plus(BETWEEN_PLANS))))));
+                        || (offers.areInALull(now)
+                                && (offers.haveChanged() || (changed && now.isAfter(lastPlan.plus(BETWEEN_PLANS))))));
     }
 
     /** Whether kube-scheduler is just trying its members, so that its plan is moments away. */
     boolean isAboutToPlan(Instant now) {
-        return offersChanged
+        return offers.haveChanged()
+                && offers.areComingIn(now)
                 && gathering == null
                 && evicting == null
                 && isWaiting()
@@ -153,32 +146,25 @@ final class Gang {
     }
 
     private void plan(Instant now) {
-        offersChanged = false;
         plannedAt = context.cache().notifier().version();
         lastPlan = now;
-        members.keySet().retainAll(census.pending().stream().map(PodInfo::uid).collect(Collectors.toSet()));
-        search(now);
+        List<GangMember> offered = offers.take(census.pending());
+        if (offered.size() >= census.needed()) {
+            search(offered, now);
+        } else if (offers.areComingIn(now)) {
+            offers.planAgain();
+        } else {
+            census.pending().stream()
+                    .filter(offers::lacks)
+                    .findFirst()
+                    .ifPresent(absent -> block(
+                            "its gang %s waits for %s, to which kube-scheduler offers no node; that pod's own message says why"
+                                    .formatted(name, absent.name()),
+                            now));
+        }
     }
 
-    private void search(Instant now) {
-        List<GangMember> offered = census.pending().stream()
-                .flatMap(pod -> Stream.ofNullable(members.get(pod.uid())))
-                .toList();
-        if (offered.size() < census.needed()) {
-            if (now.isAfter(lastOffer.plus(PATIENCE))) {
-                PodInfo absent = census.pending().stream()
-                        .filter(pod -> !members.containsKey(pod.uid()))
-                        .findFirst()
-                        .orElseThrow();
-                block(
-                        "its gang %s waits for %s, to which kube-scheduler offers no node; that pod's own message says why"
-                                .formatted(name, absent.name()),
-                        now);
-            } else {
-                offersChanged = true;
-            }
-            return;
-        }
+    private void search(List<GangMember> offered, Instant now) {
         // With more members than it needs, the oldest are tried, and then the smallest.
         List<List<GangMember>> choices = Stream.of(
                         offered.stream(), offered.stream().sorted(GangMember.LARGEST_FIRST.reversed()))
@@ -208,8 +194,7 @@ final class Gang {
                 .mapToInt(member -> member.pod().priority())
                 .min()
                 .orElseThrow();
-        boolean wasNominated =
-                census.pending().stream().anyMatch(pod -> !pod.node().isEmpty());
+        boolean wasNominated = census.pending().stream().anyMatch(Gang::isNominated);
         boolean mayHelp = wasNominated
                 || chosen.stream()
                         .map(GangMember::offer)
@@ -241,12 +226,21 @@ final class Gang {
 
     private void start(List<Placement> placements, List<GangMember> chosen, Instant now) {
         deferredSince = null;
+        if (!offers.areFresh(now)
+                && placements.stream()
+                        .anyMatch(placement -> !placement.victims().isEmpty())) {
+            offers.renew(now);
+            census.pending().forEach(context.actions()::requeue);
+            return;
+        }
         HeldPlan plan = HeldPlan.take(context.cache(), context.evaluator(), context.index(), placements, now)
                 .orElse(null);
         if (plan == null) {
-            offersChanged = true;
+            offers.planAgain();
             return;
         }
+        inheritedUntil = Instant.MIN;
+        lastWrite = now;
         planned =
                 chosen.stream().collect(Collectors.toMap(member -> member.pod().uid(), member -> member));
         evicting = plan;
@@ -259,7 +253,7 @@ final class Gang {
         placements.forEach(placement -> placement.pods().forEach(pod -> actions.nominate(pod, placement.node())));
         if (!plan.victims().isEmpty()) {
             actions.countPreemption(plan.victims().size());
-            actions.evict(placements, plan::refuse);
+            actions.evict(plan);
         }
     }
 
@@ -267,9 +261,7 @@ final class Gang {
         Set<String> pending = census.pending().stream().map(PodInfo::uid).collect(Collectors.toSet());
         if (!pending.containsAll(planned.keySet())) {
             plan.release();
-            context.actions()
-                    .countWaste(
-                            ClusterActions.Waste.PreemptorGone, plan.victims().size());
+            context.actions().countWaste(ClusterActions.Waste.PreemptorGone, plan.evicted());
             evicting = null;
             return;
         }
@@ -277,9 +269,19 @@ final class Gang {
         if (progress == HeldPlan.Progress.READY) {
             gather(plan, now);
         } else if (progress != HeldPlan.Progress.WAITING) {
-            members.clear();
+            offers.renew(now);
             evicting = null;
             rounds.abandon(plan, progress, context.actions());
+        } else if (now.isAfter(lastWrite.plus(PATIENCE))) {
+            // kube-scheduler may clear a nomination, which is all that another leader would go by.
+            lastWrite = now;
+            plan.placements()
+                    .forEach(placement -> placement.pods().stream()
+                            .filter(pod -> context.cache()
+                                    .pod(pod.name())
+                                    .filter(Gang::isNominated)
+                                    .isEmpty())
+                            .forEach(pod -> context.actions().nominate(pod, placement.node())));
         }
     }
 
@@ -295,8 +297,8 @@ final class Gang {
         Optional<String> failure = binding.failure(now);
         if (failure.isPresent()) {
             binding.release();
-            members.clear();
-            lastOffer = now;
+            offers.renew(now);
+            rounds.count(binding.plan(), ClusterActions.Waste.GangNotBound, failure.get(), context.actions());
             Duration wait = Duration.ofMillis(250L << Math.min(failures++, 10));
             notBefore = now.plus(wait.compareTo(LONGEST_BACK_OFF) < 0 ? wait : LONGEST_BACK_OFF);
             reason.set("its gang %s could not be bound, and is tried again: %s".formatted(name, failure.get()), now);
@@ -311,13 +313,38 @@ final class Gang {
         }
     }
 
-    /** A gang that waits reserves nothing, not even what a leader before us had nominated. */
+    /** A gang that waits reserves nothing, unless a leader before us had begun to make room for it. */
     private void block(String why, Instant now) {
-        if (reason.set(why, now) || now.isAfter(lastCleared.plus(PATIENCE))) {
-            lastCleared = now;
-            census.pending().stream()
-                    .filter(pod -> !pod.node().isEmpty())
-                    .forEach(pod -> context.actions().nominate(pod, ""));
+        List<PodInfo> nominated =
+                census.pending().stream().filter(Gang::isNominated).toList();
+        if (now.isBefore(inheritedUntil)
+                && !nominated.isEmpty()
+                && census.incomplete().isEmpty()) {
+            if (nominated.stream().anyMatch(pod -> hasEndingPods(pod.node(), now))) {
+                inheritedUntil = now.plus(HANDOVER);
+            }
+            reason.set(
+                    "its gang %s starts when all of it can: room is reserved for it, and is free once the pods that are terminating there have ended"
+                            .formatted(name),
+                    now);
+        } else if (reason.set(why, now) || now.isAfter(lastWrite.plus(PATIENCE))) {
+            lastWrite = now;
+            nominated.forEach(pod -> context.actions().nominate(pod, ""));
         }
+    }
+
+    /** Only the pods that were ending when we took over count, so that a busy node does not keep the room for ever. */
+    private boolean hasEndingPods(String node, Instant now) {
+        return context.cache().node(node).stream()
+                .flatMap(info -> info.inputs().pods().stream())
+                .filter(pod -> pod.terminating() && pod.isLive())
+                .map(pod -> context.index().of(pod.name()))
+                .anyMatch(pod -> pod.deletion() != null
+                        && pod.deletion().minus(pod.grace()).isBefore(created.plus(HANDOVER))
+                        && now.isBefore(pod.deletion().plus(Planner.OVERDUE)));
+    }
+
+    private static boolean isNominated(PodInfo pending) {
+        return !pending.node().isEmpty();
     }
 }

@@ -2,16 +2,18 @@ package io.numaresources.scheduling.gang;
 
 import io.fabric8.kubernetes.api.model.PodAffinityTerm;
 import io.numaresources.scheduling.planning.Applicant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** The domains, such as racks, in which to try a gang whose members must all be in one. */
 final class GangDomains {
     private GangDomains() {}
 
     /** Runs the search within each domain until it succeeds, or once on all nodes if the members need not be together. */
-    static boolean anyOf(List<GangMember> members, MemberRules rules, Predicate<Predicate<String>> search) {
+    static boolean anyOf(
+            List<GangMember> members, MemberRules rules, List<String> nodes, Predicate<List<String>> search) {
         Applicant first = members.getFirst().applicant();
         String key = first.constraints().affinity().stream()
                 .filter(term -> members.stream()
@@ -22,12 +24,15 @@ final class GangDomains {
                 .findFirst()
                 .orElse(null);
         if (key == null) {
-            return search.test(_ -> true);
+            return search.test(nodes);
         }
-        return members.getFirst().offer().all().stream()
-                .flatMap(node -> Stream.ofNullable(rules.domain(node, key)))
-                .distinct()
-                .sorted()
-                .anyMatch(domain -> search.test(node -> domain.equals(rules.domain(node, key))));
+        var byDomain = new TreeMap<String, List<String>>();
+        for (String node : nodes) {
+            String domain = rules.domain(node, key);
+            if (domain != null) {
+                byDomain.computeIfAbsent(domain, _ -> new ArrayList<>()).add(node);
+            }
+        }
+        return byDomain.values().stream().anyMatch(search);
     }
 }

@@ -9,6 +9,7 @@ import io.numaresources.scheduling.planning.Offer;
 import io.numaresources.scheduling.planning.Placement;
 import io.numaresources.scheduling.planning.Planner;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -22,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The search for a gang's victims. Each member in turn goes where it adds the cheapest ones. */
 final class GangEvictions {
+    private static final int MOST_ORDERS = 4;
+
     /** A node's placement with one more member, and what that adds. */
     private record Step(Placement placement, EvictionCost added) {}
 
@@ -45,7 +48,22 @@ final class GangEvictions {
         return List.copyOf(placements.values());
     }
 
-    boolean place(List<GangMember> members, Predicate<String> within) {
+    /** A member that finds no node goes first in the next try, with those like it, as another may have taken its only one. */
+    boolean place(List<GangMember> members, List<String> nodes) {
+        List<GangMember> order = members;
+        for (int tries = 0; tries < MOST_ORDERS; tries++) {
+            GangMember stuck = firstStuck(order, nodes);
+            if (stuck == null || stuck.isLike(order.getFirst())) {
+                return stuck == null;
+            }
+            order = order.stream()
+                    .sorted(Comparator.comparing(member -> !member.isLike(stuck)))
+                    .toList();
+        }
+        return false;
+    }
+
+    private @Nullable GangMember firstStuck(List<GangMember> members, List<String> nodes) {
         Stream.of(placements, seated, offers).forEach(Map::clear);
         rules.unseatAll();
         for (int i = 0; i < members.size(); i++) {
@@ -53,19 +71,19 @@ final class GangEvictions {
             if (i == 0 || !member.isLike(members.get(i - 1))) {
                 steps.clear();
             }
-            Step step = cheapest(member, within.and(rules.allowedFor(member.applicant())));
+            Step step = cheapest(member, nodes, rules.allowedFor(member.applicant()));
             if (step == null) {
-                return false;
+                return member;
             }
             seat(member, step);
         }
-        return true;
+        return null;
     }
 
-    private @Nullable Step cheapest(GangMember member, Predicate<String> allowed) {
+    private @Nullable Step cheapest(GangMember member, List<String> nodes, Predicate<String> allowed) {
         Step best = null;
-        for (String node : member.offer().all()) {
-            Step step = allowed.test(node)
+        for (String node : nodes) {
+            Step step = member.offer().includes(node) && allowed.test(node)
                     ? steps.computeIfAbsent(node, _ -> step(member, node)).orElse(null)
                     : null;
             if (step != null && (best == null || step.added().compareTo(best.added()) < 0)) {

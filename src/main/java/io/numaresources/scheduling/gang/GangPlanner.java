@@ -13,11 +13,13 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -48,7 +50,10 @@ public final class GangPlanner {
     private final List<GangMember> members;
     private final Set<String> own;
     private final MemberRules rules;
-    private final List<List<String>> ranked = new ArrayList<>();
+
+    /** For each member, the place of each node that may take it. */
+    private final List<Map<String, Integer>> ranked = new ArrayList<>();
+
     private final Map<String, List<GangMember>> seated = new LinkedHashMap<>();
     private final Map<Addition, Boolean> verdicts = new HashMap<>();
     private int retreats;
@@ -80,7 +85,7 @@ public final class GangPlanner {
         for (int i = 0; i < members.size(); i++) {
             ranked.add(isLikeTheLast(i) ? ranked.getLast() : rank(members.get(i)));
         }
-        boolean found = GangDomains.anyOf(members, rules, within -> place(0, 0, within));
+        boolean found = GangDomains.anyOf(members, rules, nodes(), domain -> place(0, 0, choicesIn(domain)));
         return found
                 ? new Outcome.Planned(seated.entrySet().stream()
                         .filter(node -> !node.getValue().isEmpty())
@@ -95,9 +100,24 @@ public final class GangPlanner {
     /** With the cheapest victims for each member in turn. Empty unless that makes room for all. */
     public Optional<List<Placement>> planEvictions(Planner planner) {
         var search = new GangEvictions(planner, rules, own);
-        return GangDomains.anyOf(members, rules, within -> search.place(members, within))
+        return GangDomains.anyOf(members, rules, nodes(), domain -> search.place(members, domain))
                 ? Optional.of(search.placements())
                 : Optional.empty();
+    }
+
+    private List<String> nodes() {
+        return cache.names().stream().sorted().toList();
+    }
+
+    /** For each member, the domain's nodes that may take it, the best first. */
+    private IntFunction<List<String>> choicesIn(List<String> domain) {
+        var choices = new IdentityHashMap<Map<String, Integer>, List<String>>();
+        return member -> choices.computeIfAbsent(
+                ranked.get(member),
+                places -> domain.stream()
+                        .filter(places::containsKey)
+                        .sorted(Comparator.comparingInt(node -> places.getOrDefault(node, 0)))
+                        .toList());
     }
 
     private boolean isLikeTheLast(int member) {
@@ -105,29 +125,30 @@ public final class GangPlanner {
     }
 
     /** A node that is kept for the gang since before a failover comes first, and then the best scores. */
-    private List<String> rank(GangMember member) {
+    private Map<String, Integer> rank(GangMember member) {
         Set<String> nominated = census.pending().stream().map(PodInfo::node).collect(Collectors.toSet());
         List<String> nodes = List.copyOf(member.offer().nodes());
         int[] scores = evaluator.scores(member.pod(), nodes, now);
-        return IntStream.range(0, scores.length)
+        var places = new HashMap<String, Integer>();
+        IntStream.range(0, scores.length)
                 .filter(i -> scores[i] != NodeEvaluator.WAITS || nominated.contains(nodes.get(i)))
                 .boxed()
                 .sorted(Comparator.<Integer, Boolean>comparing(i -> !nominated.contains(nodes.get(i)))
                         .thenComparingInt(i -> -scores[i])
                         .thenComparing(nodes::get))
-                .map(nodes::get)
-                .toList();
+                .forEachOrdered(i -> places.put(nodes.get(i), places.size()));
+        return places;
     }
 
     /** Equal members take nodes in one order only, from {@code previous} on, unless their spread makes the order matter. */
-    private boolean place(int index, int previous, Predicate<String> within) {
+    private boolean place(int index, int previous, IntFunction<List<String>> choices) {
         furthest = Math.max(furthest, index);
         if (index == members.size()) {
             return true;
         }
         GangMember member = members.get(index);
-        List<String> nodes = ranked.get(index);
-        Predicate<String> allowed = within.and(rules.allowedFor(member.applicant()));
+        List<String> nodes = choices.apply(index);
+        Predicate<String> allowed = rules.allowedFor(member.applicant());
         for (int i = isLikeTheLast(index)
                                 && member.applicant().constraints().spread().isEmpty()
                         ? previous
@@ -139,7 +160,7 @@ public final class GangPlanner {
                 List<GangMember> there = seated.computeIfAbsent(node, _ -> new ArrayList<>());
                 there.add(member);
                 rules.seat(member.applicant(), node);
-                if (place(index + 1, i, within)) {
+                if (place(index + 1, i, choices)) {
                     return true;
                 }
                 there.removeLast();

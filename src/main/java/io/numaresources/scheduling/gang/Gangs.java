@@ -55,7 +55,7 @@ public final class Gangs {
 
     private final Context context;
     private final Map<PodName, Gang> gangs = new ConcurrentHashMap<>();
-    private volatile Set<String> lastOffered = Set.of();
+
     private long countedAt = -1;
     private Instant nextCount = Instant.MIN;
 
@@ -65,10 +65,7 @@ public final class Gangs {
 
     public Turn filter(Applicant member, GangLabel label, List<String> nodes, Instant now) {
         Gang gang = gangOf(label, now);
-        // Members are offered the same nodes, and share the set.
-        Set<String> last = lastOffered;
-        Set<String> offered = last.size() == nodes.size() && last.containsAll(nodes) ? last : Set.copyOf(nodes);
-        lastOffered = offered.size() > 1 ? offered : last;
+        Set<String> offered = gang.offers().shared(nodes);
         Optional<String> node =
                 gang.gatheringOf(member.uid()).flatMap(gathering -> gathering.nodeFor(member.uid(), offered));
         if (node.isPresent()) {
@@ -77,7 +74,7 @@ public final class Gangs {
         if (gang.letsGo(member.pod())) {
             return new Turn.Alone();
         }
-        gang.offer(member, _ -> new Offer(offered, Map.of()), now);
+        gang.offers().note(member, before -> new Offer(offered, before.afterEvicting()), now);
         return new Turn.Waits(gang.reasonFor(member.pod()));
     }
 
@@ -87,7 +84,7 @@ public final class Gangs {
         if (gang.letsGo(member.pod())) {
             return false;
         }
-        gang.offer(member, before -> new Offer(before.nodes(), proposed), now);
+        gang.offers().note(member, before -> new Offer(before.nodes(), proposed), now);
         return true;
     }
 

@@ -40,6 +40,7 @@ final class Gathering {
 
     private final SchedulerCache cache;
     private final NodeEvaluator evaluator;
+    private final HeldPlan plan;
     private final Map<String, GangMember> members = new LinkedHashMap<>();
     private final Map<String, String> nodes = new HashMap<>();
     private final Set<String> passed = new HashSet<>();
@@ -58,6 +59,7 @@ final class Gathering {
             SchedulerCache cache, NodeEvaluator evaluator, HeldPlan plan, Map<String, GangMember> byUid, Instant now) {
         this.cache = cache;
         this.evaluator = evaluator;
+        this.plan = plan;
         started = now;
         lastArrival = now;
         lastCheck = now;
@@ -77,6 +79,10 @@ final class Gathering {
         boolean spreads = members.values().stream()
                 .anyMatch(member -> !member.applicant().constraints().spread().isEmpty());
         members.forEach((uid, member) -> actions.nominate(member.pod(), spreads ? "" : requireNonNull(nodes.get(uid))));
+    }
+
+    HeldPlan plan() {
+        return plan;
     }
 
     boolean includes(String uid) {

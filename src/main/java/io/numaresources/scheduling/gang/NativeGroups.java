@@ -66,7 +66,8 @@ public final class NativeGroups {
             String node = nodes.get(best.getAsInt());
             NodeSnapshot snapshot = cache.snapshot(node);
             if (evaluator.fit(pod, snapshot, now) instanceof FilterResult.Fits
-                    && cache.holds().tryTake(snapshot, List.of(Reservation.firm(pod, node, now.plus(HOLD))))) {
+                    && cache.holds()
+                            .tryTake(snapshot, List.of(Reservation.yielding(pod, node, Set.of(), now.plus(HOLD))))) {
                 groups.compute(
                                 name,
                                 (_, group) -> new Group(

@@ -1,9 +1,6 @@
 package io.numaresources.scheduling.preemption;
 
 import io.numaresources.kubelet.pod.PodInfo;
-import io.numaresources.scheduling.planning.Placement;
-import java.util.List;
-import java.util.function.Consumer;
 
 /** What preemption and gangs do to the cluster. Each call returns at once. */
 public interface ClusterActions {
@@ -12,11 +9,13 @@ public interface ClusterActions {
         RoomTaken,
         TimedOut,
         PreemptorGone,
-        BoundElsewhere
+        BoundElsewhere,
+        Refused,
+        GangNotBound
     }
 
-    /** Evicts all the plan's victims. If the API server would refuse one it evicts none, and says why. */
-    void evict(List<Placement> plan, Consumer<String> onRefused);
+    /** Evicts all the plan's victims. If the API server would refuse one it evicts none, and tells the plan why. */
+    void evict(HeldPlan plan);
 
     /** Sets the pod's nominated node, or clears it for the empty string, and has kube-scheduler try the pod again. */
     void nominate(PodInfo pod, String node);

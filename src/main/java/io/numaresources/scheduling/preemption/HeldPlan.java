@@ -3,9 +3,11 @@ package io.numaresources.scheduling.preemption;
 import static java.util.Objects.requireNonNullElse;
 
 import io.numaresources.k8s.PodName;
+import io.numaresources.k8s.Quantities;
 import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.scheduling.FilterResult;
 import io.numaresources.scheduling.NodeEvaluator;
+import io.numaresources.scheduling.cache.NodeInfo;
 import io.numaresources.scheduling.cache.NodeSnapshot;
 import io.numaresources.scheduling.cache.Reservation;
 import io.numaresources.scheduling.cache.SchedulerCache;
@@ -22,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BinaryOperator;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +57,7 @@ public final class HeldPlan {
     private final Map<String, Progress> byNode = new HashMap<>();
     private long judgedAt = -1;
     private volatile @Nullable String refusal;
+    private volatile boolean released;
 
     private HeldPlan(
             SchedulerCache cache,
@@ -129,7 +133,18 @@ public final class HeldPlan {
                 .toList();
     }
 
+    /** Any thread may ask. No more victims are evicted for a plan that is. */
+    public boolean isOver() {
+        return released || refusal != null;
+    }
+
+    /** The victims that have ended or are ending. */
+    public int evicted() {
+        return (int) victims().stream().filter(victim -> !stillRuns(victim)).count();
+    }
+
     public void release() {
+        released = true;
         uids.forEach(cache.holds()::release);
     }
 
@@ -193,21 +208,56 @@ public final class HeldPlan {
     private Progress judge(Placement placement, Instant now) {
         NodeSnapshot node = cache.snapshot(placement.node());
         if (evaluator.fitTogether(placement.pods(), node, uids::contains, false, now) instanceof FilterResult.Fits) {
-            return Progress.READY;
+            return kubeSchedulerAgrees(placement, node.info().orElseThrow()) ? Progress.READY : Progress.WAITING;
         }
-        if (!(evaluator.fitTogether(placement.pods(), node, uids::contains, true, now)
-                        instanceof FilterResult.Waits waits)
-                || waits.kind() != FilterResult.Waits.Kind.NO_ROOM) {
+        if (!hasNoRoom(placement, node, uids::contains, now)) {
             return Progress.WAITING;
         }
         PodInfo own = placement.pods().getFirst();
-        boolean outranked = node.info().stream()
+        Set<String> betters = node.info().stream()
                 .flatMap(info -> info.inputs().pods().stream())
-                .anyMatch(pod -> pod.priority() > own.priority()
+                .filter(pod -> pod.priority() > own.priority()
                         && pod.scheduler().equals(own.scheduler())
                         && (pod.stage() == PodInfo.Stage.PENDING
-                                || !pod.observed().isBefore(taken)));
-        return outranked ? Progress.OUTRANKED : Progress.ROOM_TAKEN;
+                                || !pod.observed().isBefore(taken)))
+                .map(PodInfo::uid)
+                .collect(Collectors.toSet());
+        return hasNoRoom(placement, node, uid -> uids.contains(uid) || betters.contains(uid), now)
+                ? Progress.ROOM_TAKEN
+                : Progress.OUTRANKED;
+    }
+
+    private boolean hasNoRoom(Placement placement, NodeSnapshot node, Predicate<String> gone, Instant now) {
+        return evaluator.fitTogether(placement.pods(), node, gone, true, now) instanceof FilterResult.Waits waits
+                && waits.kind() == FilterResult.Waits.Kind.NO_ROOM;
+    }
+
+    /**
+     * kube-scheduler counts a victim until it has gone, with its host ports and labels. It also counts the pods that are nominated
+     * to the node on top of their own victims.
+     */
+    private boolean kubeSchedulerAgrees(Placement placement, NodeInfo node) {
+        Set<String> victims = placement.victimUids();
+        if (node.inputs().pods().stream().anyMatch(pod -> pod.isLive() && victims.contains(pod.uid()))) {
+            return false;
+        }
+        int priority = placement.pods().getFirst().priority();
+        List<PodInfo> claims = Stream.concat(
+                        node.nominated().stream()
+                                .filter(other -> !uids.contains(other.uid()) && other.priority() >= priority),
+                        placement.pods().stream())
+                .toList();
+        var requested = new HashMap<>(node.requested());
+        claims.forEach(pod -> pod.demand()
+                .requests()
+                .forEach((resource, amount) -> requested.merge(resource, amount, Quantities::sum)));
+        Map<String, Long> allocatable = node.inputs().node().allocatable();
+        // DRA may serve a resource that the node does not have.
+        return !node.isLosingPods()
+                || placement.pods().stream()
+                        .flatMap(pod -> pod.demand().requests().keySet().stream())
+                        .allMatch(resource -> allocatable.getOrDefault(resource, 0L) == 0
+                                || requested.getOrDefault(resource, 0L) <= allocatable.getOrDefault(resource, 0L));
     }
 
     private boolean stillRuns(PodInfo victim) {

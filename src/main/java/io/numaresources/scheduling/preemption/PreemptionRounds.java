@@ -12,24 +12,27 @@ public final class PreemptionRounds {
     /** Gives up a plan that has failed, and tells of it. */
     public void abandon(HeldPlan plan, HeldPlan.Progress end, ClusterActions actions) {
         plan.release();
-        int victims = plan.victims().size();
-        if (victims > 0 && end != HeldPlan.Progress.OUTRANKED) {
+        switch (end) {
+            case OUTRANKED -> {}
+            case TIMED_OUT -> count(plan, ClusterActions.Waste.TimedOut, plan.describe(end), actions);
+            case REFUSED -> count(plan, ClusterActions.Waste.Refused, plan.describe(end), actions);
+            case ROOM_TAKEN, WAITING, READY -> count(plan, ClusterActions.Waste.RoomTaken, plan.describe(end), actions);
+        }
+        plan.pods().forEach(pod -> actions.nominate(pod, ""));
+    }
+
+    /** Counts a plan that came to nothing, if it had victims. */
+    public void count(HeldPlan plan, ClusterActions.Waste waste, String why, ClusterActions actions) {
+        if (!plan.victims().isEmpty()) {
             failed++;
-            last = plan.describe(end);
-            if (end != HeldPlan.Progress.REFUSED) {
-                actions.countWaste(
-                        end == HeldPlan.Progress.TIMED_OUT
-                                ? ClusterActions.Waste.TimedOut
-                                : ClusterActions.Waste.RoomTaken,
-                        victims);
-            }
+            last = why;
+            actions.countWaste(waste, plan.evicted());
             actions.event(
                     plan.pods().getFirst(),
                     true,
                     "PreemptionFailed",
                     "Try %d of %d failed: %s.".formatted(failed, MOST, last));
         }
-        plan.pods().forEach(pod -> actions.nominate(pod, ""));
     }
 
     /** Present once it may preempt no more. */

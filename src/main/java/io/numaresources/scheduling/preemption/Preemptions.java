@@ -31,6 +31,7 @@ public final class Preemptions {
     /** For this long a node whose report is behind is waited for, as it may have room or cheaper victims. */
     private static final Duration NEXT_REPORT = Duration.ofSeconds(2);
 
+    private static final Duration LONGEST_DEFERRAL = Duration.ofSeconds(1);
     private static final Duration BETWEEN_WRITES = Duration.ofSeconds(1);
 
     /** A pod that our filter has turned away. */
@@ -162,7 +163,7 @@ public final class Preemptions {
                 // The nomination is what another leader would go by.
                 actions.nominate(
                         request.applicant().pod(), plan.placements().getFirst().node());
-                actions.evict(plan.placements(), plan::refuse);
+                actions.evict(plan);
             });
         }
     }
@@ -210,7 +211,11 @@ public final class Preemptions {
         return Optional.of(plan);
     }
 
+    /** Each wait is as long as all before it, so that a pod that no eviction helps is not planned again and again. */
     private Optional<HeldPlan> defer(Request request, Instant now) {
+        Duration waited = Duration.between(request.first(), now);
+        Duration wait =
+                Duration.ofMillis(Math.clamp(waited.toMillis(), VERBS_TURN.toMillis(), LONGEST_DEFERRAL.toMillis()));
         requests.putIfAbsent(
                 request.applicant().uid(),
                 new Request(
@@ -226,7 +231,7 @@ public final class Preemptions {
                                                         instanceof FilterResult.Waits waits
                                                 && waits.kind() == FilterResult.Waits.Kind.TRANSIENT),
                         request.first(),
-                        now.plus(VERBS_TURN)));
+                        now.plus(wait)));
         return Optional.empty();
     }
 
@@ -240,7 +245,7 @@ public final class Preemptions {
             if (latest == null || !latest.node().equals(found.node)) {
                 actions.countWaste(
                         latest == null ? ClusterActions.Waste.PreemptorGone : ClusterActions.Waste.BoundElsewhere,
-                        found.plan.victims().size());
+                        found.plan.evicted());
             }
             return;
         }

@@ -8,14 +8,18 @@ import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.TopologySpreadConstraintBuilder;
+import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.scheduling.PlanningCluster;
 import io.numaresources.scheduling.PodShapes;
 import io.numaresources.scheduling.TestPods;
+import io.numaresources.scheduling.cache.Reservation;
 import io.numaresources.scheduling.planning.GangLabel;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -161,6 +165,109 @@ class GangsTest {
     }
 
     @Test
+    void aGangThatKubeSchedulerNeverBindsPreemptsThreeTimesAtMost() {
+        cluster.run("b1", "high", "16 + 16", 9);
+        List<Pod> members = gang("g", 2, 2, "12", 5, _ -> {});
+        for (int round = 0; round < 5; round++) {
+            if (cluster.evicted.size() == round) {
+                cluster.run("a1", "low-" + round, "12", 0);
+            }
+            offer(members);
+            offer(members);
+            if (cluster.evicted.size() > round) {
+                cluster.end(cluster.evicted.getLast());
+            }
+            gangs.advance(cluster.now);
+            after(11);
+            after(5);
+        }
+
+        assertThat(cluster.evicted).hasSize(3);
+        assertThat(cluster.wasted).containsExactly("GangNotBound", "GangNotBound", "GangNotBound");
+        assertThat(turn(members.getFirst())).asString().contains("no more after 3 tries");
+    }
+
+    @Test
+    void aGangWaitsWhileKubeSchedulerCountsARivalOnTopOfItsVictims() {
+        cluster.run("a1", "low-0", "12", 0);
+        cluster.run("a1", "low-1", "12", 0);
+        cluster.run("b1", "low-2", "12", 0);
+        cluster.run("b1", "low-3", "12", 1);
+        List<Pod> members = gang("g", 3, 3, "12", 5, _ -> {});
+        offer(members);
+        PodInfo rival = cluster.cache.facts(cluster.create("rival", "12", 5, _ -> {}));
+        cluster.cache.holds().put(Reservation.yielding(rival, "b1", Set.of("low-3"), Instant.MAX));
+
+        List.of("low-0", "low-1", "low-2").forEach(cluster::end);
+        gangs.advance(cluster.now);
+        assertThat(members.stream().map(this::turn)).allMatch(Gangs.Turn.Waits.class::isInstance);
+
+        cluster.end("low-3");
+        gangs.advance(cluster.now);
+        assertThat(members.stream().map(this::turn)).allMatch(Gangs.Turn.Goes.class::isInstance);
+    }
+
+    @Test
+    void oldOffersAreAskedForAgainBeforeAnyoneIsEvicted() {
+        cluster.run("a1", "high", "16 + 16", 9);
+        cluster.run("b1", "also-high", "16 + 16", 9);
+        List<Pod> members = gang("g", 2, 2, "12", 5, _ -> {});
+        offer(members);
+        after(60);
+        cluster.end("high");
+        cluster.run("a1", "low", "12", 0);
+        cluster.requeued.clear();
+
+        after(1);
+        assertThat(cluster.evicted).isEmpty();
+        assertThat(cluster.requeued).contains("g-0", "g-1");
+
+        offer(members);
+        assertThat(cluster.evicted).containsExactly("low");
+    }
+
+    @Test
+    void aNewLeaderKeepsTheRoomOfMembersThatKubeSchedulerHasNotTriedYet() {
+        List<Pod> members = gang("g", 2, 2, "12", 5, _ -> {});
+        members.forEach(member -> cluster.nominate(cluster.cache.facts(member), "a1"));
+
+        offer(members.subList(0, 1));
+        after(5);
+        assertThat(cluster.nominated).containsOnlyKeys("g-0", "g-1");
+
+        after(6);
+        assertThat(cluster.nominated).isEmpty();
+    }
+
+    @Test
+    void aGangWhoseOffersKeepChangingHoldsUpNoOther() {
+        Pod restless = gang("stuck", 2, 2, "12", 9, _ -> {}).getFirst();
+        List<Pod> members = gang("g", 2, 2, "12", 0, _ -> {});
+        for (int i = 0; i < 30; i++) {
+            gangs.filter(
+                    cluster.applicant(restless),
+                    GangLabel.of(restless.getMetadata()),
+                    List.of(i % 2 == 0 ? "a1" : "b1"),
+                    cluster.now);
+            offer(members);
+        }
+
+        assertThat(cluster.nominated).containsOnlyKeys("g-0", "g-1");
+    }
+
+    @Test
+    void aLargeMemberPreemptsElsewhereToLeaveAnotherItsOnlyNode() {
+        cluster.run("b1", "low", "12", 0);
+        Pod large = member("g", 0, 2, "16 + 16", 5, _ -> {});
+        Pod choosy = member("g", 1, 2, "4", 5, _ -> {});
+        gangs.filter(cluster.applicant(choosy), GangLabel.of(choosy.getMetadata()), List.of("a1"), cluster.now);
+        offer(List.of(large));
+
+        assertThat(cluster.evicted).containsExactly("low");
+        assertThat(cluster.nominated).isEqualTo(Map.of("g-0", "b1", "g-1", "a1"));
+    }
+
+    @Test
     void theReplacementOfOneMemberIsPlacedAlone() {
         List<Pod> members = gang("g", 3, 3, "12", 0, _ -> {});
         cluster.run("a1", "g-0", "12", 0);
@@ -218,6 +325,11 @@ class GangsTest {
     private void offer(List<Pod> members) {
         members.forEach(this::turn);
         cluster.now = cluster.now.plusMillis(50);
+        gangs.advance(cluster.now);
+    }
+
+    private void after(int seconds) {
+        cluster.now = cluster.now.plusSeconds(seconds);
         gangs.advance(cluster.now);
     }
 
