@@ -31,6 +31,7 @@ final class GangEvictions {
     private final Planner planner;
     private final MemberRules rules;
     private final Set<String> own;
+    private final Predicate<String> mayHaveRoom;
     private final Map<String, Placement> placements = new LinkedHashMap<>();
     private final Map<String, List<Applicant>> seated = new HashMap<>();
     private final Map<String, Offer> offers = new HashMap<>();
@@ -38,7 +39,8 @@ final class GangEvictions {
     /** For a member like the last one. */
     private final Map<String, Optional<Step>> steps = new HashMap<>();
 
-    GangEvictions(Planner planner, MemberRules rules, Set<String> own) {
+    GangEvictions(Planner planner, MemberRules rules, Set<String> own, Predicate<String> mayHaveRoom) {
+        this.mayHaveRoom = mayHaveRoom;
         this.planner = planner;
         this.rules = rules;
         this.own = own;
@@ -80,12 +82,20 @@ final class GangEvictions {
         return null;
     }
 
+    /** The nodes that may have room come first, and then those with the lowest priorities. */
     private @Nullable Step cheapest(GangMember member, List<String> nodes, Predicate<String> allowed) {
         Step best = null;
+        int compared = 0;
         for (String node : nodes) {
+            if (compared >= Planner.ENOUGH_NODES && !mayHaveRoom.test(node)) {
+                break;
+            }
             Step step = member.offer().includes(node) && allowed.test(node)
                     ? steps.computeIfAbsent(node, _ -> step(member, node)).orElse(null)
                     : null;
+            if (step != null && step.added().violations() == 0 && !seated.containsKey(node)) {
+                compared++;
+            }
             if (step != null && (best == null || step.added().compareTo(best.added()) < 0)) {
                 best = step;
                 if (step.added().count() == 0) {

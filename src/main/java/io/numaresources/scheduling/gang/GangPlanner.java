@@ -5,6 +5,7 @@ import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.scheduling.FilterMessages;
 import io.numaresources.scheduling.FilterResult;
 import io.numaresources.scheduling.NodeEvaluator;
+import io.numaresources.scheduling.cache.NodeInfo;
 import io.numaresources.scheduling.cache.SchedulerCache;
 import io.numaresources.scheduling.planning.Placement;
 import io.numaresources.scheduling.planning.Planner;
@@ -99,8 +100,25 @@ public final class GangPlanner {
 
     /** With the cheapest victims for each member in turn. Empty unless that makes room for all. */
     public Optional<List<Placement>> planEvictions(Planner planner) {
-        var search = new GangEvictions(planner, rules, own);
-        return GangDomains.anyOf(members, rules, nodes(), domain -> search.place(members, domain))
+        Set<String> withRoom = IntStream.range(0, members.size())
+                .filter(i -> !isLikeTheLast(i))
+                .mapToObj(i -> rank(members.get(i)).keySet())
+                .flatMap(Set::stream)
+                .collect(Collectors.toSet());
+        Map<String, Integer> dearness = nodes().stream()
+                .collect(Collectors.toMap(
+                        name -> name,
+                        name -> cache.node(name)
+                                .filter(node -> !withRoom.contains(name) && !node.isLosingPods())
+                                .map(NodeInfo::lowestPriority)
+                                .orElse(Integer.MIN_VALUE)));
+        List<String> promisingFirst = dearness.entrySet().stream()
+                .sorted(Map.Entry.<String, Integer>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
+                .map(Map.Entry::getKey)
+                .toList();
+        var search =
+                new GangEvictions(planner, rules, own, node -> dearness.getOrDefault(node, 0) == Integer.MIN_VALUE);
+        return GangDomains.anyOf(members, rules, promisingFirst, domain -> search.place(members, domain))
                 ? Optional.of(search.placements())
                 : Optional.empty();
     }

@@ -22,7 +22,7 @@ public final class Planner {
     public static final Duration OVERDUE = Duration.ofSeconds(30);
 
     /** Like kube-scheduler, it stops at this many nodes, or a tenth of all, once it has a plan that breaks no budget. */
-    private static final int ENOUGH_NODES = 100;
+    public static final int ENOUGH_NODES = 100;
 
     /** After this many verdicts the remaining nodes are searched the quick way. */
     private static final int MOST_VERDICTS = 2_000;
