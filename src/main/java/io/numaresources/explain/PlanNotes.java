@@ -17,13 +17,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What {@code explain} says of a pod's preemption and of its gang, by the scheduler's own planners. */
 record PlanNotes(ClusterSnapshot cluster, Pod given, Applicant applicant) {
     static List<String> of(Pod pod, PodInfo facts, boolean exists, boolean fits, ClusterSnapshot cluster) {
         var notes = new PlanNotes(cluster, pod, Applicant.of(pod, facts));
         if (notes.applicant.details().has(PodDetails.Feature.PREEMPTED)) {
-            return List.of("It was preempted; its Event Preempted names the pod that needed its room.");
+            return List.of("It was preempted; its Event Preempted has the uid of the pod that needed its room.");
         }
         if (pod.getSpec().getNodeName() != null || !facts.scheduler().equals(cluster.schedulerName())) {
             return List.of();
@@ -31,7 +32,17 @@ record PlanNotes(ClusterSnapshot cluster, Pod given, Applicant applicant) {
         GangLabel gang = notes.applicant.details().gang();
         Optional<String> ofGang = gang != null && exists ? notes.gang(gang) : Optional.empty();
         return ofGang.or(() -> fits ? Optional.empty() : notes.preemption()).stream()
+                .flatMap(note -> Stream.concat(Stream.of(note), notes.lastAnswer().stream()))
                 .toList();
+    }
+
+    /** The scheduler also knows kube-scheduler's own filters, every member's spec, and the tries that have failed. */
+    private Optional<String> lastAnswer() {
+        return Stream.ofNullable(given.getStatus())
+                .flatMap(status -> status.getConditions().stream())
+                .filter(condition -> "PodScheduled".equals(condition.getType()) && condition.getMessage() != null)
+                .map(condition -> "The scheduler last said: " + condition.getMessage())
+                .findFirst();
     }
 
     private Optional<String> preemption() {
@@ -39,21 +50,26 @@ record PlanNotes(ClusterSnapshot cluster, Pod given, Applicant applicant) {
         if (given.getSpec().getPriority() == null && given.getSpec().getPriorityClassName() != null) {
             return Optional.of("Whom it would preempt is told only for a pod of the cluster, which has its priority.");
         }
+        boolean outranks =
+                cluster.cache().pods().stream().anyMatch(other -> other.isLive() && other.priority() < pod.priority());
         if (!cluster.preempts() || !applicant.mayPreempt()) {
-            return Optional.empty();
+            return Optional.of(
+                            applicant.mayPreempt()
+                                    ? "It preempts nobody for a zone, as the scheduler's preemptionMode or image has that off."
+                                    : "It preempts nobody, as its preemptionPolicy is Never.")
+                    .filter(_ -> outranks);
         }
         return planner()
                 .preempt(applicant, offer())
                 .map(this::describe)
-                .or(() -> cluster.cache().pods().stream()
-                                .anyMatch(other -> other.isLive() && other.priority() < pod.priority())
+                .or(() -> outranks
                         ? Optional.of("It preempts nobody, as no pods of lower priority would make room for it.")
                         : Optional.empty());
     }
 
     private String describe(Placement plan) {
         if (!plan.victims().isEmpty()) {
-            return "With priority %d it would preempt %s on %s, the cheapest victims with which the kubelet admits it.%s"
+            return "With priority %d it would preempt %s on %s, the cheapest victims with which the kubelet admits it, if its pod affinity, spread, ports and volumes allow that node.%s"
                     .formatted(
                             applicant.pod().priority(),
                             victims(List.of(plan)),
@@ -97,13 +113,14 @@ record PlanNotes(ClusterSnapshot cluster, Pod given, Applicant applicant) {
                 new GangPlanner(cluster.cache(), cluster.evaluator(), cluster.index(), census, members, cluster.now());
         if (!(planner.plan() instanceof GangPlanner.Outcome.Blocked(String why))) {
             return Optional.of(
-                    "The %d pods that its gang %s needs fit together.".formatted(members.size(), label.name()));
+                    "The %d pods that its gang %s needs fit together, if all have this pod's choice of nodes and no volume or other pod is in the way."
+                            .formatted(members.size(), label.name()));
         }
         return Optional.of(planner.planEvictions(planner())
                 .filter(_ -> cluster.preempts())
                 .map(plan -> victims(plan).isEmpty()
                         ? "Its gang %s fits once the pods that are terminating have ended.".formatted(label.name())
-                        : "Its gang %s would preempt %s, and then fit as a whole."
+                        : "Its gang %s would preempt %s, and then fit as a whole, if no volume or other pod is in the way."
                                 .formatted(label.name(), victims(plan)))
                 .orElse("It waits, as " + why + "."));
     }

@@ -99,7 +99,7 @@ final class ApiActions implements ClusterActions {
                 victim,
                 false,
                 "Preempted",
-                "Preempted by pod %s on node %s, which has priority %d and fits nowhere else"
+                "Preempted by pod %s on node %s. That pod has priority %d, and fits nowhere else"
                         .formatted(preemptor.uid(), placement.node(), preemptor.priority()));
     }
 

@@ -54,8 +54,9 @@ record FilterHandler(
             case Gangs.Turn.Goes(String node) -> ExtenderApi.Filtered.passing(List.of(node));
             case Gangs.Turn.Waits(String reason) -> {
                 waiting.remove(pod.name());
+                String text = "node(s) must wait, as " + reason;
                 yield ExtenderApi.Filtered.rejecting(
-                        request.nodes().stream().collect(Collectors.toMap(node -> node, _ -> reason)),
+                        request.nodes().stream().collect(Collectors.toMap(node -> node, _ -> text)),
                         Set.of(pod.node()));
             }
             case Gangs.Turn.Alone() -> alone(request, pod, now);

@@ -72,7 +72,7 @@ class GangIT {
                                                     .getName()),
                                     "")
                             .out())
-                    .contains("It waits, as its gang");
+                    .contains("It waits, as its gang", "The scheduler last said");
 
             LAB.kubectl("delete", "job", first, "-n", pods.namespace());
             pods.awaitRunning(second, 3);
@@ -115,12 +115,13 @@ class GangIT {
     }
 
     @Test
-    void aSpreadHoldsAmongTheMembers() {
+    void aSpreadHoldsAmongTheMembersAndOpensANodeAsTheyArrive() {
+        pods.place("g", "2", Workloads.on("node-0"));
         pods.createGang(
                 "g",
-                6,
+                5,
                 0,
-                6,
+                5,
                 "2",
                 spec -> spec.setTopologySpreadConstraints(List.of(new TopologySpreadConstraintBuilder()
                         .withMaxSkew(1)

@@ -174,22 +174,27 @@ final class Gang {
                 .distinct()
                 .toList();
         String blocked = "";
-        for (List<GangMember> chosen : choices) {
-            switch (plannerOf(chosen, now).plan()) {
+        for (List<GangMember> choice : choices) {
+            switch (plannerOf(choice, now).plan()) {
                 case GangPlanner.Outcome.Planned(List<Placement> placements) -> {
-                    start(placements, chosen, now);
+                    start(placements, choice, now);
                     return;
                 }
                 case GangPlanner.Outcome.Blocked(String why) -> blocked = why;
             }
         }
-        if (!preempt(choices.getLast(), now)) {
-            block(blocked + rounds.exhausted().map(why -> "; " + why).orElse(""), now);
+        List<GangMember> chosen = choices.getLast();
+        if (plannerOf(chosen, now).planBeyondSpread()
+                instanceof GangPlanner.Outcome.Planned(List<Placement> placements)) {
+            start(placements, chosen, now);
+            return;
         }
+        String why = blocked;
+        preempt(chosen, now).ifPresent(whyNot -> block(why + whyNot, now));
     }
 
-    /** Returns false if the gang has to wait. */
-    private boolean preempt(List<GangMember> chosen, Instant now) {
+    /** Present if the gang has to wait, with what its reason should add. */
+    private Optional<String> preempt(List<GangMember> chosen, Instant now) {
         int priority = chosen.stream()
                 .mapToInt(member -> member.pod().priority())
                 .min()
@@ -204,11 +209,18 @@ final class Gang {
                                 .node(node)
                                 .filter(info -> info.lowestPriority() < priority)
                                 .isPresent());
-        if (!context.preempts()
-                || !mayHelp
-                || rounds.exhausted().isPresent()
-                || !chosen.stream().allMatch(member -> member.applicant().mayPreempt())) {
-            return false;
+        if (!mayHelp) {
+            return Optional.of("");
+        }
+        Optional<String> barred = rounds.exhausted()
+                .or(() -> context.preempts() ? Optional.empty() : Optional.of("preemption by zone is off"))
+                .or(() -> chosen.stream()
+                        .filter(member -> !member.applicant().mayPreempt())
+                        .findFirst()
+                        .map(member -> "it preempts nobody, as %s has preemptionPolicy Never"
+                                .formatted(member.pod().name())));
+        if (barred.isPresent()) {
+            return barred.map("; "::concat);
         }
         var planner = new Planner(context.cache(), context.evaluator(), context.index(), true, now);
         Optional<List<Placement>> placements = plannerOf(chosen, now).planEvictions(planner);
@@ -217,7 +229,10 @@ final class Gang {
         if (deferredSince == null) {
             placements.ifPresent(found -> start(found, chosen, now));
         }
-        return deferredSince != null || placements.isPresent();
+        return deferredSince != null || placements.isPresent()
+                ? Optional.empty()
+                : Optional.of("; it preempts nobody, as no victims of lower priority would make room for all %d members"
+                        .formatted(chosen.size()));
     }
 
     private GangPlanner plannerOf(List<GangMember> chosen, Instant now) {

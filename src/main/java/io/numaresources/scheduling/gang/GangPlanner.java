@@ -7,6 +7,7 @@ import io.numaresources.scheduling.FilterResult;
 import io.numaresources.scheduling.NodeEvaluator;
 import io.numaresources.scheduling.cache.NodeInfo;
 import io.numaresources.scheduling.cache.SchedulerCache;
+import io.numaresources.scheduling.planning.Offer;
 import io.numaresources.scheduling.planning.Placement;
 import io.numaresources.scheduling.planning.Planner;
 import io.numaresources.scheduling.planning.PlanningIndex;
@@ -46,6 +47,7 @@ public final class GangPlanner {
 
     private final SchedulerCache cache;
     private final NodeEvaluator evaluator;
+    private final PlanningIndex index;
     private final GangCensus census;
     private final Instant now;
     private final List<GangMember> members;
@@ -70,6 +72,7 @@ public final class GangPlanner {
             Instant now) {
         this.cache = cache;
         this.evaluator = evaluator;
+        this.index = index;
         this.census = census;
         this.now = now;
         this.members = members.stream().sorted(GangMember.LARGEST_FIRST).toList();
@@ -96,6 +99,27 @@ public final class GangPlanner {
                                 List.of()))
                         .toList())
                 : new Outcome.Blocked(reason());
+    }
+
+    /**
+     * With no evictions, and with the nodes too that a member's spread closes to it until others have been placed. kube-scheduler
+     * checks those before any member is bound.
+     */
+    public Outcome planBeyondSpread() {
+        if (members.stream()
+                .allMatch(member -> member.applicant().constraints().spread().isEmpty())) {
+            return new Outcome.Blocked("");
+        }
+        var widened = new ArrayList<GangMember>();
+        for (int i = 0; i < members.size(); i++) {
+            GangMember member = members.get(i);
+            widened.add(new GangMember(
+                    member.applicant(),
+                    isLikeTheLast(i)
+                            ? widened.getLast().offer()
+                            : new Offer(rules.onceSpreadAllows(member), Map.of())));
+        }
+        return new GangPlanner(cache, evaluator, index, census, widened, now).plan();
     }
 
     /** With the cheapest victims for each member in turn. Empty unless that makes room for all. */
@@ -159,15 +183,15 @@ public final class GangPlanner {
     }
 
     /** Equal members take nodes in one order only, from {@code previous} on, unless their spread makes the order matter. */
-    private boolean place(int index, int previous, IntFunction<List<String>> choices) {
-        furthest = Math.max(furthest, index);
-        if (index == members.size()) {
+    private boolean place(int position, int previous, IntFunction<List<String>> choices) {
+        furthest = Math.max(furthest, position);
+        if (position == members.size()) {
             return true;
         }
-        GangMember member = members.get(index);
-        List<String> nodes = choices.apply(index);
+        GangMember member = members.get(position);
+        List<String> nodes = choices.apply(position);
         Predicate<String> allowed = rules.allowedFor(member.applicant());
-        for (int i = isLikeTheLast(index)
+        for (int i = isLikeTheLast(position)
                                 && member.applicant().constraints().spread().isEmpty()
                         ? previous
                         : 0;
@@ -178,7 +202,7 @@ public final class GangPlanner {
                 List<GangMember> there = seated.computeIfAbsent(node, _ -> new ArrayList<>());
                 there.add(member);
                 rules.seat(member.applicant(), node);
-                if (place(index + 1, i, choices)) {
+                if (place(position + 1, i, choices)) {
                     return true;
                 }
                 there.removeLast();
@@ -205,13 +229,16 @@ public final class GangPlanner {
     private String reason() {
         GangMember stuck = members.get(furthest);
         if (!ranked.get(furthest).isEmpty()) {
-            return "its gang %s needs %d pods at once, and room was found for %d: %s fits nowhere beside them%s"
+            return "its gang %s needs %d pods at once, and room was found for %d: %s fits nowhere beside them%s%s"
                     .formatted(
                             census.name(),
                             members.size(),
                             furthest,
                             stuck.pod().name(),
-                            rules.isEmpty() ? "" : " within their affinity, spread and host ports");
+                            rules.isEmpty() ? "" : " within their affinity, spread and host ports",
+                            members.getFirst().isLike(members.getLast())
+                                    ? ""
+                                    : " (unlike members must fit their node in any order, so a tight fit can be missed)");
         }
         var rejected = new HashMap<String, FilterResult.Waits>();
         for (String node : stuck.offer().nodes()) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.fabric8.kubernetes.api.model.PodAffinityTerm;
 import io.fabric8.kubernetes.api.model.TopologySpreadConstraint;
 import io.numaresources.k8s.NodeMatching;
+import io.numaresources.k8s.NodeSummary;
 import io.numaresources.k8s.PodName;
 import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.scheduling.cache.SchedulerCache;
@@ -20,7 +21,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The rules that hold among a gang's members: host ports, required affinity and anti-affinity, and required spread. */
@@ -30,13 +30,15 @@ final class MemberRules {
             PodName name, PodDetails details, @Nullable Applicant applicant, String node) {}
 
     private final SchedulerCache cache;
+    private final PlanningIndex index;
     private final List<Seat> seats = new ArrayList<>();
-    private final Map<List<Object>, Set<String>> domains = new HashMap<>();
+    private final Map<List<Object>, Map<String, Integer>> running = new HashMap<>();
     private final int bound;
     private final boolean anyRules;
 
     MemberRules(SchedulerCache cache, PlanningIndex index, List<PodInfo> placed, List<Applicant> members) {
         this.cache = cache;
+        this.index = index;
         placed.forEach(pod -> seats.add(new Seat(pod.name(), index.of(pod.name()), null, pod.node())));
         bound = seats.size();
         anyRules = members.stream().anyMatch(member -> !member.constraints().isEmpty());
@@ -99,36 +101,64 @@ final class MemberRules {
         }
     }
 
+    /** The member's offer, and the nodes of each domain that its spread alone may have kept out of that. */
+    Set<String> onceSpreadAllows(GangMember member) {
+        PodConstraints pod = member.applicant().constraints();
+        var nodes = new HashSet<>(member.offer().nodes());
+        for (TopologySpreadConstraint rule : pod.spread()) {
+            Predicate<String> open = withinSkew(member.applicant(), rule);
+            cache.nodes().stream()
+                    .filter(node -> node.labels().containsKey(rule.getTopologyKey()) && !open.test(node.name()))
+                    .filter(node -> isSelected(pod, node) && isTolerated(pod, node))
+                    .forEach(node -> nodes.add(node.name()));
+        }
+        return nodes;
+    }
+
     private Predicate<String> withinSkew(Applicant member, TopologySpreadConstraint rule) {
-        var counts = new HashMap<@Nullable String, Integer>();
+        var counts = new HashMap<@Nullable String, Integer>(runningByDomain(member, rule));
         seats.stream()
+                .skip(bound)
                 .filter(seat -> member.counts(rule, seat.name(), seat.details()))
-                .forEach(seat -> counts.merge(domain(seat.node(), rule.getTopologyKey()), 1, Integer::sum));
-        Set<String> eligible = eligibleDomains(member.constraints(), rule);
-        int least = eligible.size() < requireNonNullElse(rule.getMinDomains(), 1) || eligible.size() > counts.size()
+                .forEach(seat ->
+                        counts.computeIfPresent(domain(seat.node(), rule.getTopologyKey()), (_, count) -> count + 1));
+        int least = counts.size() < requireNonNullElse(rule.getMinDomains(), 1)
                 ? 0
-                : eligible.stream()
-                        .mapToInt(domain -> counts.getOrDefault(domain, 0))
-                        .min()
-                        .orElse(0);
+                : counts.values().stream().min(Integer::compare).orElse(0);
         int itself = member.counts(rule, member.pod().name(), member.details()) ? 1 : 0;
         return node ->
                 counts.getOrDefault(domain(node, rule.getTopologyKey()), 0) + itself - least <= rule.getMaxSkew();
     }
 
-    /** As in kube-scheduler, a domain counts even if its nodes are full. */
-    private Set<String> eligibleDomains(PodConstraints pod, TopologySpreadConstraint rule) {
-        return domains.computeIfAbsent(
-                List.of(rule, pod.nodeSelector(), pod.nodeTerms()),
+    /** The pods that the rule counts, members or not. As in kube-scheduler, a domain counts even if its nodes are full. */
+    private Map<String, Integer> runningByDomain(Applicant member, TopologySpreadConstraint rule) {
+        PodConstraints pod = member.constraints();
+        List<String> ownValues = rule.getMatchLabelKeys().stream()
+                .map(key -> String.valueOf(member.details().labels().get(key)))
+                .toList();
+        return running.computeIfAbsent(
+                List.of(rule, ownValues, pod.nodeSelector(), pod.nodeTerms(), pod.tolerations()),
                 _ -> cache.nodes().stream()
-                        .filter(node -> "Ignore".equals(rule.getNodeAffinityPolicy())
-                                || NodeMatching.selects(
-                                        pod.nodeSelector(), pod.nodeTerms(), node.name(), node.labels()))
-                        .filter(node -> !"Honor".equals(rule.getNodeTaintsPolicy())
-                                || node.taints().stream()
-                                        .allMatch(taint -> NodeMatching.allows(taint, pod.tolerations())))
-                        .flatMap(node -> Stream.ofNullable(node.labels().get(rule.getTopologyKey())))
-                        .collect(Collectors.toSet()));
+                        .filter(node -> node.labels().containsKey(rule.getTopologyKey()))
+                        .filter(node -> "Ignore".equals(rule.getNodeAffinityPolicy()) || isSelected(pod, node))
+                        .filter(node -> !"Honor".equals(rule.getNodeTaintsPolicy()) || isTolerated(pod, node))
+                        .collect(Collectors.toMap(
+                                node -> node.labels().getOrDefault(rule.getTopologyKey(), ""),
+                                node -> (int) cache.node(node.name()).stream()
+                                        .flatMap(info -> info.inputs().pods().stream())
+                                        .filter(other -> other.isLive()
+                                                && !other.terminating()
+                                                && member.counts(rule, other.name(), index.of(other.name())))
+                                        .count(),
+                                Integer::sum)));
+    }
+
+    private static boolean isSelected(PodConstraints pod, NodeSummary node) {
+        return NodeMatching.selects(pod.nodeSelector(), pod.nodeTerms(), node.name(), node.labels());
+    }
+
+    private static boolean isTolerated(PodConstraints pod, NodeSummary node) {
+        return node.taints().stream().allMatch(taint -> NodeMatching.allows(taint, pod.tolerations()));
     }
 
     @Nullable

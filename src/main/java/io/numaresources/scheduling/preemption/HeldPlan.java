@@ -179,7 +179,8 @@ public final class HeldPlan {
             case REFUSED -> "the API server refused to evict a victim: " + refusal;
             case TIMED_OUT -> "its victims did not end in time, or kube-scheduler no longer offers the node";
             case OUTRANKED -> "a pod of higher priority took its room";
-            case ROOM_TAKEN, WAITING, READY -> "another scheduler's pod took its room";
+            case ROOM_TAKEN, WAITING, READY ->
+                "another scheduler's pod took its room (label the victims' namespace numaresources.io/scheduler=enabled to prevent that)";
         };
     }
 

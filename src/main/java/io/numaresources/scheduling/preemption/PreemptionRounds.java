@@ -39,6 +39,7 @@ public final class PreemptionRounds {
     public Optional<String> exhausted() {
         return failed < MOST
                 ? Optional.empty()
-                : Optional.of("it preempts no more after %d tries; the last time %s".formatted(MOST, last));
+                : Optional.of("it preempts no more after %d tries, until it is created again; the last time %s"
+                        .formatted(MOST, last));
     }
 }

@@ -150,8 +150,12 @@ class GangsTest {
         cluster.run("a1", "low-1", "12", 0);
         cluster.run("b1", "high", "12", 9);
 
-        offer(gang("too-many", 4, 4, "12", 5, _ -> {}));
+        List<Pod> tooMany = gang("too-many", 4, 4, "12", 5, _ -> {});
+        offer(tooMany);
         assertThat(cluster.evicted).isEmpty();
+        assertThat(turn(tooMany.getFirst()))
+                .asString()
+                .contains("no victims of lower priority would make room for all 4");
 
         List<Pod> members = gang("g", 3, 3, "12", 5, _ -> {});
         offer(members);
