@@ -1,7 +1,9 @@
 package io.numaresources.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.fabric8.kubernetes.api.model.BindingBuilder;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.TopologySpreadConstraintBuilder;
@@ -101,6 +103,7 @@ class GangIT {
         try {
             pods.createGang("g", 3, 0, 2, "10", _ -> {});
             pods.awaitWaiting("g", "needs 3 pods, and 1 more must be created");
+            LAB.await("the policy to take effect", () -> bindIsDenied("g-1"));
             pods.createGang("g", 3, 2, 3, "10", _ -> {});
             pods.awaitWaiting("g", "not this one");
             assertThat(pods.bound("g")).isZero();
@@ -156,5 +159,22 @@ class GangIT {
                                 .count()
                         == 1);
         assertThat(pods.bound("too-many")).isZero();
+    }
+
+    private boolean bindIsDenied(String pod) {
+        var binding = new BindingBuilder()
+                .withNewMetadata()
+                .withName(pod)
+                .endMetadata()
+                .withNewTarget()
+                .withName("node-0")
+                .endTarget()
+                .build();
+        Throwable answer = catchThrowable(() -> LAB.client()
+                .raw(
+                        "/api/v1/namespaces/%s/pods/%s/binding?dryRun=All".formatted(pods.namespace(), pod),
+                        "POST",
+                        binding));
+        return answer != null && answer.getMessage().contains("not this one");
     }
 }
