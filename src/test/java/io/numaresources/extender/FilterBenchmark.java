@@ -74,6 +74,7 @@ public class FilterBenchmark {
     private final Random random = new Random(1);
     private final List<String> names = new ArrayList<>();
     private ExtenderServer server;
+    private PendingBind pendingBind;
     private URL url;
     private byte[] request;
     private int sent;
@@ -97,6 +98,7 @@ public class FilterBenchmark {
                 () -> true,
                 InstantSource.fixed(TestPods.START),
                 new SimpleMeterRegistry());
+        pendingBind = verbs.filter().pendingBind();
         server = new ExtenderServer(0, json, new SimpleMeterRegistry())
                 .serve("filter", ExtenderApi.Candidates.class, verbs.filter()::filter);
         server.start();
@@ -108,18 +110,23 @@ public class FilterBenchmark {
         }
     }
 
-    /** One node reports between two pods, as the last pod's would. */
+    /** Between two pods the last one is bound, and one node reports, as the last pod's would. */
     @Setup(Level.Invocation)
     public void nextPod() throws IOException {
+        pendingBind.decided("pod");
         String changed = names.get(random.nextInt(NODES));
         live.cache().putTopology(changed, live.cache().reading(changed));
         String shape = switch (pods) {
             case OF_100_KINDS, WITH_PREFERENCES -> Servers.arrival(sent++ % 100);
             case ALL_DIFFERENT -> Servers.arrival(sent++);
-            case FITTING_NOWHERE -> "64";
+            case FITTING_NOWHERE -> "65";
         };
-        var pod =
-                new PodBuilder().withNewMetadata().withName("pod").endMetadata().withSpec(PodShapes.spec(shape));
+        var pod = new PodBuilder()
+                .withNewMetadata()
+                .withName("pod")
+                .withUid("pod")
+                .endMetadata()
+                .withSpec(PodShapes.spec(shape));
         if (pods == Pods.WITH_PREFERENCES) {
             pod.editSpec()
                     .addNewTopologySpreadConstraint()
