@@ -80,7 +80,7 @@ record PlanNotes(ClusterSnapshot cluster, Pod given, Applicant applicant) {
         }
         List<PodName> leaving = cluster.cache().node(plan.node()).stream()
                 .flatMap(node -> node.inputs().pods().stream())
-                .filter(pod -> pod.terminating() && pod.isLive())
+                .filter(PodInfo::isEnding)
                 .map(PodInfo::name)
                 .toList();
         boolean preempted =

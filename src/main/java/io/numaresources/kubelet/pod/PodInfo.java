@@ -294,4 +294,9 @@ public record PodInfo(
     private static String orEmpty(@Nullable String text) {
         return text == null ? "" : text;
     }
+
+    /** Whether it has been deleted, and still takes room. */
+    public boolean isEnding() {
+        return terminating && isLive();
+    }
 }

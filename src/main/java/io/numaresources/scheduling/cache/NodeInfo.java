@@ -105,7 +105,7 @@ public final class NodeInfo {
                 .min()
                 .orElse(Integer.MAX_VALUE);
         losingPods = (coverage != null && !coverage.occupancy().changes().isEmpty())
-                || inputs.pods().stream().anyMatch(pod -> pod.terminating() && pod.isLive());
+                || inputs.pods().stream().anyMatch(PodInfo::isEnding);
         nominated = inputs.pods().stream()
                 .filter(pod -> pod.stage() == Stage.PENDING)
                 .toList();

@@ -31,13 +31,10 @@ final class Gang {
     private static final Duration RECHECK = Duration.ofSeconds(5);
     private static final Duration LONGEST_BACK_OFF = Duration.ofMinutes(1);
 
-    /** Time enough for kube-scheduler to try members whose room a leader before us had reserved. */
-    private static final Duration HANDOVER = Duration.ofSeconds(10);
-
     private final PodName name;
     private final Gangs.Context context;
     private final GangOffers offers;
-    private final Instant created;
+    private final InheritedRoom inherited;
     private final PreemptionRounds rounds = new PreemptionRounds();
     private final GangReason reason;
     private volatile GangCensus census;
@@ -47,7 +44,7 @@ final class Gang {
     private Map<String, GangMember> planned = Map.of();
     private Instant lastPlan;
     private Instant lastWrite = Instant.MIN;
-    private Instant inheritedUntil;
+
     private Instant notBefore = Instant.MIN;
     private @Nullable Instant deferredSince;
     private long plannedAt = -1;
@@ -59,9 +56,8 @@ final class Gang {
         reason = new GangReason(name, context.actions());
         census = GangCensus.of(name, context.scheduler(), context.cache(), context.index());
         offers = new GangOffers(now);
-        created = now;
         lastPlan = now;
-        inheritedUntil = census.pending().stream().anyMatch(Gang::isNominated) ? now.plus(HANDOVER) : Instant.MIN;
+        inherited = new InheritedRoom(context.cache(), context.index(), nominated(), now);
     }
 
     GangCensus count() {
@@ -184,9 +180,9 @@ final class Gang {
             }
         }
         List<GangMember> chosen = choices.getLast();
-        if (plannerOf(chosen, now).planBeyondSpread()
-                instanceof GangPlanner.Outcome.Planned(List<Placement> placements)) {
-            start(placements, chosen, now);
+        Optional<List<Placement>> spread = plannerOf(chosen, now).planBeyondSpread();
+        if (spread.isPresent()) {
+            start(spread.get(), chosen, now);
             return;
         }
         String why = blocked;
@@ -254,7 +250,7 @@ final class Gang {
             offers.planAgain();
             return;
         }
-        inheritedUntil = Instant.MIN;
+        inherited.forget();
         lastWrite = now;
         planned =
                 chosen.stream().collect(Collectors.toMap(member -> member.pod().uid(), member -> member));
@@ -330,14 +326,8 @@ final class Gang {
 
     /** A gang that waits reserves nothing, unless a leader before us had begun to make room for it. */
     private void block(String why, Instant now) {
-        List<PodInfo> nominated =
-                census.pending().stream().filter(Gang::isNominated).toList();
-        if (now.isBefore(inheritedUntil)
-                && !nominated.isEmpty()
-                && census.incomplete().isEmpty()) {
-            if (nominated.stream().anyMatch(pod -> hasEndingPods(pod.node(), now))) {
-                inheritedUntil = now.plus(HANDOVER);
-            }
+        List<PodInfo> nominated = nominated();
+        if (census.incomplete().isEmpty() && inherited.keep(nominated, now)) {
             reason.set(
                     "its gang %s starts when all of it can: room is reserved for it, and is free once the pods that are terminating there have ended"
                             .formatted(name),
@@ -348,15 +338,8 @@ final class Gang {
         }
     }
 
-    /** Only the pods that were ending when we took over count, so that a busy node does not keep the room for ever. */
-    private boolean hasEndingPods(String node, Instant now) {
-        return context.cache().node(node).stream()
-                .flatMap(info -> info.inputs().pods().stream())
-                .filter(pod -> pod.terminating() && pod.isLive())
-                .map(pod -> context.index().of(pod.name()))
-                .anyMatch(pod -> pod.deletion() != null
-                        && pod.deletion().minus(pod.grace()).isBefore(created.plus(HANDOVER))
-                        && now.isBefore(pod.deletion().plus(Planner.OVERDUE)));
+    private List<PodInfo> nominated() {
+        return census.pending().stream().filter(Gang::isNominated).toList();
     }
 
     private static boolean isNominated(PodInfo pending) {

@@ -105,10 +105,10 @@ public final class GangPlanner {
      * With no evictions, and with the nodes too that a member's spread closes to it until others have been placed. kube-scheduler
      * checks those before any member is bound.
      */
-    public Outcome planBeyondSpread() {
+    public Optional<List<Placement>> planBeyondSpread() {
         if (members.stream()
                 .allMatch(member -> member.applicant().constraints().spread().isEmpty())) {
-            return new Outcome.Blocked("");
+            return Optional.empty();
         }
         var widened = new ArrayList<GangMember>();
         for (int i = 0; i < members.size(); i++) {
@@ -119,7 +119,10 @@ public final class GangPlanner {
                             ? widened.getLast().offer()
                             : new Offer(rules.onceSpreadAllows(member), Map.of())));
         }
-        return new GangPlanner(cache, evaluator, index, census, widened, now).plan();
+        return new GangPlanner(cache, evaluator, index, census, widened, now).plan()
+                        instanceof Outcome.Planned(List<Placement> placements)
+                ? Optional.of(placements)
+                : Optional.empty();
     }
 
     /** With the cheapest victims for each member in turn. Empty unless that makes room for all. */

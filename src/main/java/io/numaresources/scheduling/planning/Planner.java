@@ -172,8 +172,7 @@ public final class Planner {
 
     /** The node's kubelet does not stop it, so evicting more there would free nothing. */
     private boolean isOverdue(PodInfo pod) {
-        Instant deletion =
-                pod.terminating() && pod.isLive() ? index.of(pod.name()).deletion() : null;
+        Instant deletion = pod.isEnding() ? index.of(pod.name()).deletion() : null;
         return deletion != null && deletion.plus(OVERDUE).isBefore(now);
     }
 }

@@ -85,7 +85,7 @@ public final class HeldPlan {
                         placement.victimPods().stream(),
                         cache.node(placement.node()).stream()
                                 .flatMap(node -> node.inputs().pods().stream())
-                                .filter(pod -> pod.terminating() && pod.isLive())))
+                                .filter(PodInfo::isEnding)))
                 .map(pod -> index.of(pod.name()))
                 .map(details -> requireNonNullElse(details.deletion(), now.plus(details.grace())))
                 .reduce(now, BinaryOperator.maxBy(Comparator.naturalOrder()));
