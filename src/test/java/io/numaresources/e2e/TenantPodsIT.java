@@ -55,7 +55,9 @@ class TenantPodsIT {
 
         // Its request leaves enough in total, so only the zones can hold this one back.
         pods.create("one-too-large", Integer.toString(17 - held), on(NODE));
-        pods.awaitWaiting("one-too-large", "zones have 2 and " + (16 - held) + " free");
+        // The message keeps the numbers of the first try, when the exporter may have had only an upper bound.
+        // That this pod waits and the next one runs is what shows the count to be exact.
+        pods.awaitWaiting("one-too-large", "needs " + (17 - held) + " CPUs in one zone");
         pods.place("fits-exactly", Integer.toString(16 - held), on(NODE));
     }
 
