@@ -164,6 +164,9 @@ spec:
       - path: probeDeadline
         displayName: Probe Deadline
         description: How long the image may run to print its version or to read its configuration. Defaults to 30s.
+      - path: profiles
+        displayName: Profiles
+        description: "Up to 16 further names of the same scheduler, each with its own strategy."
       - path: replicas
         displayName: Replicas
         description: "How many scheduler pods run; one of them schedules. Defaults to the number of nodes that they can run on, up to 3. 0 stops the scheduler."

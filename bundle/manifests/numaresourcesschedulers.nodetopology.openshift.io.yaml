@@ -132,6 +132,44 @@ spec:
               probeDeadline:
                 description: How long the image may run to print its version or to read its configuration. Defaults to 30s.
                 type: string
+              profiles:
+                description: "Up to 16 further names of the same scheduler, each with its own strategy."
+                items:
+                  properties:
+                    schedulerName:
+                      description: What pods put in spec.schedulerName to get this profile.
+                      type: string
+                    scoringStrategy:
+                      description: How nodes are ranked for those pods.
+                      properties:
+                        resources:
+                          description: "The resources that count. Defaults to cpu and memory alike. LeastFragmented counts all, and these only break its ties."
+                          items:
+                            properties:
+                              name:
+                                description: The resource's name.
+                                type: string
+                              weight:
+                                description: "Its weight, up to 1000000. Left out or 0 means 1."
+                                type: integer
+                            required:
+                            - name
+                            type: object
+                          type: array
+                        type:
+                          description: "Keep whole zones free (LeastFragmented), spread (LeastAllocated), pack (MostAllocated), use resources evenly (BalancedAllocation) or span the fewest zones (LeastNUMANodes). Defaults to LeastFragmented, or to LeastAllocated if resources is set."
+                          type: string
+                          enum:
+                          - LeastFragmented
+                          - LeastAllocated
+                          - MostAllocated
+                          - BalancedAllocation
+                          - LeastNUMANodes
+                      type: object
+                  required:
+                  - schedulerName
+                  type: object
+                type: array
               replicas:
                 description: "How many scheduler pods run; one of them schedules. Defaults to the number of nodes that they can run on, up to 3. 0 stops the scheduler."
                 maximum: 2147483647
@@ -181,7 +219,7 @@ spec:
                 description: How nodes that can take a pod are ranked.
                 properties:
                   resources:
-                    description: The resources that count. Defaults to cpu and memory alike.
+                    description: "The resources that count. Defaults to cpu and memory alike. LeastFragmented counts all, and these only break its ties."
                     items:
                       properties:
                         name:
@@ -195,9 +233,10 @@ spec:
                       type: object
                     type: array
                   type:
-                    description: "Spread (LeastAllocated), pack (MostAllocated), use resources evenly (BalancedAllocation) or span the fewest zones (LeastNUMANodes). Defaults to LeastAllocated."
+                    description: "Keep whole zones free (LeastFragmented), spread (LeastAllocated), pack (MostAllocated), use resources evenly (BalancedAllocation) or span the fewest zones (LeastNUMANodes). Defaults to LeastFragmented, or to LeastAllocated if resources is set."
                     type: string
                     enum:
+                    - LeastFragmented
                     - LeastAllocated
                     - MostAllocated
                     - BalancedAllocation
@@ -697,6 +736,44 @@ spec:
               probeDeadline:
                 description: How long the image may run to print its version or to read its configuration. Defaults to 30s.
                 type: string
+              profiles:
+                description: "Up to 16 further names of the same scheduler, each with its own strategy."
+                items:
+                  properties:
+                    schedulerName:
+                      description: What pods put in spec.schedulerName to get this profile.
+                      type: string
+                    scoringStrategy:
+                      description: How nodes are ranked for those pods.
+                      properties:
+                        resources:
+                          description: "The resources that count. Defaults to cpu and memory alike. LeastFragmented counts all, and these only break its ties."
+                          items:
+                            properties:
+                              name:
+                                description: The resource's name.
+                                type: string
+                              weight:
+                                description: "Its weight, up to 1000000. Left out or 0 means 1."
+                                type: integer
+                            required:
+                            - name
+                            type: object
+                          type: array
+                        type:
+                          description: "Keep whole zones free (LeastFragmented), spread (LeastAllocated), pack (MostAllocated), use resources evenly (BalancedAllocation) or span the fewest zones (LeastNUMANodes). Defaults to LeastFragmented, or to LeastAllocated if resources is set."
+                          type: string
+                          enum:
+                          - LeastFragmented
+                          - LeastAllocated
+                          - MostAllocated
+                          - BalancedAllocation
+                          - LeastNUMANodes
+                      type: object
+                  required:
+                  - schedulerName
+                  type: object
+                type: array
               replicas:
                 description: "How many scheduler pods run; one of them schedules. Defaults to the number of nodes that they can run on, up to 3. 0 stops the scheduler."
                 maximum: 2147483647
@@ -746,7 +823,7 @@ spec:
                 description: How nodes that can take a pod are ranked.
                 properties:
                   resources:
-                    description: The resources that count. Defaults to cpu and memory alike.
+                    description: "The resources that count. Defaults to cpu and memory alike. LeastFragmented counts all, and these only break its ties."
                     items:
                       properties:
                         name:
@@ -760,9 +837,10 @@ spec:
                       type: object
                     type: array
                   type:
-                    description: "Spread (LeastAllocated), pack (MostAllocated), use resources evenly (BalancedAllocation) or span the fewest zones (LeastNUMANodes). Defaults to LeastAllocated."
+                    description: "Keep whole zones free (LeastFragmented), spread (LeastAllocated), pack (MostAllocated), use resources evenly (BalancedAllocation) or span the fewest zones (LeastNUMANodes). Defaults to LeastFragmented, or to LeastAllocated if resources is set."
                     type: string
                     enum:
+                    - LeastFragmented
                     - LeastAllocated
                     - MostAllocated
                     - BalancedAllocation

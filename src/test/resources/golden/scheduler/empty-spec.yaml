@@ -321,11 +321,11 @@ spec:
   template:
     metadata:
       annotations:
-        configmap.hash: da2ee1a5ea
+        configmap.hash: "4f909acd3c"
         kubectl.kubernetes.io/default-container: secondary-scheduler
       labels:
         app: secondary-scheduler
-        numaresources.io/revision: da2ee1a5ea
+        numaresources.io/revision: "4f909acd3c"
     spec:
       affinity:
         nodeAffinity:
@@ -341,7 +341,7 @@ spec:
               labelSelector:
                 matchLabels:
                   app: secondary-scheduler
-                  numaresources.io/revision: da2ee1a5ea
+                  numaresources.io/revision: "4f909acd3c"
               topologyKey: kubernetes.io/hostname
             weight: 100
           - podAffinityTerm:
@@ -412,7 +412,7 @@ spec:
         - name: SCHEDULER_ARGUMENT
           value: "--config=/etc/kubernetes/config.yaml"
         - name: EXTENDER_SETTINGS
-          value: "{\"schedulerName\":\"topo-aware-scheduler\",\"leaseName\":\"numa-scheduler-leader\",\"strategy\":\"LeastAllocated\",\"resourceWeights\":{},\"requireRestartSafety\":false,\"preemption\":\"EXTENDER\",\"wakeByAnnotation\":false,\"debug\":false}"
+          value: "{\"schedulerName\":\"topo-aware-scheduler\",\"leaseName\":\"numa-scheduler-leader\",\"strategy\":\"LeastFragmented\",\"resourceWeights\":{},\"profiles\":[],\"requireRestartSafety\":false,\"preemption\":\"EXTENDER\",\"wakeByAnnotation\":false,\"debug\":false}"
         image: "example.com/operator:1"
         imagePullPolicy: IfNotPresent
         livenessProbe:
@@ -482,7 +482,7 @@ spec:
         operator: Exists
       volumes:
       - configMap:
-          name: topo-aware-scheduler-config-da2ee1a5ea
+          name: topo-aware-scheduler-config-4f909acd3c
         name: config
       - name: metrics-tls
         secret:
@@ -526,13 +526,13 @@ data:
         multiPoint:
           enabled:
           - name: TaintToleration
-            weight: 18000
+            weight: 90000000
           - name: NodeAffinity
-            weight: 12000
+            weight: 60000000
           - name: InterPodAffinity
-            weight: 12000
+            weight: 60000000
           - name: PodTopologySpread
-            weight: 12000
+            weight: 60000000
         score:
           disabled:
           - name: NodeResourcesBalancedAllocation
@@ -647,13 +647,13 @@ data:
         multiPoint:
           enabled:
           - name: TaintToleration
-            weight: 18000
+            weight: 90000000
           - name: NodeAffinity
-            weight: 12000
+            weight: 60000000
           - name: InterPodAffinity
-            weight: 12000
+            weight: 60000000
           - name: PodTopologySpread
-            weight: 12000
+            weight: 60000000
         score:
           disabled:
           - name: NodeResourcesBalancedAllocation
@@ -789,13 +789,13 @@ data:
         multiPoint:
           enabled:
           - name: TaintToleration
-            weight: 18000
+            weight: 90000000
           - name: NodeAffinity
-            weight: 12000
+            weight: 60000000
           - name: InterPodAffinity
-            weight: 12000
+            weight: 60000000
           - name: PodTopologySpread
-            weight: 12000
+            weight: 60000000
         score:
           disabled:
           - name: NodeResourcesBalancedAllocation
@@ -891,7 +891,7 @@ spec:
         - name: SCHEDULER_ARGUMENT
           value: "--config=/etc/kubernetes/config.yaml"
         - name: EXTENDER_SETTINGS
-          value: "{\"schedulerName\":\"numa-scheduler-trial\",\"leaseName\":\"numa-scheduler-trial\",\"strategy\":\"LeastAllocated\",\"resourceWeights\":{},\"requireRestartSafety\":false,\"preemption\":\"EXTENDER\",\"wakeByAnnotation\":false,\"debug\":false}"
+          value: "{\"schedulerName\":\"numa-scheduler-trial\",\"leaseName\":\"numa-scheduler-trial\",\"strategy\":\"LeastFragmented\",\"resourceWeights\":{},\"profiles\":[],\"requireRestartSafety\":false,\"preemption\":\"EXTENDER\",\"wakeByAnnotation\":false,\"debug\":false}"
         image: "example.com/operator:1"
         imagePullPolicy: IfNotPresent
         livenessProbe:

@@ -289,12 +289,12 @@ spec:
   template:
     metadata:
       annotations:
-        configmap.hash: "20c83ab105"
+        configmap.hash: f070c92f72
         kubectl.kubernetes.io/default-container: secondary-scheduler
         target.workload.openshift.io/management: "{\"effect\": \"PreferredDuringScheduling\"}"
       labels:
         app: secondary-scheduler
-        numaresources.io/revision: "20c83ab105"
+        numaresources.io/revision: f070c92f72
     spec:
       affinity:
         nodeAffinity:
@@ -310,7 +310,7 @@ spec:
               labelSelector:
                 matchLabels:
                   app: secondary-scheduler
-                  numaresources.io/revision: "20c83ab105"
+                  numaresources.io/revision: f070c92f72
               topologyKey: kubernetes.io/hostname
             weight: 100
           - podAffinityTerm:
@@ -385,7 +385,7 @@ spec:
         - name: SCHEDULER_ARGUMENT
           value: "--config=/etc/kubernetes/config.yaml"
         - name: EXTENDER_SETTINGS
-          value: "{\"schedulerName\":\"numa\",\"leaseName\":\"numa-scheduler-leader\",\"strategy\":\"MostAllocated\",\"resourceWeights\":{\"cpu\":400,\"example.com/gpu\":1000,\"memory\":1},\"requireRestartSafety\":true,\"preemption\":\"NOBODY\",\"wakeByAnnotation\":true,\"debug\":true}"
+          value: "{\"schedulerName\":\"numa\",\"leaseName\":\"numa-scheduler-leader\",\"strategy\":\"MostAllocated\",\"resourceWeights\":{\"cpu\":400,\"example.com/gpu\":1000,\"memory\":1},\"profiles\":[],\"requireRestartSafety\":true,\"preemption\":\"NOBODY\",\"wakeByAnnotation\":true,\"debug\":true}"
         image: "example.com/operator:1"
         imagePullPolicy: IfNotPresent
         livenessProbe:
@@ -455,7 +455,7 @@ spec:
         operator: Exists
       volumes:
       - configMap:
-          name: topo-aware-scheduler-config-20c83ab105
+          name: topo-aware-scheduler-config-f070c92f72
         name: config
       - name: metrics-tls
         secret:
@@ -503,13 +503,13 @@ data:
         multiPoint:
           enabled:
           - name: TaintToleration
-            weight: 18000
+            weight: 90000000
           - name: NodeAffinity
-            weight: 12000
+            weight: 60000000
           - name: InterPodAffinity
-            weight: 12000
+            weight: 60000000
           - name: PodTopologySpread
-            weight: 12000
+            weight: 60000000
           - name: NodeResourceTopologyMatch
         score:
           disabled:
@@ -662,13 +662,13 @@ data:
         multiPoint:
           enabled:
           - name: TaintToleration
-            weight: 18000
+            weight: 90000000
           - name: NodeAffinity
-            weight: 12000
+            weight: 60000000
           - name: InterPodAffinity
-            weight: 12000
+            weight: 60000000
           - name: PodTopologySpread
-            weight: 12000
+            weight: 60000000
           - name: NodeResourceTopologyMatch
         score:
           disabled:
@@ -828,13 +828,13 @@ data:
         multiPoint:
           enabled:
           - name: TaintToleration
-            weight: 18000
+            weight: 90000000
           - name: NodeAffinity
-            weight: 12000
+            weight: 60000000
           - name: InterPodAffinity
-            weight: 12000
+            weight: 60000000
           - name: PodTopologySpread
-            weight: 12000
+            weight: 60000000
           - name: NodeResourceTopologyMatch
         score:
           disabled:
@@ -955,7 +955,7 @@ spec:
         - name: SCHEDULER_ARGUMENT
           value: "--config=/etc/kubernetes/config.yaml"
         - name: EXTENDER_SETTINGS
-          value: "{\"schedulerName\":\"numa-scheduler-trial\",\"leaseName\":\"numa-scheduler-trial\",\"strategy\":\"MostAllocated\",\"resourceWeights\":{\"cpu\":400,\"example.com/gpu\":1000,\"memory\":1},\"requireRestartSafety\":true,\"preemption\":\"NOBODY\",\"wakeByAnnotation\":true,\"debug\":true}"
+          value: "{\"schedulerName\":\"numa-scheduler-trial\",\"leaseName\":\"numa-scheduler-trial\",\"strategy\":\"MostAllocated\",\"resourceWeights\":{\"cpu\":400,\"example.com/gpu\":1000,\"memory\":1},\"profiles\":[],\"requireRestartSafety\":true,\"preemption\":\"NOBODY\",\"wakeByAnnotation\":true,\"debug\":true}"
         image: "example.com/operator:1"
         imagePullPolicy: IfNotPresent
         livenessProbe:

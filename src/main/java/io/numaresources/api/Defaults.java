@@ -17,7 +17,8 @@ public final class Defaults {
     public static final String IMAGE_REPOSITORY = "registry.k8s.io/kube-scheduler";
     public static final String SCHEDULER_NAME = "topo-aware-scheduler";
     public static final int MOST_REPLICAS = 3;
-    public static final String SCORING_STRATEGY = "LeastAllocated";
+    public static final String SCORING_STRATEGY = "LeastFragmented";
+    public static final int MOST_PROFILES = 16;
     public static final String RESTART_SAFETY = "Prefer";
     public static final String SCHEDULER_CPU = "150m";
     public static final String SCHEDULER_MEMORY = "500Mi";

@@ -1,7 +1,11 @@
 package io.numaresources.api;
 
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What the operator tells an extender.
@@ -15,6 +19,7 @@ public record ExtenderSettings(
         String leaseName,
         Strategy strategy,
         Map<String, Long> resourceWeights,
+        List<Profile> profiles,
         boolean requireRestartSafety,
         Preemption preemption,
         boolean wakeByAnnotation,
@@ -22,11 +27,15 @@ public record ExtenderSettings(
     public static final String VARIABLE = "EXTENDER_SETTINGS";
 
     public enum Strategy {
+        LeastFragmented,
         LeastAllocated,
         MostAllocated,
         BalancedAllocation,
         LeastNUMANodes
     }
+
+    /** A further name of the same scheduler, with a strategy of its own. */
+    public record Profile(String schedulerName, Strategy strategy, Map<String, Long> resourceWeights) {}
 
     /** Who evicts for a pod that is held only by zones. */
     public enum Preemption {
@@ -38,6 +47,25 @@ public record ExtenderSettings(
 
     public ExtenderSettings {
         resourceWeights = Map.copyOf(resourceWeights);
+        profiles = List.copyOf(profiles);
+    }
+
+    public ExtenderSettings with(Strategy other) {
+        return new ExtenderSettings(
+                schedulerName,
+                leaseName,
+                other,
+                resourceWeights,
+                profiles,
+                requireRestartSafety,
+                preemption,
+                wakeByAnnotation,
+                debug);
+    }
+
+    public Set<String> schedulerNames() {
+        return Stream.concat(Stream.of(schedulerName), profiles.stream().map(Profile::schedulerName))
+                .collect(Collectors.toUnmodifiableSet());
     }
 
     public static ExtenderSettings fromJson(String json) {

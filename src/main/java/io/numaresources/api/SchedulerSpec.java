@@ -54,6 +54,11 @@ public record SchedulerSpec(
         @JsonPropertyDescription("How nodes that can take a pod are ranked.") @Nullable
         ScoringStrategy scoringStrategy,
 
+        @JsonPropertyDescription(
+                "Up to " + Defaults.MOST_PROFILES + " further names of the same scheduler, each with its own strategy.")
+        @Nullable
+        List<SchedulerProfile> profiles,
+
         @Pattern("^(Prefer|Require)$")
         @JsonPropertyDescription(
                 "Whether a placement after which a kubelet restart would kill a pod is only avoided (Prefer) or never made (Require). Defaults to "
@@ -138,14 +143,16 @@ public record SchedulerSpec(
     @JsonIgnoreProperties(ignoreUnknown = true)
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record ScoringStrategy(
-            @Pattern("^(LeastAllocated|MostAllocated|BalancedAllocation|LeastNUMANodes)$")
+            @Pattern("^(LeastFragmented|LeastAllocated|MostAllocated|BalancedAllocation|LeastNUMANodes)$")
             @JsonPropertyDescription(
-                    "Spread (LeastAllocated), pack (MostAllocated), use resources evenly (BalancedAllocation) or span the fewest zones (LeastNUMANodes). Defaults to "
-                            + Defaults.SCORING_STRATEGY + ".")
+                    "Keep whole zones free (LeastFragmented), spread (LeastAllocated), pack (MostAllocated), use resources evenly (BalancedAllocation) or span the fewest zones (LeastNUMANodes). Defaults to "
+                            + Defaults.SCORING_STRATEGY + ", or to LeastAllocated if resources is set.")
             @Nullable
             String type,
 
-            @JsonPropertyDescription("The resources that count. Defaults to cpu and memory alike.") @Nullable
+            @JsonPropertyDescription(
+                    "The resources that count. Defaults to cpu and memory alike. LeastFragmented counts all, and these only break its ties.")
+            @Nullable
             List<ResourceWeight> resources) {}
 
     @JsonIgnoreProperties(ignoreUnknown = true)
@@ -165,4 +172,13 @@ public record SchedulerSpec(
 
             @JsonPropertyDescription("What the container may use at most.") @Nullable
             Map<String, Quantity> limits) {}
+
+    @JsonIgnoreProperties(ignoreUnknown = true)
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record SchedulerProfile(
+            @Required @JsonPropertyDescription("What pods put in spec.schedulerName to get this profile.") @Nullable
+            String schedulerName,
+
+            @JsonPropertyDescription("How nodes are ranked for those pods.") @Nullable
+            ScoringStrategy scoringStrategy) {}
 }

@@ -39,8 +39,10 @@ final class ClusterOptions {
         return namespace != null ? namespace : source().defaultNamespace();
     }
 
-    boolean readsStandardInput() {
-        return dumps.contains("-");
+    void checkApartFrom(String file, String option) {
+        if (file.equals("-") && dumps.contains("-")) {
+            throw new BadInputException(option + " and --from cannot both read standard input");
+        }
     }
 
     /** Shows each object to the onlooker as well, as the snapshot keeps little of it. */

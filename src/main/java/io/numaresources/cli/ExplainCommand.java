@@ -67,9 +67,7 @@ final class ExplainCommand implements Callable<Integer> {
     }
 
     private List<Explanation> ofFile(String path) {
-        if (path.equals("-") && options.readsStandardInput()) {
-            throw new BadInputException("-f and --from cannot both read standard input");
-        }
+        options.checkApartFrom(path, "-f");
         List<Workload> workloads = PodTemplates.read(path);
         ClusterSnapshot cluster = options.snapshot(_ -> {}, output.err());
         return workloads.stream()

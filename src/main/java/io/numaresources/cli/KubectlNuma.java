@@ -17,6 +17,7 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             NodesCommand.class,
             ExplainCommand.class,
+            SimulateCommand.class,
             CheckCommand.class,
             RenderCommand.class,
             CompleteCommand.class

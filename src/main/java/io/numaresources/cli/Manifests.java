@@ -58,7 +58,7 @@ final class Manifests {
         }
     }
 
-    private static String text(String file, int maxBytes) {
+    static String text(String file, int maxBytes) {
         try (InputStream input = file.equals("-") ? System.in : Files.newInputStream(Path.of(file))) {
             byte[] bytes = input.readNBytes(maxBytes + 1);
             if (bytes.length > maxBytes) {

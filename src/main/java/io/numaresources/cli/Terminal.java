@@ -4,6 +4,7 @@ import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** A printer of coloured and wrapped lines. It uses colour only on a terminal. */
@@ -84,5 +85,30 @@ final class Terminal {
         }
         lines.add(line.toString());
         return lines;
+    }
+
+    /** Prints rows under their headings, in columns. The last column is wrapped. */
+    void table(List<String> headings, List<List<String>> rows) {
+        var starts = new int[headings.size()];
+        for (int i = 1; i < starts.length; i++) {
+            int before = i - 1;
+            starts[i] = starts[before]
+                    + 2
+                    + Stream.concat(Stream.of(headings), rows.stream())
+                            .mapToInt(row -> row.get(before).length())
+                            .max()
+                            .orElse(0);
+        }
+        int indent = column;
+        for (int i = 0; i < starts.length; i++) {
+            at(indent + starts[i]).put(Style.BOLD, headings.get(i));
+        }
+        end();
+        for (List<String> row : rows) {
+            for (int i = 0; i < starts.length - 1; i++) {
+                at(indent + starts[i]).put(row.get(i));
+            }
+            at(indent + starts[starts.length - 1]).wrap(row.getLast());
+        }
     }
 }

@@ -10,6 +10,7 @@ import io.numaresources.api.ExtenderSettings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,7 @@ public record SchedulerSettings(
         int verbosity,
         ExtenderSettings.Strategy strategy,
         Map<String, Long> weights,
+        List<ExtenderSettings.Profile> profiles,
         boolean requireRestartSafety,
         Plugin plugin,
         Pods pods,
@@ -35,6 +37,13 @@ public record SchedulerSettings(
     /** The scheduler name and the lease of a trial run, which no workload uses. */
     public static final String TRIAL_NAME = "numa-scheduler-trial";
 
+    /** The scheduler's own name and strategy, and then the further ones. */
+    public List<ExtenderSettings.Profile> allProfiles() {
+        return Stream.concat(
+                        Stream.of(new ExtenderSettings.Profile(schedulerName, strategy, weights)), profiles.stream())
+                .toList();
+    }
+
     public SchedulerSettings withImage(ImageReference other) {
         return new SchedulerSettings(
                 other,
@@ -43,6 +52,7 @@ public record SchedulerSettings(
                 verbosity,
                 strategy,
                 weights,
+                profiles,
                 requireRestartSafety,
                 plugin,
                 pods,

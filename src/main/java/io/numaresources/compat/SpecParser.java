@@ -9,9 +9,7 @@ import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.api.Platform;
 import io.numaresources.api.SchedulerSpec;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -23,7 +21,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SpecParser {
 
-    private static final long MAX_WEIGHT = 1_000_000;
     private static final Duration MAX_DEADLINE = Duration.ofHours(24);
 
     /** Drops what distributions add, such as -eks-1a2b or +k3s1, and keeps Kubernetes' own pre-releases. */
@@ -46,18 +43,21 @@ public final class SpecParser {
         if (spec.replicas() != null && spec.replicas() < 0) {
             reader.refuse("replicas", spec.replicas(), "use 0 or more, or leave it out");
         }
+        ImageReference image = image(platform);
+        List<ExtenderSettings.Profile> profiles = ProfileParser.parse(spec, reader);
         SchedulerSettings settings = new SchedulerSettings(
-                image(platform),
+                image,
                 requireNonNullElse(spec.imageSpec(), "").isEmpty(),
-                schedulerName(),
+                profiles.getFirst().schedulerName(),
                 2
                         + 2
                                 * reader.choice(
                                         "logLevel",
                                         spec.logLevel(),
                                         List.of(Defaults.LOG_LEVEL, "Debug", "Trace", "TraceAll")),
-                strategy(),
-                weights(),
+                profiles.getFirst().strategy(),
+                profiles.getFirst().resourceWeights(),
+                profiles.subList(1, profiles.size()),
                 reader.choice("restartSafety", spec.restartSafety(), List.of(Defaults.RESTART_SAFETY, "Require")) == 1,
                 plugin(),
                 PodSettingsParser.parse(spec, guaranteed, reader),
@@ -105,51 +105,6 @@ public final class SpecParser {
             reader.refuse("defaultImageRepository", asked, "use the form registry/repository, with no tag or digest");
         }
         return asked;
-    }
-
-    private String schedulerName() {
-        String name = requireNonNullElse(spec.schedulerName(), "");
-        if (name.isEmpty()) {
-            return Defaults.SCHEDULER_NAME;
-        }
-        if (name.equals("default-scheduler") || name.equals(SchedulerSettings.TRIAL_NAME)) {
-            reader.refuse("schedulerName", name, "two schedulers would race for the same pods; choose another name");
-        }
-        reader.qualifiedName("schedulerName", name);
-        return name;
-    }
-
-    private ExtenderSettings.Strategy strategy() {
-        List<ExtenderSettings.Strategy> all = List.of(ExtenderSettings.Strategy.values());
-        String type =
-                spec.scoringStrategy() == null ? null : spec.scoringStrategy().type();
-        return FieldReader.isUnset(type)
-                ? ExtenderSettings.Strategy.valueOf(Defaults.SCORING_STRATEGY)
-                : all.get(reader.choice(
-                        "scoringStrategy.type",
-                        type,
-                        all.stream().map(Enum::name).toList()));
-    }
-
-    private Map<String, Long> weights() {
-        Map<String, Long> weights = new LinkedHashMap<>();
-        if (spec.scoringStrategy() == null || spec.scoringStrategy().resources() == null) {
-            return weights;
-        }
-        int index = 0;
-        for (SchedulerSpec.ResourceWeight resource : spec.scoringStrategy().resources()) {
-            String field = "scoringStrategy.resources[" + index++ + "]";
-            String name = resource == null ? "" : requireNonNullElse(resource.name(), "");
-            long weight = resource == null ? 0 : requireNonNullElse(resource.weight(), 0L);
-            reader.qualifiedName(field + ".name", name);
-            if (weight < 0 || weight > MAX_WEIGHT) {
-                reader.refuse(field + ".weight", weight, "use a weight from 1 to " + MAX_WEIGHT);
-            }
-            if (weights.put(name, Math.max(1, weight)) != null) {
-                reader.refuse(field + ".name", name, "name each resource once");
-            }
-        }
-        return weights;
     }
 
     private SchedulerSettings.Plugin plugin() {

@@ -8,20 +8,27 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeSelectorRequirement;
 import io.fabric8.kubernetes.api.model.NodeSelectorTerm;
+import io.fabric8.kubernetes.api.model.PersistentVolume;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.PersistentVolumeSpec;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.TolerationBuilder;
+import io.fabric8.kubernetes.api.model.VolumeNodeAffinity;
 import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.api.model.resource.v1.DeviceClass;
-import io.numaresources.api.Defaults;
 import io.numaresources.api.ExporterSettings;
 import io.numaresources.api.ExtenderSettings;
 import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.api.Names;
 import io.numaresources.api.NodeResourceTopology;
+import io.numaresources.api.SchedulerSpec;
+import io.numaresources.compat.ProfileParser;
 import io.numaresources.health.nodes.NodeHealthTracker;
 import io.numaresources.k8s.NodeSummary;
+import io.numaresources.k8s.PodName;
+import io.numaresources.kubelet.pod.PodDemand;
 import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.model.report.NrtReader;
 import io.numaresources.model.report.ParsedTopology;
@@ -29,7 +36,11 @@ import io.numaresources.model.report.Report;
 import io.numaresources.scheduling.NodeEvaluator;
 import io.numaresources.scheduling.cache.ExporterNodeSelector;
 import io.numaresources.scheduling.cache.SchedulerCache;
+import io.numaresources.scheduling.planning.Applicant;
 import io.numaresources.scheduling.planning.PlanningIndex;
+import io.numaresources.scheduling.planning.PodConstraints;
+import io.numaresources.whatif.ClusterFacts;
+import io.numaresources.whatif.NodeRules;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -38,6 +49,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,9 +68,12 @@ public final class ClusterSnapshotBuilder {
     private final Set<String> servedByDra = new HashSet<>();
     private @Nullable String exporterNamespace;
     private final PlanningIndex index = new PlanningIndex();
-    private boolean preempts = true;
-    private String schedulerName = Defaults.SCHEDULER_NAME;
-    private boolean requireRestartSafety;
+    private final Map<PodName, Applicant> applicants = new HashMap<>();
+    private final Map<Object, PodConstraints> sharedConstraints = new HashMap<>();
+    private final Map<PodDemand, PodDemand> sharedDemands = new HashMap<>();
+    private final Map<PodName, String> claims = new HashMap<>();
+    private final Map<String, List<NodeSelectorTerm>> volumeNodes = new HashMap<>();
+    private SchedulerSpec spec = SchedulerSpec.EMPTY;
 
     /** Passes over kinds that do not matter, and throws on an object that makes no sense. */
     public void add(HasMetadata object) {
@@ -72,10 +87,29 @@ public final class ClusterSnapshotBuilder {
             case PodDisruptionBudget budget -> index.budgets().put(budget);
             case GenericKubernetesResource group
             when group.getApiVersion().startsWith("scheduling.x-k8s.io/") -> index.putPodGroup(group);
+            case PersistentVolumeClaim claim
+            when claim.getSpec() != null && claim.getSpec().getVolumeName() != null ->
+                claims.put(
+                        new PodName(claim.getMetadata().getNamespace(), name),
+                        claim.getSpec().getVolumeName());
+            case PersistentVolume volume ->
+                Optional.ofNullable(volume.getSpec())
+                        .map(PersistentVolumeSpec::getNodeAffinity)
+                        .map(VolumeNodeAffinity::getRequired)
+                        .ifPresent(required -> volumeNodes.put(name, required.getNodeSelectorTerms()));
             case Event event -> events.add(event);
             case Pod pod -> {
-                pods.add(PodInfo.of(pod));
-                index.putPod(pods.getLast().name(), pod);
+                PodInfo facts = PodInfo.of(pod, demand -> sharedDemands.computeIfAbsent(demand, Function.identity()));
+                Applicant own = Applicant.of(pod, facts);
+                pods.add(facts);
+                index.put(facts.name(), own.details());
+                applicants.put(
+                        facts.name(),
+                        new Applicant(
+                                facts,
+                                own.details(),
+                                sharedConstraints.computeIfAbsent(own.constraints(), _ -> own.constraints()),
+                                own.mayPreempt()));
                 noteExporter(pod);
             }
             case DaemonSet set
@@ -84,13 +118,7 @@ public final class ClusterSnapshotBuilder {
                     daemonSets.put(name, group);
                     exporterNamespace = set.getMetadata().getNamespace();
                 });
-            case NUMAResourcesScheduler scheduler
-            when scheduler.getSpec() != null -> {
-                String asked = scheduler.getSpec().schedulerName();
-                schedulerName = asked == null || asked.isEmpty() ? schedulerName : asked;
-                preempts = !"Disabled".equals(scheduler.getSpec().preemptionMode());
-                requireRestartSafety = "Require".equals(scheduler.getSpec().restartSafety());
-            }
+            case NUMAResourcesScheduler scheduler when scheduler.getSpec() != null -> spec = scheduler.getSpec();
             default -> {}
         }
     }
@@ -114,24 +142,26 @@ public final class ClusterSnapshotBuilder {
             assumptions.add("No exporter pod was found, so each report is taken to be current.");
         }
         tracker.update(now);
+        List<ExtenderSettings.Profile> profiles = ProfileParser.lenient(spec);
         var settings = new ExtenderSettings(
-                schedulerName,
+                profiles.getFirst().schedulerName(),
                 "",
-                ExtenderSettings.Strategy.LeastAllocated,
-                Map.of(),
-                requireRestartSafety,
-                ExtenderSettings.Preemption.EXTENDER,
+                profiles.getFirst().strategy(),
+                profiles.getFirst().resourceWeights(),
+                profiles.subList(1, profiles.size()),
+                "Require".equals(spec.restartSafety()),
+                "Disabled".equals(spec.preemptionMode())
+                        ? ExtenderSettings.Preemption.NOBODY
+                        : ExtenderSettings.Preemption.EXTENDER,
                 false,
                 false);
+        var volumes = new HashMap<PodName, List<NodeSelectorTerm>>();
+        claims.forEach((claim, volume) -> volumes.put(claim, volumeNodes.getOrDefault(volume, List.of())));
         return new ClusterSnapshot(
-                cache,
+                new ClusterFacts(
+                        cache, index, applicants, new NodeRules(Set.copyOf(servedByDra), volumes), settings, now),
                 new NodeEvaluator(cache, settings),
-                index,
-                preempts,
-                schedulerName,
                 tracker.health(),
-                Set.copyOf(servedByDra),
-                now,
                 assumptions);
     }
 

@@ -9,6 +9,7 @@ import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.model.report.Report;
 import io.numaresources.scheduling.FilterResult;
 import io.numaresources.scheduling.cache.NodeInfo;
+import io.numaresources.scheduling.planning.Applicant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -41,7 +42,7 @@ final class Explainer {
         // A pod that has a node stays there, and the question is then about another like it.
         boolean bound = given.getSpec().getNodeName() != null;
         pod = new PodBuilder()
-                .withNewMetadata()
+                .withNewMetadataLike(given.getMetadata())
                 .withUid(bound ? null : given.getMetadata().getUid())
                 .endMetadata()
                 .withNewSpecLike(given.getSpec())
@@ -72,7 +73,9 @@ final class Explainer {
     }
 
     private FilterResult fit(NodeInfo node) {
-        return NodeRules.objection(pod.getSpec(), facts.demand(), node.inputs().node(), cluster.servedByDra())
+        return cluster.facts()
+                .nodeRules()
+                .objection(Applicant.of(pod, facts), node.inputs().node())
                 .<FilterResult>map(
                         why -> new FilterResult.Waits(FilterResult.Waits.Kind.CLOSED, RULED_OUT, why, () -> why, 1))
                 .orElseGet(() ->

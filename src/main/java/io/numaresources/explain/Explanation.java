@@ -36,12 +36,12 @@ public record Explanation(
         } else if (pod.getSpec().getNodeName() != null) {
             notes.add("It sets nodeName, so no scheduler checks it.");
         }
-        if (!facts.scheduler().equals(cluster.schedulerName()) && facts.demand().needsAlignment()) {
+        if (!cluster.schedules(facts) && facts.demand().needsAlignment()) {
             notes.add("Its scheduler does not check NUMA zones; set schedulerName: " + cluster.schedulerName() + ".");
         }
         sharing(facts.demand()).ifPresent(notes::add);
         facts.demand().whole().extended().keySet().stream()
-                .filter(cluster.servedByDra()::contains)
+                .filter(cluster.facts().nodeRules().servedByDra()::contains)
                 .sorted()
                 .forEach(resource -> notes.add(
                         "Where no device plugin offers %s, DRA serves it; whether a device is free there is not checked."

@@ -1,7 +1,6 @@
 package io.numaresources.explain;
 
 import io.fabric8.kubernetes.api.model.Pod;
-import io.numaresources.k8s.NodeSummary;
 import io.numaresources.k8s.PodName;
 import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.scheduling.gang.GangCensus;
@@ -16,7 +15,7 @@ import io.numaresources.scheduling.planning.PodDetails;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** What {@code explain} says of a pod's preemption and of its gang, by the scheduler's own planners. */
@@ -26,7 +25,7 @@ record PlanNotes(ClusterSnapshot cluster, Pod given, Applicant applicant) {
         if (notes.applicant.details().has(PodDetails.Feature.PREEMPTED)) {
             return List.of("It was preempted; its Event Preempted has the uid of the pod that needed its room.");
         }
-        if (pod.getSpec().getNodeName() != null || !facts.scheduler().equals(cluster.schedulerName())) {
+        if (pod.getSpec().getNodeName() != null || !cluster.schedules(facts)) {
             return List.of();
         }
         GangLabel gang = notes.applicant.details().gang();
@@ -96,7 +95,8 @@ record PlanNotes(ClusterSnapshot cluster, Pod given, Applicant applicant) {
 
     /** Only this pod's spec is at hand, so the other members are taken to have its rules and its choice of nodes. */
     private Optional<String> gang(GangLabel label) {
-        GangCensus census = GangCensus.of(label.name(), cluster.schedulerName(), cluster.cache(), cluster.index());
+        GangCensus census =
+                GangCensus.of(label.name(), cluster.evaluator().schedulerNames(), cluster.cache(), cluster.index());
         String fault = census.faults().get(applicant.uid());
         if (fault != null || census.needed() <= 1 || census.incomplete().isPresent()) {
             return Optional.ofNullable(fault).or(census::incomplete).map(why -> "It waits, as " + why + ".");
@@ -104,10 +104,11 @@ record PlanNotes(ClusterSnapshot cluster, Pod given, Applicant applicant) {
         Offer offer = offer();
         List<GangMember> members = census.pending().stream()
                 .limit(census.needed())
-                .map(pod -> new GangMember(
+                .map(pod -> GangMember.of(
                         new Applicant(
                                 pod, cluster.index().of(pod.name()), applicant.constraints(), applicant.mayPreempt()),
-                        offer))
+                        offer,
+                        cluster.cache()))
                 .toList();
         var planner =
                 new GangPlanner(cluster.cache(), cluster.evaluator(), cluster.index(), census, members, cluster.now());
@@ -126,14 +127,7 @@ record PlanNotes(ClusterSnapshot cluster, Pod given, Applicant applicant) {
     }
 
     private Offer offer() {
-        return new Offer(
-                cluster.cache().nodes().stream()
-                        .filter(node -> NodeRules.objection(
-                                        given.getSpec(), applicant.pod().demand(), node, cluster.servedByDra())
-                                .isEmpty())
-                        .map(NodeSummary::name)
-                        .collect(Collectors.toSet()),
-                Map.of());
+        return new Offer(Set.copyOf(cluster.facts().nodesFor(applicant)), Map.of());
     }
 
     private Planner planner() {

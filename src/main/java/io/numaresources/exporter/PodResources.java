@@ -24,6 +24,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -81,6 +82,17 @@ record PodResources(Map<PodName, Assigned> pods) {
                         pod.memory(),
                         allocatable.counted(pod.devices().keySet()))));
         return allocations;
+    }
+
+    /** All the zones in which each of the pod's containers holds something. */
+    Map<String, ZoneSet> zonesByContainer(PodName name, Machine machine) {
+        var zones = new HashMap<String, ZoneSet>();
+        Optional.ofNullable(pods.get(name))
+                .ifPresent(pod -> pod.containers()
+                        .forEach((container, share) -> zones.put(
+                                container, machine.zonesOf(share.cpus()).plus(share.otherZones()))));
+        zones.values().removeIf(ZoneSet::isEmpty);
+        return zones;
     }
 
     /** The containers of these pods that hold something in a zone. */

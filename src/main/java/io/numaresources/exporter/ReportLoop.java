@@ -209,7 +209,11 @@ final class ReportLoop {
                 basis.machine(),
                 basis.bootId(),
                 settings.group(),
-                tracker.relevant(modelled(), basis.readmitted()),
+                tracker.relevant(modelled(), basis.readmitted()).stream()
+                        .map(pod -> sight == null
+                                ? pod
+                                : pod.withContainers(sight.listed().zonesByContainer(pod.name(), modelled())))
+                        .toList(),
                 basis.problems(),
                 basis.hidden(),
                 basis.extendedResources());

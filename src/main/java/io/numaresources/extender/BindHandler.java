@@ -7,8 +7,10 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.numaresources.k8s.PodName;
 import io.numaresources.kubelet.pod.PodInfo;
+import io.numaresources.kubelet.pod.PodMetadata;
 import io.numaresources.scheduling.FilterResult;
 import io.numaresources.scheduling.NodeEvaluator;
+import io.numaresources.scheduling.cache.ContainerZones;
 import io.numaresources.scheduling.cache.NodeSnapshot;
 import io.numaresources.scheduling.cache.Reservation;
 import io.numaresources.scheduling.cache.SchedulerCache;
@@ -103,7 +105,9 @@ final class BindHandler {
             }
             return answer(request, Outcome.NOT_LEADING, "this scheduler does not hold the lease, or is not in sync");
         }
-        return reservation != null ? send(request, reservation) : answer(request, Outcome.CONFLICT, attempt.obstacle);
+        return reservation != null
+                ? send(request, reservation, attempt.zones)
+                : answer(request, Outcome.CONFLICT, attempt.obstacle);
     }
 
     /** Returns why the pod may not be bound. A dry run comes first, so that a gang with a member that would be refused never starts. */
@@ -111,7 +115,7 @@ final class BindHandler {
         var pod = new PodName(request.namespace(), request.name());
         if (gangs.gathers(pod, request.uid())) {
             try {
-                post(request, "?dryRun=All");
+                post(request, "", "?dryRun=All");
             } catch (KubernetesClientException e) {
                 // A server that is busy says nothing about this pod.
                 if (!maySucceed(e) && e.getCode() != TOO_MANY_REQUESTS) {
@@ -132,6 +136,7 @@ final class BindHandler {
     private final class Reserving {
         private final ExtenderApi.Bind request;
         private @Nullable Reservation reservation;
+        private String zones = "";
         private String obstacle = "the NUMA extender does not see the pod waiting";
 
         Reserving(ExtenderApi.Bind request) {
@@ -154,18 +159,20 @@ final class BindHandler {
                 return waits.kind() != FilterResult.Waits.Kind.TRANSIENT;
             }
             obstacle = "node (" + request.node() + "): it changed each time that the pod was judged";
+            zones = ContainerZones.text(ContainerZones.expected(pod, node.info().orElseThrow()));
             reservation = cache.tryReserve(pod, node, now).orElse(null);
             return reservation != null;
         }
     }
 
-    private void post(ExtenderApi.Bind request, String query) {
+    private void post(ExtenderApi.Bind request, String zones, String query) {
         var binding = new BindingBuilder()
                 .withNewMetadata()
                 .withNamespace(request.namespace())
                 .withName(request.name())
                 .withUid(request.uid())
                 .addToAnnotations(PodInfo.BOUND_ANNOTATION, request.uid())
+                .addToAnnotations(zones.isEmpty() ? Map.of() : Map.of(PodMetadata.ZONES_ANNOTATION, zones))
                 .endMetadata()
                 .withNewTarget()
                 .withKind("Node")
@@ -178,9 +185,9 @@ final class BindHandler {
                 binding);
     }
 
-    private ExtenderApi.Bound send(ExtenderApi.Bind request, Reservation reservation) {
+    private ExtenderApi.Bound send(ExtenderApi.Bind request, Reservation reservation, String zones) {
         try {
-            post(request, "");
+            post(request, zones, "");
             return answer(request, Outcome.BOUND, "");
         } catch (KubernetesClientException e) {
             if (maySucceed(e)) {

@@ -80,7 +80,8 @@ public final class ExtenderMain {
 
             @Override
             public void podRejected(PodInfo pod) {
-                if (pod.has(PodInfo.Trait.BOUND_BY_US) && pod.scheduler().equals(settings.schedulerName())) {
+                if (pod.has(PodInfo.Trait.BOUND_BY_US)
+                        && settings.schedulerNames().contains(pod.scheduler())) {
                     reportRejection(pod, metrics);
                 }
             }
@@ -113,6 +114,8 @@ public final class ExtenderMain {
                 .name("planning")
                 .daemon()
                 .start(() -> verbs.planning().run(() -> synced.getAsBoolean() && lease.isHeld(), clock));
+        var annotator = new ZoneAnnotator(live.cache(), new PodStatusWriter(client, settings, clock));
+        Thread.ofVirtual().start(() -> annotator.run(() -> synced.getAsBoolean() && lease.isHeld()));
         new PodRequeuer(client, live.cache(), verbs.waiting(), settings, lease::isHeld, clock, metrics)
                 .run(watchdog::progress);
     }

@@ -76,7 +76,7 @@ record FilterHandler(
     }
 
     private ExtenderApi.Filtered pass(PodInfo pod, List<String> nodes) {
-        if (pod.demand().needsAlignment()) {
+        if (pod.demand().needsAlignment() || evaluator.keepsReplicasApart(pod)) {
             pendingBind.expect(pod.uid());
         }
         waiting.remove(pod.name());

@@ -34,7 +34,7 @@ record Planning(
         return new Planning(
                 settings.preemption(),
                 new Preemptions(cache, evaluator, index, actions, preempts),
-                new Gangs(new Gangs.Context(cache, evaluator, index, actions, settings.schedulerName(), preempts)),
+                new Gangs(new Gangs.Context(cache, evaluator, index, actions, preempts)),
                 new NativeGroups(cache, evaluator, actions));
     }
 

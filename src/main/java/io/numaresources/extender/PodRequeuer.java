@@ -63,7 +63,7 @@ final class PodRequeuer {
         if (leading.getAsBoolean()) {
             unsent.addAll(cache.pods().stream()
                     .filter(pod -> pod.stage() == PodInfo.Stage.PENDING
-                            && pod.scheduler().equals(settings.schedulerName()))
+                            && settings.schedulerNames().contains(pod.scheduler()))
                     .toList());
         }
         long nextTick = System.nanoTime();

@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.numaresources.api.ExtenderSettings;
 import io.numaresources.api.Names;
 import io.numaresources.kubelet.pod.PodInfo;
+import io.numaresources.kubelet.pod.PodMetadata;
 import io.numaresources.scheduling.planning.PodDetails;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -26,6 +27,10 @@ record PodStatusWriter(KubernetesClient client, ExtenderSettings settings, Insta
     /** The same, with a nominated node, or none for the empty string. */
     void nominate(PodInfo pod, String node) {
         requeue(pod, Map.of("nominatedNodeName", node));
+    }
+
+    void annotateZones(PodInfo pod, String zones) {
+        patch(pod, Map.of("annotations", Map.of(PodMetadata.ZONES_ANNOTATION, zones)), Map.of());
     }
 
     /** As kube-scheduler marks its victims. */

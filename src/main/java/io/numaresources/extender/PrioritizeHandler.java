@@ -9,15 +9,19 @@ import java.util.List;
 
 /** The extender's prioritize verb: scores the nodes that passed the filter. */
 record PrioritizeHandler(SchedulerCache cache, NodeEvaluator evaluator, InstantSource clock) {
-    /** Only differences count, so the lowest score is taken off all. kube-scheduler gives 0 to a node that is left out. */
+    /**
+     * Gives each node its rank, the worst 0, which is also what kube-scheduler gives a node that is left out. Its scale of 0 to 10
+     * could not tell the nodes apart that a pod's preferences leave, and it does not cut a score to that scale.
+     */
     List<ExtenderApi.Score> prioritize(ExtenderApi.Candidates request) {
         List<String> nodes = request.nodes();
-        int[] scores = evaluator.scores(cache.facts(request.pod()), nodes, clock.instant());
-        int lowest = Math.max(0, Arrays.stream(scores).min().orElse(0));
+        double[] scores = evaluator.scores(cache.facts(request.pod()), nodes, clock.instant());
+        double[] ranks = Arrays.stream(scores).sorted().distinct().toArray();
         var above = new ArrayList<ExtenderApi.Score>();
         for (int i = 0; i < scores.length; i++) {
-            if (scores[i] > lowest) {
-                above.add(new ExtenderApi.Score(nodes.get(i), scores[i] - lowest));
+            int rank = Arrays.binarySearch(ranks, scores[i]);
+            if (rank > 0) {
+                above.add(new ExtenderApi.Score(nodes.get(i), rank));
             }
         }
         return above;

@@ -35,7 +35,12 @@ public sealed interface Verdict {
             caveats = List.copyOf(caveats);
         }
 
-        Admitted withCaveats(List<String> all) {
+        /** The CPUs and devices that stay with the pod from its init containers. */
+        public Allocation unlisted() {
+            return new Allocation(running.cpus().minus(listed.cpus()), List.of(), running.devicesBeyond(listed));
+        }
+
+        public Admitted withCaveats(List<String> all) {
             return new Admitted(zones, starting, running, listed, containers, aligned, all);
         }
     }

@@ -8,7 +8,6 @@ import io.numaresources.kubelet.Verdict;
 import io.numaresources.model.machine.Allocation;
 import io.numaresources.model.machine.Allocation.MemoryBlock;
 import io.numaresources.model.machine.CpuSet;
-import io.numaresources.model.machine.Devices;
 import io.numaresources.model.report.ListedPod.Unlisted;
 import io.numaresources.reporting.PodChanges.NewPod;
 import java.util.ArrayList;
@@ -127,33 +126,12 @@ final class InitInference {
         return one.cpus().equals(other.cpus())
                 && one.minus(other).memory().isEmpty()
                 && other.minus(one).memory().isEmpty()
-                && devicesBeyond(one, other).isEmpty()
-                && devicesBeyond(other, one).isEmpty();
+                && one.devicesBeyond(other).isEmpty()
+                && other.devicesBeyond(one).isEmpty();
     }
 
     private static Unlisted unlisted(Verdict.Admitted replay) {
-        Allocation listed = replay.listed();
         return new Unlisted(
-                new Allocation(
-                        replay.running().cpus().minus(listed.cpus()),
-                        List.of(),
-                        devicesBeyond(replay.running(), listed)),
-                replay.starting().minus(listed).memory());
-    }
-
-    private static List<Devices> devicesBeyond(Allocation all, Allocation some) {
-        var counts = new HashMap<Devices, Integer>();
-        all.devices().forEach(held -> counts.merge(kind(held), held.count(), Integer::sum));
-        some.devices().forEach(held -> counts.merge(kind(held), -held.count(), Integer::sum));
-        return all.devices().stream()
-                .map(InitInference::kind)
-                .distinct()
-                .map(kind -> new Devices(kind.resource(), kind.zones(), counts.getOrDefault(kind, 0)))
-                .filter(rest -> rest.count() > 0)
-                .toList();
-    }
-
-    private static Devices kind(Devices devices) {
-        return new Devices(devices.resource(), devices.zones(), 0);
+                replay.unlisted(), replay.starting().minus(replay.listed()).memory());
     }
 }

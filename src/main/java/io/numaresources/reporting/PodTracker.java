@@ -292,7 +292,8 @@ public final class PodTracker {
                 allocation,
                 same ? earlier.unlisted() : null,
                 false,
-                earlier.contested());
+                earlier.contested(),
+                Map.of());
     }
 
     private static boolean wasAdmitted(PodInfo pod, KubeletListing listing) {

@@ -65,6 +65,25 @@ public sealed interface FilterResult {
                     0);
         }
 
+        public static Waits misaligned(String policy, String why) {
+            return new Waits(
+                    Kind.NO_ROOM,
+                    "TopologyPolicy",
+                    "node(s) would not meet the pod's topology-policy",
+                    () -> "its topology-policy is %s, and %s".formatted(policy, why),
+                    0);
+        }
+
+        public static Waits repelled(ZoneSet zones, List<PodName> others) {
+            return new Waits(
+                    Kind.NO_ROOM,
+                    "ZoneAntiAffinity",
+                    "node(s) would put the pod in a zone that zone-anti-affinity forbids",
+                    () -> "the kubelet would put it in zone %s with %s, which zone-anti-affinity forbids"
+                            .formatted(zones, PodName.some(others)),
+                    0);
+        }
+
         /** For a reason that lies with the pod, and so is the same on every node. */
         public static Waits everywhere(String reason, String text) {
             return new Waits(Kind.CLOSED, reason, text, () -> text, 1);

@@ -2,20 +2,23 @@ package io.numaresources.scheduling;
 
 import io.numaresources.api.ExtenderSettings;
 import io.numaresources.kubelet.pod.PodInfo;
+import io.numaresources.kubelet.pod.ZonePolicy;
+import io.numaresources.model.machine.KubeletPolicy;
 import io.numaresources.scheduling.cache.ChangedNodes;
 import io.numaresources.scheduling.cache.NodeSnapshot;
 import io.numaresources.scheduling.cache.Projection;
 import io.numaresources.scheduling.cache.SchedulerCache;
+import io.numaresources.scheduling.cache.WorkloadMix;
 import io.numaresources.scheduling.fastpath.FastPathNode;
-import io.numaresources.scheduling.fastpath.PodRequestVector;
 import io.numaresources.scheduling.scoring.NodeScores;
+import io.numaresources.scheduling.scoring.NodeUtilization;
+import io.numaresources.scheduling.scoring.ScoreRequest;
 import io.numaresources.scheduling.scoring.Scorer;
 import java.time.Instant;
-import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
@@ -38,6 +41,9 @@ public final class NodeEvaluator {
     private final SchedulerCache cache;
     private final boolean requireRestartSafety;
     private final Scorer scorer;
+    private final Map<String, Scorer> byProfile;
+    private final Set<String> schedulerNames;
+    private final Map<List<Object>, ScoreRequest> requests = new HashMap<>();
     private final ChangedNodes changes;
     private final Map<String, FastPathNode> quietNodes = new ConcurrentHashMap<>();
 
@@ -45,6 +51,11 @@ public final class NodeEvaluator {
         this.cache = cache;
         this.requireRestartSafety = settings.requireRestartSafety();
         this.scorer = new Scorer(settings.strategy(), settings.resourceWeights());
+        this.byProfile = settings.profiles().stream()
+                .collect(Collectors.toMap(
+                        ExtenderSettings.Profile::schedulerName,
+                        profile -> new Scorer(profile.strategy(), profile.resourceWeights())));
+        this.schedulerNames = settings.schedulerNames();
         this.changes = cache.follow();
     }
 
@@ -92,59 +103,116 @@ public final class NodeEvaluator {
                 : fit;
     }
 
-    /** For each node in their order, 0 to 10 or {@link #WAITS}. */
-    public int[] scores(PodInfo pod, List<String> nodes, Instant now) {
+    /** The names under which pods come to this scheduler. */
+    public Set<String> schedulerNames() {
+        return schedulerNames;
+    }
+
+    /** For each node in their order, a number that is higher for a better node, or {@link #WAITS}. */
+    public double[] scores(PodInfo pod, List<String> nodes, Instant now) {
         return nodeScores(pod, nodes, now).scores;
     }
 
-    /** The nodes that can take the pod now. Of many, and with no preference in play, only those that could win. */
+    /** The nodes that can take the pod now. With no preference in play, only those that could win. */
     public List<String> candidates(PodInfo pod, List<String> nodes, boolean preferencesApply, Instant now) {
         NodeScores nodeScores = nodeScores(pod, nodes, now);
-        long[] requests = scorer.requests(pod.demand());
-        // Pods that ask for nothing that is weighed would never change the list, and all go to the same few nodes.
-        boolean weightless = Arrays.stream(requests).allMatch(amount -> amount == 0);
-        return preferencesApply || weightless || nodes.size() <= NodeScores.SHORTLIST
+        return preferencesApply
                 ? nodeScores.fitting()
-                : nodeScores.shortlist(
-                        load -> scorer.tieBreak(load, requests), pod.uid().hashCode());
+                : nodeScores.shortlist(pod.uid().hashCode());
+    }
+
+    /** The node that a pod with no preferences would get. */
+    public Optional<String> best(PodInfo pod, List<String> nodes, Instant now) {
+        return nodeScores(pod, nodes, now).best();
+    }
+
+    /** Whether the pod avoids a node that has all its fellow replicas. */
+    public boolean keepsReplicasApart(PodInfo pod) {
+        return !pod.metadata().replicaOf().isEmpty() && scorerOf(pod).isLeastFragmented();
+    }
+
+    private Scorer scorerOf(PodInfo pod) {
+        return byProfile.getOrDefault(pod.scheduler(), scorer);
     }
 
     private NodeScores nodeScores(PodInfo pod, List<String> nodes, Instant now) {
-        changes.take().forEach(quietNodes::remove);
-        var vector = new PodRequestVector(pod.demand());
-        boolean reserved = cache.reservedNode(pod).isPresent();
-        var nodeScores = new NodeScores(nodes);
+        synchronized (quietNodes) {
+            changes.take().forEach(quietNodes::remove);
+        }
+        ScoreRequest request = request(pod);
+        ZonePolicy policy = pod.metadata().policy();
+        boolean likeAnyOther = cache.reservedNode(pod).isEmpty() && policy.fault() == null;
+        boolean insists = policy.topology() != KubeletPolicy.Alignment.NONE;
+        boolean mayRepel = cache.podIndex().mayRepel(pod);
+        var nodeScores = new NodeScores(nodes, request);
         for (int i = 0; i < nodes.size(); i++) {
             String node = nodes.get(i);
-            FastPathNode quiet = reserved ? null : quiet(node, now);
-            OptionalInt quick = quiet == null ? OptionalInt.empty() : quiet.fastPath(vector, scorer);
-            nodeScores.scores[i] = quick.isPresent() ? quick.getAsInt() : score(pod, vector, node, now);
-            nodeScores.loads[i] = quiet != null
-                    ? quiet.load
-                    : cache.node(node).map(scorer::load).orElse(null);
+            FastPathNode quiet = likeAnyOther ? quiet(node, now) : null;
+            double score = quiet == null ? score(pod, node, now) : quiet.score(request);
+            if (quiet != null && score != WAITS && (insists || (mayRepel && quiet.info.repels(pod)))) {
+                score = score(pod, request, quiet.snapshot, quiet.load, now);
+            } else if (quiet != null && Double.isNaN(score)) {
+                score = quiet.remember(request, score(pod, request, quiet.snapshot, quiet.load, now));
+            }
+            if (score != WAITS) {
+                nodeScores.loads[i] = quiet != null
+                        ? quiet.load
+                        : cache.node(node).map(NodeUtilization::new).orElse(null);
+            }
+            nodeScores.scores[i] = nodeScores.loads[i] == null ? WAITS : score;
+        }
+        int crowded = keepsReplicasApart(pod)
+                ? cache.podIndex().soleNodeOfReplicas(pod).map(nodes::indexOf).orElse(-1)
+                : -1;
+        if (crowded >= 0 && nodeScores.scores[crowded] != WAITS) {
+            nodeScores.scores[crowded] = Scorer.lastChoice(nodeScores.scores[crowded]);
         }
         return nodeScores;
+    }
+
+    private ScoreRequest request(PodInfo pod) {
+        Scorer own = scorerOf(pod);
+        WorkloadMix mix = own.isLeastFragmented() ? cache.podIndex().mix() : WorkloadMix.NONE;
+        List<Object> key = List.of(pod.demand(), own, mix);
+        synchronized (requests) {
+            if (requests.size() == FastPathNode.REMEMBERED && !requests.containsKey(key)) {
+                requests.clear();
+            }
+            return requests.computeIfAbsent(key, _ -> new ScoreRequest(pod.demand(), own, mix, requests.size()));
+        }
     }
 
     /** Null for a node that needs the full verdict for every pod. */
     private @Nullable FastPathNode quiet(String node, Instant now) {
         FastPathNode known = quietNodes.get(node);
-        if (known != null && cache.isLatest(known.snapshot)) {
+        if (known != null) {
             return known;
         }
         NodeSnapshot snapshot = cache.snapshot(node);
-        return quietNodes.compute(
-                node,
-                (_, _) -> snapshot.ifQuiet()
-                        .map(info -> new FastPathNode(snapshot, info, scorer, now))
-                        .orElse(null));
+        FastPathNode made = snapshot.ifQuiet()
+                .map(info -> new FastPathNode(snapshot, info, now))
+                .orElse(null);
+        if (made != null) {
+            quietNodes.put(node, made);
+            // Another thread may have dealt with a change before this entry was there.
+            if (!cache.isLatest(snapshot)) {
+                quietNodes.remove(node, made);
+            }
+        }
+        return made;
     }
 
     /** From the full verdict. */
-    int score(PodInfo pod, PodRequestVector vector, String node, Instant now) {
+    double score(PodInfo pod, String node, Instant now) {
         NodeSnapshot snapshot = cache.snapshot(node);
-        return fit(pod, snapshot, now) instanceof FilterResult.Fits fits
-                ? scorer.score(snapshot.info().orElseThrow(), vector, fits)
+        return snapshot.info()
+                .map(info -> score(pod, request(pod), snapshot, new NodeUtilization(info), now))
+                .orElse((double) WAITS);
+    }
+
+    private double score(PodInfo pod, ScoreRequest request, NodeSnapshot node, NodeUtilization load, Instant now) {
+        return fit(pod, node, now) instanceof FilterResult.Fits fits
+                ? request.scorer.score(load, request, fits.zones(), fits.aligned(), fits.restartSafe())
                 : WAITS;
     }
 }

@@ -5,53 +5,21 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.numaresources.health.nodes.ModelNode;
 import io.numaresources.model.report.ExporterProblem;
 import java.io.File;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import picocli.CommandLine.Help;
 
-class NodesAndExplainTest {
+class NodesAndExplainTest extends CommandLineTest {
     private static final String RTE = "src/test/resources/topology/rte-snapshot.yaml";
-
-    private record Run(int exitCode, String out, String err) {}
-
-    @TempDir
-    Path directory;
-
-    private Help.Ansi ansi = Help.Ansi.OFF;
-
-    private Run run(String... args) {
-        var out = new StringWriter();
-        var err = new StringWriter();
-        int exitCode = KubectlNuma.commandLine()
-                .setColorScheme(Help.defaultColorScheme(ansi))
-                .setOut(new PrintWriter(out))
-                .setErr(new PrintWriter(err))
-                .execute(args);
-        return new Run(exitCode, out.toString(), err.toString());
-    }
-
-    private String file(String text) throws IOException {
-        return Files.writeString(Files.createTempFile(directory, "", ".yaml"), text)
-                .toString();
-    }
-
-    private String dump(ModelNode node) throws IOException {
-        return file(new KubernetesSerialization().asJson(Map.of("kind", "List", "items", node.objects())));
-    }
 
     @Test
     void itDrawsANodeWithWhatEachPodHolds() throws IOException {

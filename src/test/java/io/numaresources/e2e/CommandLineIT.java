@@ -78,7 +78,7 @@ class CommandLineIT {
                 .endsWith("on CPUs " + held.get("cpuIds").asText());
     }
 
-    private static JsonNode json(Command command) {
+    static JsonNode json(Command command) {
         return LAB.client().getKubernetesSerialization().unmarshal(command.orFail(), JsonNode.class);
     }
 }

@@ -8,6 +8,7 @@ import io.numaresources.scheduling.NodeEvaluator;
 import io.numaresources.scheduling.PodShapes;
 import io.numaresources.scheduling.cache.SchedulerCache;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 
@@ -18,6 +19,7 @@ final class FreshLedger {
             "",
             ExtenderSettings.Strategy.LeastAllocated,
             Map.of(),
+            List.of(),
             false,
             ExtenderSettings.Preemption.EXTENDER,
             false,

@@ -40,7 +40,7 @@ class GangIT {
     }
 
     @Test
-    void twoTrainingJobsRunOneAfterTheOther() {
+    void onGpuNodesSmallPodsLeaveAWholeNodeAndTwoTrainingJobsRunOneAfterTheOther() {
         List<String> nodes = List.of("gpu-0", "gpu-1");
         LAB.apply(POD_GROUPS);
         AtOnce.forEach(
@@ -54,6 +54,16 @@ class GangIT {
                         "--devices=rdma.io/nic=4,4"));
         try {
             LAB.kubectl("label", "nodes", "gpu-0", "gpu-1", "pool=gpu");
+            Stack.awaitCalm(LAB);
+            LAB.kubectl(
+                    "apply",
+                    "-n",
+                    pods.namespace(),
+                    "-f",
+                    "src/test/resources/workloads/gpu-small-then-whole-node.yaml");
+            pods.awaitRunning("gpu", 3);
+            pods.clear();
+
             LAB.kubectl("apply", "-n", pods.namespace(), "-f", "src/test/resources/workloads/gpu-gang.yaml");
 
             LAB.await("one Job to start", () -> pods.bound("train-a") + pods.bound("train-b") > 0);

@@ -50,16 +50,14 @@ class PlacementIT {
     }
 
     @Test
-    void preferredAntiAffinityOutweighsAnEmptyNode() {
-        pods.place("filler-0", "12 memory=24Gi", boundTo("node-1"));
-        pods.place("filler-1", "12 memory=24Gi", boundTo("node-1"));
+    void preferredAntiAffinityOutweighsAHoleThatFitsExactly() {
+        pods.place("filler", "12", boundTo("node-0"));
         pods.place("rival", "100m burstable", boundTo("node-0"));
         FreshLedger.awaitReports(LAB);
-        assertThat(pods.place("indifferent", "2", _ -> {})).isEqualTo("node-0");
-
+        assertThat(pods.place("indifferent", "1", _ -> {})).isEqualTo("node-0");
         String node = pods.place(
                 "shy",
-                "2",
+                "1",
                 spec -> spec.setAffinity(new AffinityBuilder()
                         .withNewPodAntiAffinity()
                         .addNewPreferredDuringSchedulingIgnoredDuringExecution()

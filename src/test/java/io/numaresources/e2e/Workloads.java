@@ -168,6 +168,15 @@ final class Workloads implements BeforeEachCallback, AfterEachCallback {
     }
 
     void create(String name, String shape, Map<String, String> labels, Consumer<PodSpec> edit) {
+        create(name, shape, labels, Map.of(), edit);
+    }
+
+    void create(
+            String name,
+            String shape,
+            Map<String, String> labels,
+            Map<String, String> annotations,
+            Consumer<PodSpec> edit) {
         PodSpec spec = PodShapes.spec(shape);
         edit.accept(spec);
         if (spec.getNodeName() != null) {
@@ -179,6 +188,7 @@ final class Workloads implements BeforeEachCallback, AfterEachCallback {
                         .withNewMetadata()
                         .withName(name)
                         .withLabels(labels)
+                        .withAnnotations(annotations)
                         .endMetadata()
                         .withSpec(spec)
                         .build())

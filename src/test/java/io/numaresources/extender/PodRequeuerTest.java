@@ -93,6 +93,7 @@ class PodRequeuerTest {
                 "lease",
                 ExtenderSettings.Strategy.LeastAllocated,
                 Map.of(),
+                List.of(),
                 false,
                 ExtenderSettings.Preemption.EXTENDER,
                 byAnnotation,

@@ -35,6 +35,7 @@ class PreemptVerbTest {
                 "lease",
                 ExtenderSettings.Strategy.LeastAllocated,
                 Map.of(),
+                List.of(),
                 false,
                 ExtenderSettings.Preemption.KUBE_SCHEDULER,
                 false,

@@ -16,7 +16,6 @@ import io.numaresources.model.machine.Machine;
 import io.numaresources.model.report.ParsedTopology;
 import io.numaresources.model.report.Report;
 import io.numaresources.scheduling.cache.SchedulerCache;
-import io.numaresources.scheduling.fastpath.PodRequestVector;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -114,9 +113,7 @@ class CachePropertiesTest {
             Instant now = START.plusSeconds(random.nextInt(20));
             for (PodInfo pod : EVERY_SHAPE) {
                 assertThat(evaluator.scores(pod, List.of("n", "absent"), now))
-                        .containsExactly(
-                                evaluator.score(pod, new PodRequestVector(pod.demand()), "n", now),
-                                NodeEvaluator.WAITS);
+                        .containsExactly(evaluator.score(pod, "n", now), NodeEvaluator.WAITS);
             }
         }
     }

@@ -91,7 +91,8 @@ public class PlannerBenchmark {
                 .mapToObj(i -> new GangMember(
                         new Applicant(
                                 TestPods.renamed("g" + i, first.pod()), first.details(), first.constraints(), true),
-                        offer))
+                        offer,
+                        first.pod().demand()))
                 .toList();
         var census = new GangCensus(
                 TestPods.name("g"),

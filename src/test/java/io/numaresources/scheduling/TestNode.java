@@ -58,6 +58,7 @@ public final class TestNode {
                 "lease",
                 strategy,
                 Map.of(),
+                List.of(),
                 requireRestartSafety,
                 ExtenderSettings.Preemption.EXTENDER,
                 false,

@@ -1,11 +1,15 @@
 package io.numaresources.scheduling;
 
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.numaresources.api.Names;
 import io.numaresources.k8s.PodName;
 import io.numaresources.kubelet.pod.PodDemand;
 import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.kubelet.pod.PodInfo.Role;
 import io.numaresources.kubelet.pod.PodInfo.Stage;
+import io.numaresources.kubelet.pod.PodMetadata;
 import java.time.Instant;
 import java.util.Set;
 
@@ -38,6 +42,7 @@ public final class TestPods {
                 false,
                 Role.WORKLOAD,
                 Set.of(),
+                PodMetadata.NONE,
                 START,
                 START,
                 null);
@@ -75,6 +80,7 @@ public final class TestPods {
                 pod.terminating(),
                 pod.role(),
                 Set.of(trait),
+                pod.metadata(),
                 pod.since(),
                 pod.observed(),
                 pod.rejection());
@@ -93,6 +99,7 @@ public final class TestPods {
                 terminating,
                 role,
                 pod.traits(),
+                pod.metadata(),
                 since,
                 since,
                 rejection);
@@ -110,6 +117,7 @@ public final class TestPods {
                 pod.terminating(),
                 pod.role(),
                 pod.traits(),
+                pod.metadata(),
                 pod.since(),
                 pod.observed(),
                 pod.rejection());
@@ -127,6 +135,34 @@ public final class TestPods {
                 pod.terminating(),
                 pod.role(),
                 pod.traits(),
+                pod.metadata(),
+                pod.since(),
+                pod.observed(),
+                pod.rejection());
+    }
+
+    /** With labels, annotations and an owner, written as YAML. */
+    public static PodInfo withMetadata(String yaml, PodInfo pod) {
+        ObjectMeta given =
+                new KubernetesSerialization().unmarshal("---\n" + yaml.replace("@", Names.PREFIX), ObjectMeta.class);
+        PodMetadata metadata = PodInfo.of(new PodBuilder()
+                        .withMetadata(given)
+                        .withNewSpec()
+                        .endSpec()
+                        .build())
+                .metadata();
+        return new PodInfo(
+                pod.name(),
+                pod.uid(),
+                pod.node(),
+                pod.scheduler(),
+                pod.demand(),
+                pod.priority(),
+                pod.stage(),
+                pod.terminating(),
+                pod.role(),
+                pod.traits(),
+                metadata,
                 pod.since(),
                 pod.observed(),
                 pod.rejection());

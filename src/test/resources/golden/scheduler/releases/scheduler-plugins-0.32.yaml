@@ -26,13 +26,13 @@ profiles:
     multiPoint:
       enabled:
       - name: TaintToleration
-        weight: 18000
+        weight: 90000000
       - name: NodeAffinity
-        weight: 12000
+        weight: 60000000
       - name: InterPodAffinity
-        weight: 12000
+        weight: 60000000
       - name: PodTopologySpread
-        weight: 12000
+        weight: 60000000
       - name: NodeResourceTopologyMatch
     score:
       disabled:

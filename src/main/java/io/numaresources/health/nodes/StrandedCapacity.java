@@ -25,7 +25,7 @@ public record StrandedCapacity(Map<String, Long> amounts) {
     /** Real zones have odd sizes, and a remainder below this runs no workload. */
     private static final long LEAST_USEFUL_MEMORY = 64L << 20;
 
-    static StrandedCapacity on(NodeState state) {
+    public static StrandedCapacity on(NodeState state) {
         Machine machine = state.machine();
         KubeletPolicy policy = machine.policy();
         boolean oneZone = policy.alignment() == Alignment.SINGLE_NUMA_NODE || policy.alignment() == Alignment.UNKNOWN;

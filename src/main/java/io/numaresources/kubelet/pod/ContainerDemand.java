@@ -1,5 +1,7 @@
 package io.numaresources.kubelet.pod;
 
+import io.numaresources.k8s.Quantities;
+import io.numaresources.model.machine.Machine;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -37,10 +39,28 @@ public record ContainerDemand(
         return kind == Kind.INIT;
     }
 
+    /** Whether this machine's kubelet pins any of it. */
+    public boolean holdsOn(Machine machine) {
+        return (machine.policy().staticCpus() && exclusiveCpus > 0)
+                || (machine.policy().staticMemory() && !pinnedMemory.isEmpty())
+                || machine.devices().stream()
+                        .anyMatch(devices ->
+                                !devices.zones().isEmpty() && extended.getOrDefault(devices.resource(), 0L) > 0);
+    }
+
     /** Keeps the requests for 0. */
     ContainerDemand without(Set<String> resources) {
         var left = new HashMap<>(extended);
         left.entrySet().removeIf(request -> request.getValue() > 0 && resources.contains(request.getKey()));
         return new ContainerDemand(name, kind, exclusiveCpus, pinnedMemory, left, fractionalBytes);
+    }
+
+    /** All that it would hold, in whole CPUs, bytes or devices, without the requests for 0. */
+    public Map<String, Long> amounts() {
+        var amounts = new HashMap<>(pinnedMemory);
+        amounts.putAll(extended);
+        amounts.put(Quantities.CPU, (long) exclusiveCpus);
+        amounts.values().removeIf(amount -> amount == 0);
+        return amounts;
     }
 }

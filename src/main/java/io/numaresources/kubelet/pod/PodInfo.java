@@ -5,9 +5,11 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodCondition;
 import io.fabric8.kubernetes.api.model.PodStatus;
 import io.numaresources.api.Names;
+import io.numaresources.k8s.LabelSelectors;
 import io.numaresources.k8s.PodName;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -35,6 +37,7 @@ public record PodInfo(
         boolean terminating,
         Role role,
         Set<Trait> traits,
+        PodMetadata metadata,
         Instant since,
         Instant observed,
         @Nullable String rejection) {
@@ -62,7 +65,9 @@ public record PodInfo(
     public enum Trait {
         /** Its restart policy lets it end by itself, as a Job's pod does. */
         RUNS_TO_COMPLETION,
-        BOUND_BY_US
+        BOUND_BY_US,
+        /** Its scheduler has tried it, and found no node. */
+        UNSCHEDULABLE
     }
 
     public enum Stage {
@@ -104,8 +109,6 @@ public record PodInfo(
                 .or(() -> Optional.ofNullable(metadata.getCreationTimestamp()))
                 .map(Instant::parse)
                 .orElse(Instant.EPOCH);
-        boolean marked = metadata.getUid() != null
-                && metadata.getUid().equals(metadata.getAnnotations().get(BOUND_ANNOTATION));
         return new PodInfo(
                 new PodName(orEmpty(metadata.getNamespace()).intern(), orEmpty(metadata.getName())),
                 orEmpty(metadata.getUid()),
@@ -116,10 +119,8 @@ public record PodInfo(
                 stage,
                 metadata.getDeletionTimestamp() != null,
                 role(pod, status),
-                traits(
-                        List.of("Never", "OnFailure")
-                                .contains(orEmpty(pod.getSpec().getRestartPolicy())),
-                        marked),
+                traits(pod, stage, status),
+                PodMetadata.of(metadata),
                 since,
                 since,
                 rejection(status));
@@ -149,6 +150,7 @@ public record PodInfo(
                 false,
                 Role.RESERVATION,
                 traits,
+                metadata,
                 now,
                 now,
                 null);
@@ -167,6 +169,7 @@ public record PodInfo(
                 false,
                 role,
                 traits,
+                metadata,
                 since,
                 observed,
                 null);
@@ -174,10 +177,12 @@ public record PodInfo(
 
     public PodInfo asTerminating() {
         return new PodInfo(
-                name, uid, node, scheduler, demand, priority, stage, true, role, traits, since, observed, rejection);
+                name, uid, node, scheduler, demand, priority, stage, true, role, traits, metadata, since, observed,
+                rejection);
     }
 
-    /** * These facts in the light of the same pod's earlier ones. A restarted kubelet that turns a running pod away may
+    /**
+     * These facts in the light of the same pod's earlier ones. A restarted kubelet that turns a running pod away may
      * wipe its status, which then reads as if it had never been admitted.
      */
     public PodInfo after(@Nullable PodInfo earlier) {
@@ -199,6 +204,7 @@ public record PodInfo(
                 terminating,
                 role,
                 earlier.traits,
+                metadata,
                 since,
                 observed,
                 wasAdmitted ? null : rejection);
@@ -206,7 +212,20 @@ public record PodInfo(
 
     public PodInfo observedAt(Instant time) {
         return new PodInfo(
-                name, uid, node, scheduler, demand, priority, stage, terminating, role, traits, since, time, rejection);
+                name,
+                uid,
+                node,
+                scheduler,
+                demand,
+                priority,
+                stage,
+                terminating,
+                role,
+                traits,
+                metadata,
+                since,
+                time,
+                rejection);
     }
 
     public boolean has(Trait trait) {
@@ -226,6 +245,7 @@ public record PodInfo(
                 true,
                 role,
                 traits,
+                metadata,
                 since,
                 observed,
                 null);
@@ -240,11 +260,20 @@ public record PodInfo(
         return stage != Stage.PENDING && stage != Stage.FINISHED;
     }
 
-    private static Set<Trait> traits(boolean runsToCompletion, boolean boundByUs) {
-        if (runsToCompletion) {
-            return boundByUs ? Set.of(Trait.RUNS_TO_COMPLETION, Trait.BOUND_BY_US) : Set.of(Trait.RUNS_TO_COMPLETION);
+    private static Set<Trait> traits(Pod pod, Stage stage, PodStatus status) {
+        var traits = EnumSet.noneOf(Trait.class);
+        if (List.of("Never", "OnFailure").contains(orEmpty(pod.getSpec().getRestartPolicy()))) {
+            traits.add(Trait.RUNS_TO_COMPLETION);
         }
-        return boundByUs ? Set.of(Trait.BOUND_BY_US) : Set.of();
+        String uid = pod.getMetadata().getUid();
+        if (uid != null && uid.equals(pod.getMetadata().getAnnotations().get(BOUND_ANNOTATION))) {
+            traits.add(Trait.BOUND_BY_US);
+        }
+        if (stage == Stage.PENDING
+                && status.getConditions().stream().anyMatch(found -> "Unschedulable".equals(found.getReason()))) {
+            traits.add(Trait.UNSCHEDULABLE);
+        }
+        return Set.copyOf(traits);
     }
 
     private static Stage stage(String node, PodStatus status) {
@@ -298,5 +327,54 @@ public record PodInfo(
     /** Whether it has been deleted, and still takes room. */
     public boolean isEnding() {
         return terminating && isLive();
+    }
+
+    /** Whether the zone anti-affinity of either pod selects the other. */
+    public boolean repels(PodInfo other) {
+        return (selects(other) || other.selects(this)) && !uid.equals(other.uid);
+    }
+
+    public boolean selects(PodInfo other) {
+        return metadata.policy().antiAffinity() != null
+                && name.namespace().equals(other.name.namespace())
+                && LabelSelectors.matches(metadata.policy().antiAffinity(), other.metadata.labels());
+    }
+
+    /** A pending pod like this one, for a plan or a simulation. Its name is its uid too. */
+    public PodInfo another(String newName, Set<Trait> newTraits) {
+        return new PodInfo(
+                new PodName(name.namespace(), newName),
+                name.namespace() + "/" + newName,
+                "",
+                scheduler,
+                demand,
+                priority,
+                Stage.PENDING,
+                false,
+                Role.WORKLOAD,
+                newTraits,
+                metadata,
+                since,
+                observed,
+                null);
+    }
+
+    /** The pod as it will be once it runs on the node. */
+    public PodInfo runningOn(String target) {
+        return new PodInfo(
+                name,
+                uid,
+                target,
+                scheduler,
+                demand,
+                priority,
+                Stage.STARTED,
+                false,
+                role,
+                Set.of(),
+                metadata,
+                since,
+                observed,
+                null);
     }
 }

@@ -1,6 +1,7 @@
 package io.numaresources.model.machine;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -25,10 +26,12 @@ public record Allocation(CpuSet cpus, List<MemoryBlock> memory, List<Devices> de
     }
 
     public Allocation plus(Allocation other) {
-        return new Allocation(
-                cpus.plus(other.cpus),
-                Stream.concat(memory.stream(), other.memory.stream()).toList(),
-                Stream.concat(devices.stream(), other.devices.stream()).toList());
+        return other.isEmpty()
+                ? this
+                : new Allocation(
+                        cpus.plus(other.cpus),
+                        Stream.concat(memory.stream(), other.memory.stream()).toList(),
+                        Stream.concat(devices.stream(), other.devices.stream()).toList());
     }
 
     /** Without the CPUs of the other, and without one block or one entry of devices for each equal one of it. */
@@ -38,5 +41,18 @@ public record Allocation(CpuSet cpus, List<MemoryBlock> memory, List<Devices> de
         var pools = new ArrayList<>(devices);
         other.devices.forEach(pools::remove);
         return new Allocation(cpus.minus(other.cpus), blocks, pools);
+    }
+
+    /** The devices of each kind that it has more of than the other. */
+    public List<Devices> devicesBeyond(Allocation other) {
+        var counts = new LinkedHashMap<Devices, Integer>();
+        devices.forEach(
+                held -> counts.merge(new Devices(held.resource(), held.zones(), 0), held.count(), Integer::sum));
+        other.devices.forEach(
+                held -> counts.merge(new Devices(held.resource(), held.zones(), 0), -held.count(), Integer::sum));
+        return counts.entrySet().stream()
+                .filter(rest -> rest.getValue() > 0)
+                .map(rest -> new Devices(rest.getKey().resource(), rest.getKey().zones(), rest.getValue()))
+                .toList();
     }
 }

@@ -1,6 +1,7 @@
 package io.numaresources.model.machine;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A node's hardware as its kubelet can hand it out, with the kubelet's policies.
@@ -36,5 +37,13 @@ public record Machine(
                 .filter(zone -> zone.cpus().intersects(cpus))
                 .mapToInt(Zone::id)
                 .toArray());
+    }
+
+    /** The zones that have any part of the allocation. */
+    public ZoneSet zonesOf(Allocation allocation) {
+        return Stream.concat(
+                        allocation.memory().stream().map(Allocation.MemoryBlock::zones),
+                        allocation.devices().stream().map(Devices::zones))
+                .reduce(zonesOf(allocation.cpus()), ZoneSet::plus);
     }
 }

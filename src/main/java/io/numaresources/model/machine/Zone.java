@@ -10,13 +10,31 @@ import java.util.Map;
  * @param memoryCapacity bytes by resource name ({@code memory}, {@code hugepages-2Mi}); {@code memory} includes the
  *     huge pages
  * @param memoryAllocatable what the memory manager may hand out; empty unless its policy is Static
+ * @param cpus the threads of all its cores
  */
 public record Zone(
         int id,
         List<Core> cores,
         List<Integer> distances,
         Map<String, Long> memoryCapacity,
-        Map<String, Long> memoryAllocatable) {
+        Map<String, Long> memoryAllocatable,
+        CpuSet cpus) {
+    public Zone(
+            int id,
+            List<Core> cores,
+            List<Integer> distances,
+            Map<String, Long> memoryCapacity,
+            Map<String, Long> memoryAllocatable) {
+        this(
+                id,
+                cores,
+                distances,
+                memoryCapacity,
+                memoryAllocatable,
+                CpuSet.of(cores.stream()
+                        .flatMapToInt(core -> core.threads().stream())
+                        .toArray()));
+    }
 
     /** The hardware threads of one physical core. */
     public record Core(int socket, CpuSet threads) {}
@@ -26,10 +44,5 @@ public record Zone(
         distances = List.copyOf(distances);
         memoryCapacity = Map.copyOf(memoryCapacity);
         memoryAllocatable = Map.copyOf(memoryAllocatable);
-    }
-
-    public CpuSet cpus() {
-        return CpuSet.of(
-                cores.stream().flatMapToInt(core -> core.threads().stream()).toArray());
     }
 }

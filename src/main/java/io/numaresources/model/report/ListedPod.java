@@ -3,7 +3,10 @@ package io.numaresources.model.report;
 import io.numaresources.k8s.PodName;
 import io.numaresources.model.machine.Allocation;
 import io.numaresources.model.machine.CpuSet;
+import io.numaresources.model.machine.ZoneSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param readmitted whether the kubelet has restarted since the last of the pod's containers started
  * @param contested whether other pods freed CPUs while it was admitted, so that its containers may have reused none of
  *     its init containers'; only while {@code unlisted} is null
+ * @param containers the zones of each container that holds something; empty unless they differ
  */
 public record ListedPod(
         PodName name,
@@ -23,11 +27,15 @@ public record ListedPod(
         Allocation listed,
         @Nullable Unlisted unlisted,
         boolean readmitted,
-        boolean contested) {
+        boolean contested,
+        Map<String, ZoneSet> containers) {
+
+    /** A tenant's pods must not make a report too large to store. */
+    private static final int MOST_CONTAINERS = 32;
 
     public ListedPod(
             PodName name, @Nullable String uid, boolean mirrored, Allocation listed, @Nullable Unlisted unlisted) {
-        this(name, uid, mirrored, listed, unlisted, false, false);
+        this(name, uid, mirrored, listed, unlisted, false, false, Map.of());
     }
 
     /** What init containers hold, which the kubelet does not list. */
@@ -40,15 +48,22 @@ public record ListedPod(
     }
 
     public ListedPod with(Unlisted known) {
-        return new ListedPod(name, uid, mirrored, listed, known, readmitted, false);
+        return new ListedPod(name, uid, mirrored, listed, known, readmitted, false, containers);
     }
 
     public ListedPod withContested(boolean value) {
-        return new ListedPod(name, uid, mirrored, listed, unlisted, readmitted, value);
+        return new ListedPod(name, uid, mirrored, listed, unlisted, readmitted, value, containers);
+    }
+
+    public ListedPod withContainers(Map<String, ZoneSet> zones) {
+        boolean differ =
+                zones.size() <= MOST_CONTAINERS && Set.copyOf(zones.values()).size() > 1;
+        return new ListedPod(
+                name, uid, mirrored, listed, unlisted, readmitted, contested, differ ? Map.copyOf(zones) : Map.of());
     }
 
     public ListedPod asReadmitted() {
-        return new ListedPod(name, uid, mirrored, listed, unlisted, true, contested);
+        return new ListedPod(name, uid, mirrored, listed, unlisted, true, contested, containers);
     }
 
     /** All that the pod is known to hold once its init containers are done. */
@@ -58,8 +73,8 @@ public record ListedPod(
 
     /** All that the pod is known to hold until then. */
     public Allocation starting() {
-        return unlisted == null
-                ? listed
+        return unlisted == null || unlisted.untilStarted().isEmpty()
+                ? running()
                 : running().plus(new Allocation(CpuSet.EMPTY, unlisted.untilStarted(), List.of()));
     }
 }

@@ -37,4 +37,8 @@ public record Report(
     public Report with(Machine other) {
         return new Report(other, bootId, group, pods, problems, hidden, extendedResources);
     }
+
+    public Report withPods(List<ListedPod> others) {
+        return new Report(machine, bootId, group, others, problems, hidden, extendedResources);
+    }
 }

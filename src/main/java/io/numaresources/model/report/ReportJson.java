@@ -104,6 +104,9 @@ final class ReportJson {
                         out.put("contested", true);
                     }
                     putAllocation(out, pod.listed());
+                    new TreeMap<>(pod.containers())
+                            .forEach((name, zones) ->
+                                    out.withObjectProperty("containers").put(name, zones.toString()));
                     if (pod.unlisted() != null) {
                         ObjectNode init = out.putObject("init");
                         putAllocation(init, pod.unlisted().forLife());
@@ -129,7 +132,8 @@ final class ReportJson {
                                         list(pod.path("init").path("memoryUntilStarted"), ReportJson::block))
                                 : null,
                         pod.path("readmitted").asBoolean(),
-                        pod.path("contested").asBoolean()));
+                        pod.path("contested").asBoolean(),
+                        Map.copyOf(map(pod.path("containers"), ReportJson::zones))));
     }
 
     static String hidden(HiddenState state) {

@@ -14,6 +14,8 @@ import io.numaresources.api.SchedulerRevision;
 import io.numaresources.render.Digest;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,12 +43,20 @@ public record Revision(String name, String text, Content content) {
     public record Content(
             SchedulerImage image,
             String schedulerName,
+            @Nullable List<String> profiles,
             String cacheResyncPeriod,
             boolean dedicatedInformer,
             @Nullable Integer inheritedReplicas,
             String config,
             PodTemplateSpec template,
-            List<PolicyRule> rules) {}
+            List<PolicyRule> rules) {
+        public Set<String> schedulerNames() {
+            return Stream.concat(
+                            Stream.of(schedulerName),
+                            Stream.ofNullable(profiles).flatMap(List::stream))
+                    .collect(Collectors.toSet());
+        }
+    }
 
     static Revision of(Content content) {
         String text = Digest.json(content);
@@ -65,6 +75,7 @@ public record Revision(String name, String text, Content content) {
         return Optional.of(of(new Content(
                 image,
                 schedulerName,
+                null,
                 "",
                 false,
                 deployment.getSpec().getReplicas(),

@@ -11,6 +11,7 @@ import io.numaresources.compat.SchedulerSettings;
 import io.numaresources.k8s.GoDuration;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Settings together with a probed image that can take them: all that a revision is rendered from. */
 public record RevisionInputs(
@@ -32,12 +33,30 @@ public record RevisionInputs(
         return Revision.of(new Revision.Content(
                 image,
                 settings.schedulerName(),
+                settings.profiles().isEmpty()
+                        ? null
+                        : settings.profiles().stream()
+                                .map(ExtenderSettings.Profile::schedulerName)
+                                .toList(),
                 GoDuration.format(Duration.ofSeconds(settings.plugin().effectiveResyncSeconds())),
                 fit.dedicatedInformer(),
                 null,
                 SchedulerConfig.live(this),
                 SchedulerPod.live(this),
                 SchedulerPermissions.clusterRules(fit.apis(), fit.permissions())));
+    }
+
+    /** Under the trial's lease the profiles have names that no workload uses. */
+    List<ExtenderSettings.Profile> profilesUnder(String lease) {
+        List<ExtenderSettings.Profile> all = settings.allProfiles();
+        return !lease.equals(SchedulerSettings.TRIAL_NAME)
+                ? all
+                : IntStream.range(0, all.size())
+                        .mapToObj(i -> new ExtenderSettings.Profile(
+                                lease + (i == 0 ? "" : "-" + i),
+                                all.get(i).strategy(),
+                                all.get(i).resourceWeights()))
+                        .toList();
     }
 
     /** Before Kubernetes 1.32 a scheduler does not retry a pod when only its status changes. */

@@ -21,25 +21,25 @@ final class SchedulerConfig {
     /** A plugin gives up to 100 times its weight, and resource, image and topology plugins stay below 1,000 in all. */
     static final int EXTENDER_WEIGHT = 100;
 
-    /** One point of this weight beats those plugins and the extender's 10 steps of 10 times its weight together. */
-    static final int PREFERENCE_WEIGHT = 12_000;
+    /** One point of this weight beats those plugins and the extender's ranks of 50,000 nodes, each 10 times its weight, together. */
+    static final int PREFERENCE_WEIGHT = 60_000_000;
 
     private SchedulerConfig() {}
 
     static String live(RevisionInputs candidate) {
-        return PlainYaml.of(tree(candidate, candidate.settings().schedulerName(), SchedulerNames.LEASE, false));
+        return PlainYaml.of(tree(candidate, SchedulerNames.LEASE, false));
     }
 
     static String trial(RevisionInputs candidate) {
-        return PlainYaml.of(tree(candidate, SchedulerSettings.TRIAL_NAME, SchedulerSettings.TRIAL_NAME, false));
+        return PlainYaml.of(tree(candidate, SchedulerSettings.TRIAL_NAME, false));
     }
 
     /** The live configuration, less only what would make the scheduler wait for an API server. */
     static String probe(RevisionInputs candidate) {
-        return PlainYaml.of(tree(candidate, candidate.settings().schedulerName(), SchedulerNames.LEASE, true));
+        return PlainYaml.of(tree(candidate, SchedulerNames.LEASE, true));
     }
 
-    private static ObjectNode tree(RevisionInputs candidate, String schedulerName, String lease, boolean offline) {
+    private static ObjectNode tree(RevisionInputs candidate, String lease, boolean offline) {
         ObjectNode config = Digest.JSON
                 .createObjectNode()
                 .put("apiVersion", "kubescheduler.config.k8s.io/v1")
@@ -64,11 +64,14 @@ final class SchedulerConfig {
                 .put("ignorable", false)
                 // The bind of a gang's member waits for those of the others.
                 .put("httpTimeout", "60s");
-        ObjectNode profile = config.putArray("profiles").addObject().put("schedulerName", schedulerName);
-        preferences(profile);
-        resourceScoring(profile, candidate.settings());
-        if (candidate.fit().capabilities().hasPlugin()) {
-            topologyPlugin(profile, candidate, offline);
+        ArrayNode profiles = config.putArray("profiles");
+        for (ExtenderSettings.Profile scoring : candidate.profilesUnder(lease)) {
+            ObjectNode profile = profiles.addObject().put("schedulerName", scoring.schedulerName());
+            preferences(profile);
+            resourceScoring(profile, scoring);
+            if (candidate.fit().capabilities().hasPlugin()) {
+                topologyPlugin(profile, candidate, scoring, offline);
+            }
         }
         return config;
     }
@@ -84,32 +87,35 @@ final class SchedulerConfig {
         arguments(profile, "PodTopologySpread").put("defaultingType", "List");
     }
 
-    /** The extender's scores are coarse. One in-tree plugin breaks its ties, by the same strategy. */
-    private static void resourceScoring(ObjectNode profile, SchedulerSettings settings) {
+    /** One in-tree plugin breaks the extender's ties, by the same strategy if it has that, and otherwise by spreading. */
+    private static void resourceScoring(ObjectNode profile, ExtenderSettings.Profile settings) {
         boolean balanced = settings.strategy() == ExtenderSettings.Strategy.BalancedAllocation;
         profile.withArray("/plugins/score/disabled").addObject().put("name", balanced ? FIT : BALANCED);
         if (balanced) {
-            resources(arguments(profile, BALANCED), settings.weights(), _ -> 1);
+            resources(arguments(profile, BALANCED), settings.resourceWeights(), _ -> 1);
             return;
         }
         boolean pack = settings.strategy() == ExtenderSettings.Strategy.MostAllocated;
         ObjectNode strategy = arguments(profile, FIT)
                 .putObject("scoringStrategy")
                 .put("type", pack ? "MostAllocated" : "LeastAllocated");
-        long largest = settings.weights().values().stream().reduce((long) MAX_RESOURCE_WEIGHT, Math::max);
-        resources(strategy, settings.weights(), weight -> Math.max(1, weight * MAX_RESOURCE_WEIGHT / largest));
+        long largest = settings.resourceWeights().values().stream().reduce((long) MAX_RESOURCE_WEIGHT, Math::max);
+        resources(strategy, settings.resourceWeights(), weight -> Math.max(1, weight * MAX_RESOURCE_WEIGHT / largest));
     }
 
-    private static void topologyPlugin(ObjectNode profile, RevisionInputs candidate, boolean offline) {
+    private static void topologyPlugin(
+            ObjectNode profile, RevisionInputs candidate, ExtenderSettings.Profile scoring, boolean offline) {
         // A plugin that is not enabled still has its arguments decoded.
         if (!offline || !candidate.fit().capabilities().has(SchedulerRelease.Trait.pluginNeedsServer)) {
             profile.withArray("/plugins/multiPoint/enabled").addObject().put("name", SchedulerRelease.TOPOLOGY_PLUGIN);
         }
         ObjectNode arguments = arguments(profile, SchedulerRelease.TOPOLOGY_PLUGIN);
+        // The plugin only breaks our ties, and does not know our own strategy.
+        boolean ours = scoring.strategy() == ExtenderSettings.Strategy.LeastFragmented;
         ObjectNode strategy = arguments
                 .putObject("scoringStrategy")
-                .put("type", candidate.settings().strategy().name());
-        resources(strategy, candidate.settings().weights(), weight -> weight);
+                .put("type", (ours ? ExtenderSettings.Strategy.LeastAllocated : scoring.strategy()).name());
+        resources(strategy, scoring.resourceWeights(), weight -> weight);
         for (ImageConfiguration.Argument argument : candidate.fit().arguments()) {
             String[] path = argument.path().split("\\.", 2);
             ObjectNode parent = path.length == 1 ? arguments : arguments.withObjectProperty(path[0]);

@@ -56,11 +56,7 @@ final class SchedulerPod {
                 .withLabels(new TreeMap<>(labels))
                 .withAnnotations(annotations)
                 .endMetadata()
-                .withSpec(spec(
-                                candidate,
-                                Revision.configMapName(Revision.OWN_NAME),
-                                candidate.settings().schedulerName(),
-                                SchedulerNames.LEASE)
+                .withSpec(spec(candidate, Revision.configMapName(Revision.OWN_NAME), SchedulerNames.LEASE)
                         .withAffinity(spreading(new TreeMap<>(labels)))
                         .build())
                 .build();
@@ -71,8 +67,7 @@ final class SchedulerPod {
      * being stopped they would fail, with a Warning.
      */
     static PodSpecBuilder trial(RevisionInputs candidate, String configMap) {
-        PodSpec pod = spec(candidate, configMap, SchedulerSettings.TRIAL_NAME, SchedulerSettings.TRIAL_NAME)
-                .build();
+        PodSpec pod = spec(candidate, configMap, SchedulerSettings.TRIAL_NAME).build();
         for (Container container : pod.getContainers()) {
             Probe once = requireNonNullElse(container.getStartupProbe(), container.getReadinessProbe());
             container.setStartupProbe(once.edit()
@@ -83,7 +78,7 @@ final class SchedulerPod {
         return pod.edit().withRestartPolicy("OnFailure");
     }
 
-    private static PodSpecBuilder spec(RevisionInputs candidate, String configMap, String schedulerName, String lease) {
+    private static PodSpecBuilder spec(RevisionInputs candidate, String configMap, String lease) {
         SchedulerSettings.Pods pods = candidate.settings().pods();
         ContainerBuilder scheduler = scheduler(candidate)
                 .withResources(pods.schedulerResources())
@@ -119,7 +114,7 @@ final class SchedulerPod {
                     .endEmptyDir()
                     .endVolume();
         }
-        return spec.withContainers(scheduler.build(), extender(candidate, schedulerName, lease));
+        return spec.withContainers(scheduler.build(), extender(candidate, lease));
     }
 
     /** The command line and variables, which the probe tries too. */
@@ -151,13 +146,15 @@ final class SchedulerPod {
                 : List.of(version, "--tls-cipher-suites=" + String.join(",", profile.suitesBeforeTls13()));
     }
 
-    private static Container extender(RevisionInputs candidate, String schedulerName, String lease) {
+    private static Container extender(RevisionInputs candidate, String lease) {
         SchedulerSettings settings = candidate.settings();
+        List<ExtenderSettings.Profile> profiles = candidate.profilesUnder(lease);
         var extenderSettings = new ExtenderSettings(
-                schedulerName,
+                profiles.getFirst().schedulerName(),
                 lease,
                 settings.strategy(),
                 settings.weights(),
+                profiles.subList(1, profiles.size()),
                 settings.requireRestartSafety(),
                 candidate.preemption(),
                 candidate.wakesByAnnotation(),

@@ -62,9 +62,9 @@ public final class MissingPermissions {
      *
      * @param needed what this operator grants the running image
      */
-    public List<Permission> failingBinds(String schedulerName, List<PolicyRule> needed) {
+    public List<Permission> failingBinds(Set<String> schedulerNames, List<PolicyRule> needed) {
         List<Permission> named = observed.unboundPods().stream()
-                .filter(pod -> schedulerName.equals(pod.getSpec().getSchedulerName()) && !pod.isMarkedForDeletion())
+                .filter(pod -> schedulerNames.contains(pod.getSpec().getSchedulerName()) && !pod.isMarkedForDeletion())
                 .sorted(Comparator.comparing(Timestamps::created))
                 .flatMap(pod -> PodStatuses.schedulerError(pod).stream())
                 .flatMap(error -> namedIn(error).limit(1))

@@ -21,7 +21,7 @@ record ForbiddenBinds(String message, boolean all) {
                 .map(revision -> revision.content().rules())
                 .orElseGet(SchedulerPermissions::all);
         MissingPermissions permissions = new MissingPermissions(context.observed);
-        List<Permission> missing = permissions.failingBinds(running.content().schedulerName(), needed);
+        List<Permission> missing = permissions.failingBinds(running.content().schedulerNames(), needed);
         if (missing.isEmpty()) {
             return Optional.empty();
         }

@@ -7,7 +7,9 @@ import io.numaresources.kubelet.Verdict;
 import io.numaresources.kubelet.pod.PodDemand;
 import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.kubelet.pod.PodInfo.Stage;
+import io.numaresources.model.machine.KubeletPolicy;
 import io.numaresources.model.report.ForeignReport;
+import io.numaresources.model.report.ListedPod;
 import io.numaresources.model.report.ParsedTopology;
 import io.numaresources.model.report.Report;
 import io.numaresources.scheduling.FilterResult;
@@ -54,7 +56,7 @@ public final class NodeInfo {
     private final @Nullable ReportCoverage coverage;
     private final @Nullable NodeUnavailable unavailable;
     private final @Nullable NodeState expected;
-    private final Map<String, Long> requested = new HashMap<>();
+    private final Map<String, Long> requested;
     private final List<PodInfo> nominated;
     private final Map<PodDemand, FilterResult> verdicts = Collections.synchronizedMap(new IdentityHashMap<>(2));
 
@@ -62,6 +64,7 @@ public final class NodeInfo {
     private final Instant validUntil;
     private final int lowestPriority;
     private final boolean losingPods;
+    private final List<PodInfo> withZonePolicy;
     private volatile @Nullable ZoneCapacity room;
     private volatile @Nullable NodeInfo settled;
 
@@ -98,7 +101,9 @@ public final class NodeInfo {
                 ? null
                 : after(coverage.occupancy().present(), coverage.occupancy().arrivals());
         extendedResources = ExtendedResources.of(inputs, expected == null ? null : expected.machine());
-        inputs.pods().stream().filter(PodInfo::isLive).forEach(pod -> add(requested, pod));
+        var sums = new HashMap<String, Long>();
+        inputs.pods().stream().filter(PodInfo::isLive).forEach(pod -> add(sums, pod));
+        requested = Map.copyOf(sums);
         lowestPriority = inputs.pods().stream()
                 .filter(PodInfo::isLive)
                 .mapToInt(PodInfo::priority)
@@ -106,6 +111,10 @@ public final class NodeInfo {
                 .orElse(Integer.MAX_VALUE);
         losingPods = (coverage != null && !coverage.occupancy().changes().isEmpty())
                 || inputs.pods().stream().anyMatch(PodInfo::isEnding);
+        withZonePolicy = inputs.pods().stream()
+                .filter(pod -> pod.stage() != Stage.FINISHED
+                        && !pod.metadata().policy().asksNothing())
+                .toList();
         nominated = inputs.pods().stream()
                 .filter(pod -> pod.stage() == Stage.PENDING)
                 .toList();
@@ -176,7 +185,7 @@ public final class NodeInfo {
 
     /** What its live pods request, in the units of {@link PodDemand#requests()}. */
     public Map<String, Long> requested() {
-        return Map.copyOf(requested);
+        return requested;
     }
 
     /** Live pods that should hold something and that the report does not show, oldest first. */
@@ -226,9 +235,53 @@ public final class NodeInfo {
             }
             verdicts.put(pod.demand(), fit);
         }
+        fit = withAnnotations(fit, pod, List.of());
         return !nominated.isEmpty() && fit instanceof FilterResult.Fits fits
                 ? ReservedRoom.check(this, pod, fits)
                 : fit;
+    }
+
+    /** The verdict on the pod if these others are bound first. */
+    FilterResult judge(PodInfo pod, List<PodInfo> ahead) {
+        return withAnnotations(judge(pod.demand(), ahead), pod, ahead);
+    }
+
+    private FilterResult withAnnotations(FilterResult fit, PodInfo pod, List<PodInfo> ahead) {
+        if (!(fit instanceof FilterResult.Fits)
+                || (withZonePolicy.isEmpty() && pod.metadata().policy().asksNothing())) {
+            return fit;
+        }
+        var topology = pod.metadata().policy().topology();
+        return annotations(Stream.concat(ahead.stream(), Stream.of(pod)).toList())
+                .map(check -> check.objection().map(FilterResult.class::cast).orElse(fit))
+                .orElse(
+                        topology == KubeletPolicy.Alignment.NONE
+                                ? fit
+                                : FilterResult.Waits.misaligned(topology.text(), "the node reports no zones"));
+    }
+
+    /** Empty without a report. */
+    Optional<ZoneAnnotations> annotations(List<PodInfo> coming) {
+        return Optional.ofNullable(coverage).map(known -> new ZoneAnnotations(this, known.occupancy(), coming));
+    }
+
+    /** Whether zone anti-affinity keeps the pod away from one that is here. */
+    public boolean repels(PodInfo pod) {
+        for (PodInfo other : pod.metadata().policy().antiAffinity() == null ? withZonePolicy : inputs.pods()) {
+            if (other.stage() != Stage.FINISHED && pod.repels(other)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** What our exporter's report says of the pod. */
+    public Optional<ListedPod> listed(PodInfo pod) {
+        return inputs.reading() instanceof Report report
+                ? report.pods().stream()
+                        .filter(entry -> pod.uid().equals(entry.uid()))
+                        .findAny()
+                : Optional.empty();
     }
 
     private boolean holdsBack(NodeUnavailable found, PodDemand demand, Instant now) {
@@ -239,7 +292,7 @@ public final class NodeInfo {
         };
     }
 
-    FilterResult judge(PodDemand asked, List<PodInfo> ahead) {
+    private FilterResult judge(PodDemand asked, List<PodInfo> ahead) {
         PodDemand demand =
                 extendedResources.leavesToDra(asked) ? asked.servedByDra(extendedResources.leftToDra()) : asked;
         FilterResult fit = FilterResult.Fits.ANYWHERE;
@@ -272,7 +325,7 @@ public final class NodeInfo {
                 FilterResult.Waits.of(rejected, inputs.reading() instanceof ForeignReport ? FOREIGN : "");
             case Verdict.Admitted admitted -> {
                 Optional<String> hazard = demand.holdsOn(state.machine())
-                        ? AdmissionOrders.hazard(occupancy, demand, admitted.aligned())
+                        ? AdmissionOrders.hazard(occupancy, new Arrival(demand, false), admitted.aligned())
                         : Optional.empty();
                 yield hazard.isPresent()
                         ? FilterResult.Waits.inFlight(hazard.get())

@@ -120,6 +120,10 @@ public final class NodeSnapshot {
             return FilterResult.Waits.of(
                     new NodeUnavailable(NodeUnavailable.Kind.CatchingUp, "the node is not known yet"));
         }
+        String fault = pod.metadata().policy().fault();
+        if (fault != null) {
+            return FilterResult.Waits.everywhere("BadAnnotation", fault);
+        }
         Optional<FilterResult.Waits> backOff = rejections.backOff(pod, cluster.lastListed(), now);
         if (backOff.isPresent()) {
             return backOff.get();

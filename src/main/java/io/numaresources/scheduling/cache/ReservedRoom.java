@@ -1,11 +1,9 @@
 package io.numaresources.scheduling.cache;
 
-import io.numaresources.kubelet.Admission;
-import io.numaresources.kubelet.NodeState;
-import io.numaresources.kubelet.Verdict;
 import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.scheduling.FilterResult;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The rule for the room that is kept for nominated pods. As in kube-scheduler, it is kept against pods of no higher
@@ -28,27 +26,18 @@ final class ReservedRoom {
         }
         NodeInfo later = node.settled();
 
-        FilterResult together = later.judge(pod.demand(), claims);
+        FilterResult together = later.judge(pod, claims);
         // Pods that each have room kept here must not wait for each other's reports.
         boolean onlyUnsure = together instanceof FilterResult.Waits waits
                 && waits.kind() == FilterResult.Waits.Kind.TRANSIENT
                 && node.nominated().stream().anyMatch(own -> own.uid().equals(pod.uid()));
         // While the victims are still there, the pod may get another zone than it would afterwards.
         boolean leavesRoom = (together instanceof FilterResult.Fits || onlyUnsure)
-                && later.expected().stream()
-                        .allMatch(state -> admitted(state.plus(now.allocation()), claims) >= admitted(state, claims));
+                && later
+                        .annotations(
+                                Stream.concat(Stream.of(pod), claims.stream()).toList())
+                        .stream()
+                        .allMatch(zones -> zones.accepted(now.allocation()) >= zones.accepted(null));
         return leavesRoom ? now : FilterResult.Waits.reservedFor(claims);
-    }
-
-    private static int admitted(NodeState start, List<PodInfo> pods) {
-        NodeState state = start;
-        int count = 0;
-        for (PodInfo pod : pods) {
-            if (Admission.admit(state, pod.demand()) instanceof Verdict.Admitted admitted) {
-                state = state.plus(admitted.starting());
-                count++;
-            }
-        }
-        return count;
     }
 }

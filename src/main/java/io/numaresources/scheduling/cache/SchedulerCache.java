@@ -35,6 +35,7 @@ public final class SchedulerCache {
     private final Map<String, String> reservedNodes = new ConcurrentHashMap<>();
 
     private final Holds holds = new Holds(this, lock);
+    private final PodIndex podIndex = new PodIndex(this);
     private final ChangeNotifier notifier = new ChangeNotifier();
     private volatile ClusterState cluster;
 
@@ -43,6 +44,24 @@ public final class SchedulerCache {
 
     public SchedulerCache(String exporterNamespace) {
         cluster = new ClusterState(exporterNamespace, new TreeMap<>(), Instant.MIN, new Interner());
+    }
+
+    /** A cache with the same facts and no reservations, which changes apart from this one. */
+    public SchedulerCache copy() {
+        var copy = new SchedulerCache(cluster.exporterNamespace());
+        copy.cluster = new ClusterState(cluster.exporterNamespace(), cluster.groups(), Instant.MIN, cluster.shared());
+        synchronized (lock) {
+            copy.time = time;
+        }
+        for (String name : entries.keySet()) {
+            NodeSnapshot node = snapshot(name);
+            copy.change(name, entry -> {
+                entry.node = node.facts().orElse(null);
+                entry.reading = node.reading();
+            });
+        }
+        pods.values().forEach(copy::putPod);
+        return copy;
     }
 
     /** A pod's facts, sharing what is equal with the pods seen before. */
@@ -114,6 +133,7 @@ public final class SchedulerCache {
                 replaced || (!pod.isLive() && pod.rejection() == null) ? inFlightWith(previous) : List.of();
         synchronized (lock) {
             pods.put(pod.name(), pod);
+            podIndex.replace(previous, pod);
             if (previous != null) {
                 takeOffItsNode(previous, inFlight);
                 if (replaced) {
@@ -139,6 +159,7 @@ public final class SchedulerCache {
             List<PodInfo> inFlight = inFlightWith(previous);
             synchronized (lock) {
                 pods.remove(name);
+                podIndex.replace(previous, null);
                 takeOffItsNode(previous, inFlight);
                 releaseAll(previous.uid());
             }
@@ -206,6 +227,10 @@ public final class SchedulerCache {
 
     public Holds holds() {
         return holds;
+    }
+
+    public PodIndex podIndex() {
+        return podIndex;
     }
 
     public ChangeNotifier notifier() {

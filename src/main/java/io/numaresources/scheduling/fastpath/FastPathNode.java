@@ -1,6 +1,7 @@
 package io.numaresources.scheduling.fastpath;
 
 import io.numaresources.kubelet.NodeResourcesFit;
+import io.numaresources.model.machine.ZoneSet;
 import io.numaresources.scheduling.NodeEvaluator;
 import io.numaresources.scheduling.cache.NodeInfo;
 import io.numaresources.scheduling.cache.NodeInputs;
@@ -8,10 +9,9 @@ import io.numaresources.scheduling.cache.NodeSnapshot;
 import io.numaresources.scheduling.cache.RestartSurvival;
 import io.numaresources.scheduling.fastpath.ZoneCapacity.FastPathResult;
 import io.numaresources.scheduling.scoring.NodeUtilization;
-import io.numaresources.scheduling.scoring.Scorer;
+import io.numaresources.scheduling.scoring.ScoreRequest;
 import java.time.Instant;
 import java.util.Map;
-import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,22 +19,29 @@ import org.jspecify.annotations.Nullable;
  * scored without the full model.
  */
 public final class FastPathNode {
+    /** So many kinds of pod can take turns and still find their scores remembered. */
+    public static final int REMEMBERED = 32;
+
+    private record Answer(ScoreRequest request, double score) {}
+
+    private final @Nullable Answer[] answers = new Answer[REMEMBERED];
+
     public final NodeSnapshot snapshot;
     public final NodeUtilization load;
 
     /** Null if the node is closed to some pods. */
     private final @Nullable ZoneCapacity room;
 
-    private final NodeInfo info;
+    public final NodeInfo info;
     private final Map<String, Long> left;
 
     private final boolean restartKills;
     private final int largestRunning;
 
-    public FastPathNode(NodeSnapshot snapshot, NodeInfo info, Scorer scorer, Instant now) {
+    public FastPathNode(NodeSnapshot snapshot, NodeInfo info, Instant now) {
         this.snapshot = snapshot;
         this.info = info;
-        load = scorer.load(info);
+        load = new NodeUtilization(info);
         NodeInputs inputs = info.inputs();
         room = info.unavailable(now).isEmpty() ? info.room() : null;
         left = NodeResourcesFit.left(inputs.node().allocatable(), info.requested());
@@ -48,26 +55,45 @@ public final class FastPathNode {
                 : 0;
     }
 
-    /** Empty where only a full verdict can tell. */
-    public OptionalInt fastPath(PodRequestVector pod, Scorer scorer) {
-        if (room == null || !info.countsSuffice(pod.demand())) {
-            return OptionalInt.empty();
+    /** NaN where only a full verdict can tell. */
+    @SuppressWarnings("ReferenceEquality") // Like pods share one request.
+    public double score(ScoreRequest request) {
+        Answer known = answers[request.number % REMEMBERED];
+        return known != null && known.request == request ? known.score : remember(request, fromCounts(request));
+    }
+
+    /** Keeps a score, unless the node is closed to some pods, which time may change. */
+    public double remember(ScoreRequest request, double score) {
+        if (room != null) {
+            answers[request.number % REMEMBERED] = new Answer(request, score);
         }
-        if (!NodeResourcesFit.fits(left, pod.demand())) {
-            return OptionalInt.of(NodeEvaluator.WAITS);
+        return score;
+    }
+
+    private double fromCounts(ScoreRequest request) {
+        PodRequestVector pod = request.vector;
+        if (room == null || !info.countsSuffice(pod.demand())) {
+            return Double.NaN;
         }
         if (!pod.demand().needsAlignment() && pod.demand().podLevel() == null) {
-            return OptionalInt.of(Scorer.NO_POLICY);
+            return scoreIn(ZoneSet.NONE, request);
         }
         FastPathResult fastPath = room.fastPath(pod);
         if (!(fastPath instanceof FastPathResult.Admitted admitted)) {
-            return fastPath == FastPathResult.Other.REFUSED ? OptionalInt.of(NodeEvaluator.WAITS) : OptionalInt.empty();
+            return fastPath == FastPathResult.Other.REFUSED || !NodeResourcesFit.fits(left, pod.demand())
+                    ? NodeEvaluator.WAITS
+                    : Double.NaN;
         }
-        if (admitted.zones().isEmpty()) {
-            return OptionalInt.of(Scorer.NO_POLICY);
-        }
-        return restartKills && !RestartSurvival.allSurvive(largestRunning, pod.demand(), room.fewestFreeCpusAfter(pod))
-                ? OptionalInt.empty()
-                : OptionalInt.of(scorer.score(room, pod, admitted.zones(), true, true));
+        return restartKills
+                        && !admitted.zones().isEmpty()
+                        && !RestartSurvival.allSurvive(largestRunning, pod.demand(), room.fewestFreeCpusAfter(pod))
+                ? Double.NaN
+                : scoreIn(admitted.zones(), request);
+    }
+
+    private double scoreIn(ZoneSet zones, ScoreRequest request) {
+        return NodeResourcesFit.fits(left, request.vector.demand())
+                ? request.scorer.score(load, request, zones, true, true)
+                : NodeEvaluator.WAITS;
     }
 }

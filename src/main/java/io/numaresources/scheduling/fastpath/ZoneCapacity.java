@@ -123,6 +123,21 @@ public final class ZoneCapacity {
         return alignment != Alignment.NONE;
     }
 
+    /** Whether the kubelet hands the resource out by zone, each unit from one. */
+    public boolean isByZone(String resource) {
+        int row = rowOf(resource);
+        return row != UNMANAGED && (irregular >>> row & 1) == 0;
+    }
+
+    /** Of a resource that {@link #isByZone}. */
+    public long free(String resource, int zoneId) {
+        return free[rowOf(resource) * zoneIds.length + Arrays.binarySearch(zoneIds, zoneId)];
+    }
+
+    public long allocatable(String resource, int zoneId) {
+        return allocatable[rowOf(resource) * zoneIds.length + Arrays.binarySearch(zoneIds, zoneId)];
+    }
+
     /** The share of the resource in these zones that is held once the pod is there; not a number if they have none. */
     public double use(String resource, long zones, PodRequestVector pod) {
         int row = rowOf(resource);

@@ -54,14 +54,14 @@ final class Gang {
         this.name = name;
         this.context = context;
         reason = new GangReason(name, context.actions());
-        census = GangCensus.of(name, context.scheduler(), context.cache(), context.index());
-        offers = new GangOffers(now);
+        census = GangCensus.of(name, context.evaluator().schedulerNames(), context.cache(), context.index());
+        offers = new GangOffers(context.cache(), now);
         lastPlan = now;
         inherited = new InheritedRoom(context.cache(), context.index(), nominated(), now);
     }
 
     GangCensus count() {
-        census = GangCensus.of(name, context.scheduler(), context.cache(), context.index());
+        census = GangCensus.of(name, context.evaluator().schedulerNames(), context.cache(), context.index());
         return census;
     }
 

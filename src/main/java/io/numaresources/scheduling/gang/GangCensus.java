@@ -34,7 +34,7 @@ public record GangCensus(
         Map<String, String> faults) {
     public static final int MOST_MEMBERS = 1_024;
 
-    public static GangCensus of(PodName name, String scheduler, SchedulerCache cache, PlanningIndex index) {
+    public static GangCensus of(PodName name, Set<String> schedulers, SchedulerCache cache, PlanningIndex index) {
         List<PodInfo> pods = index.members(name).stream()
                 .flatMap(member -> cache.pod(member).stream())
                 .filter(pod -> !pod.terminating())
@@ -45,9 +45,7 @@ public record GangCensus(
         int size = 0;
         for (PodInfo pod : pods) {
             GangLabel label = index.of(pod.name()).gang();
-            if (label == null
-                    || pod.stage() != PodInfo.Stage.PENDING
-                    || !pod.scheduler().equals(scheduler)) {
+            if (label == null || pod.stage() != PodInfo.Stage.PENDING || !schedulers.contains(pod.scheduler())) {
                 continue;
             }
             try {

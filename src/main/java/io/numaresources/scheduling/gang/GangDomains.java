@@ -2,6 +2,7 @@ package io.numaresources.scheduling.gang;
 
 import io.fabric8.kubernetes.api.model.PodAffinityTerm;
 import io.numaresources.scheduling.planning.Applicant;
+import io.numaresources.scheduling.planning.InterPodRules;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
@@ -13,7 +14,7 @@ final class GangDomains {
 
     /** Runs the search within each domain until it succeeds, or once on all nodes if the members need not be together. */
     static boolean anyOf(
-            List<GangMember> members, MemberRules rules, List<String> nodes, Predicate<List<String>> search) {
+            List<GangMember> members, InterPodRules rules, List<String> nodes, Predicate<List<String>> search) {
         Applicant first = members.getFirst().applicant();
         String key = first.constraints().affinity().stream()
                 .filter(term -> members.stream()

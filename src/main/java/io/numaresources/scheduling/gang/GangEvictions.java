@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.numaresources.scheduling.planning.Applicant;
 import io.numaresources.scheduling.planning.Evictable;
 import io.numaresources.scheduling.planning.EvictionCost;
+import io.numaresources.scheduling.planning.InterPodRules;
 import io.numaresources.scheduling.planning.Offer;
 import io.numaresources.scheduling.planning.Placement;
 import io.numaresources.scheduling.planning.Planner;
@@ -29,7 +30,7 @@ final class GangEvictions {
     private record Step(Placement placement, EvictionCost added) {}
 
     private final Planner planner;
-    private final MemberRules rules;
+    private final InterPodRules rules;
     private final Set<String> own;
     private final Predicate<String> mayHaveRoom;
     private final Map<String, Placement> placements = new LinkedHashMap<>();
@@ -39,7 +40,7 @@ final class GangEvictions {
     /** For a member like the last one. */
     private final Map<String, Optional<Step>> steps = new HashMap<>();
 
-    GangEvictions(Planner planner, MemberRules rules, Set<String> own, Predicate<String> mayHaveRoom) {
+    GangEvictions(Planner planner, InterPodRules rules, Set<String> own, Predicate<String> mayHaveRoom) {
         this.mayHaveRoom = mayHaveRoom;
         this.planner = planner;
         this.rules = rules;

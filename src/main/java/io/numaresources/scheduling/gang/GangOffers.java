@@ -1,6 +1,7 @@
 package io.numaresources.scheduling.gang;
 
 import io.numaresources.kubelet.pod.PodInfo;
+import io.numaresources.scheduling.cache.SchedulerCache;
 import io.numaresources.scheduling.planning.Applicant;
 import io.numaresources.scheduling.planning.Offer;
 import java.time.Duration;
@@ -15,6 +16,7 @@ import java.util.stream.Stream;
 
 /** What kube-scheduler has offered each pending member of one gang. The verbs' threads add to it, and one thread reads it. */
 final class GangOffers {
+    private final SchedulerCache cache;
     /** kube-scheduler tries the members one after another, and a plan should know of them all. */
     private static final Duration LULL = Duration.ofMillis(30);
 
@@ -29,7 +31,8 @@ final class GangOffers {
     private Instant freshUntil;
     private int renewals;
 
-    GangOffers(Instant now) {
+    GangOffers(SchedulerCache cache, Instant now) {
+        this.cache = cache;
         lastNews = now;
         freshUntil = now.plus(FRESH);
     }
@@ -48,7 +51,7 @@ final class GangOffers {
     void note(Applicant applicant, UnaryOperator<Offer> change, Instant now) {
         GangMember before = members.get(applicant.uid());
         Offer offer = change.apply(before == null ? Offer.NONE : before.offer());
-        members.put(applicant.uid(), new GangMember(applicant, offer));
+        members.put(applicant.uid(), GangMember.of(applicant, offer, cache));
         if (before == null
                 || (before.offer().afterEvicting().isEmpty()
                         && !offer.afterEvicting().isEmpty())) {

@@ -1,12 +1,12 @@
 package io.numaresources.scheduling.gang;
 
-import io.numaresources.kubelet.pod.PodDemand;
 import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.scheduling.FilterMessages;
 import io.numaresources.scheduling.FilterResult;
 import io.numaresources.scheduling.NodeEvaluator;
 import io.numaresources.scheduling.cache.NodeInfo;
 import io.numaresources.scheduling.cache.SchedulerCache;
+import io.numaresources.scheduling.planning.InterPodRules;
 import io.numaresources.scheduling.planning.Offer;
 import io.numaresources.scheduling.planning.Placement;
 import io.numaresources.scheduling.planning.Planner;
@@ -43,7 +43,7 @@ public final class GangPlanner {
     }
 
     /** One member more on a node that has these. */
-    private record Addition(String node, List<PodDemand> demands) {}
+    private record Addition(String node, List<Object> kinds) {}
 
     private final SchedulerCache cache;
     private final NodeEvaluator evaluator;
@@ -52,7 +52,7 @@ public final class GangPlanner {
     private final Instant now;
     private final List<GangMember> members;
     private final Set<String> own;
-    private final MemberRules rules;
+    private final InterPodRules rules;
 
     /** For each member, the place of each node that may take it. */
     private final List<Map<String, Integer>> ranked = new ArrayList<>();
@@ -77,7 +77,7 @@ public final class GangPlanner {
         this.now = now;
         this.members = members.stream().sorted(GangMember.LARGEST_FIRST).toList();
         own = census.pending().stream().map(PodInfo::uid).collect(Collectors.toSet());
-        rules = new MemberRules(
+        rules = new InterPodRules(
                 cache,
                 index,
                 census.placed(),
@@ -117,7 +117,8 @@ public final class GangPlanner {
                     member.applicant(),
                     isLikeTheLast(i)
                             ? widened.getLast().offer()
-                            : new Offer(rules.onceSpreadAllows(member), Map.of())));
+                            : new Offer(rules.onceSpreadAllows(member.applicant(), member.offer()), Map.of()),
+                    member.kind()));
         }
         return new GangPlanner(cache, evaluator, index, census, widened, now).plan()
                         instanceof Outcome.Planned(List<Placement> placements)
@@ -173,13 +174,13 @@ public final class GangPlanner {
     private Map<String, Integer> rank(GangMember member) {
         Set<String> nominated = census.pending().stream().map(PodInfo::node).collect(Collectors.toSet());
         List<String> nodes = List.copyOf(member.offer().nodes());
-        int[] scores = evaluator.scores(member.pod(), nodes, now);
+        double[] scores = evaluator.scores(member.pod(), nodes, now);
         var places = new HashMap<String, Integer>();
         IntStream.range(0, scores.length)
                 .filter(i -> scores[i] != NodeEvaluator.WAITS || nominated.contains(nodes.get(i)))
                 .boxed()
                 .sorted(Comparator.<Integer, Boolean>comparing(i -> !nominated.contains(nodes.get(i)))
-                        .thenComparingInt(i -> -scores[i])
+                        .thenComparingDouble(i -> -scores[i])
                         .thenComparing(nodes::get))
                 .forEachOrdered(i -> places.put(nodes.get(i), places.size()));
         return places;
@@ -194,6 +195,9 @@ public final class GangPlanner {
         GangMember member = members.get(position);
         List<String> nodes = choices.apply(position);
         Predicate<String> allowed = rules.allowedFor(member.applicant());
+        if (position == members.size() - 1 && seatApart(member, nodes, allowed)) {
+            return true;
+        }
         for (int i = isLikeTheLast(position)
                                 && member.applicant().constraints().spread().isEmpty()
                         ? previous
@@ -219,13 +223,38 @@ public final class GangPlanner {
         return false;
     }
 
+    /** Gives the last member another node, if the members are replicas and would all be on one. */
+    private boolean seatApart(GangMember last, List<String> nodes, Predicate<String> allowed) {
+        Set<String> used = Stream.concat(
+                        census.placed().stream().map(PodInfo::node),
+                        seated.entrySet().stream()
+                                .filter(node -> !node.getValue().isEmpty())
+                                .map(Map.Entry::getKey))
+                .collect(Collectors.toSet());
+        if (used.size() != 1 || !evaluator.keepsReplicasApart(last.pod())) {
+            return false;
+        }
+        Optional<String> other = nodes.stream()
+                .filter(node -> !used.contains(node) && allowed.test(node) && takes(node, last))
+                .findFirst();
+        other.ifPresent(node -> {
+            seated.put(node, new ArrayList<>(List.of(last)));
+            rules.seat(last.applicant(), node);
+        });
+        return other.isPresent();
+    }
+
     private boolean takes(String node, GangMember member) {
-        List<PodInfo> pods = Stream.concat(seated.getOrDefault(node, List.of()).stream(), Stream.of(member))
-                .map(GangMember::pod)
+        List<GangMember> all = Stream.concat(seated.getOrDefault(node, List.of()).stream(), Stream.of(member))
                 .toList();
         return verdicts.computeIfAbsent(
-                new Addition(node, pods.stream().map(PodInfo::demand).toList()),
-                _ -> evaluator.fitTogether(pods, cache.snapshot(node), own::contains, false, now)
+                new Addition(node, all.stream().map(GangMember::kind).toList()),
+                _ -> evaluator.fitTogether(
+                                all.stream().map(GangMember::pod).toList(),
+                                cache.snapshot(node),
+                                own::contains,
+                                false,
+                                now)
                         instanceof FilterResult.Fits);
     }
 

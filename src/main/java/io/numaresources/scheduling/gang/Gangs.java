@@ -20,17 +20,13 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The gangs that have pending members. The verbs call it from any thread, and one thread advances it. */
 public final class Gangs {
-    /**
-     * What every gang works with.
-     *
-     * @param scheduler our name; only pods that give it wait for each other
-     */
+    /** What every gang works with. */
     public record Context(
             SchedulerCache cache,
             NodeEvaluator evaluator,
             PlanningIndex index,
             ClusterActions actions,
-            String scheduler,
+
             boolean preempts) {}
 
     /** What the filter is to do with a pod that has a gang's label. */

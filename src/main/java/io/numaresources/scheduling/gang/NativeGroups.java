@@ -14,10 +14,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.IntStream;
 
 /**
  * The members of Kubernetes' own PodGroups. kube-scheduler filters them all before it binds any, and tells us no member's
@@ -56,14 +54,11 @@ public final class NativeGroups {
         groups.values().removeIf(group -> group.deadline().isBefore(now));
         cache.holds().release(pod.uid());
         for (int tries = 0; tries < TRIES_ON_A_BUSY_NODE; tries++) {
-            int[] scores = evaluator.scores(pod, nodes, now);
-            OptionalInt best = IntStream.range(0, scores.length)
-                    .filter(i -> scores[i] != NodeEvaluator.WAITS)
-                    .reduce((one, other) -> scores[other] > scores[one] ? other : one);
+            Optional<String> best = evaluator.best(pod, nodes, now);
             if (best.isEmpty()) {
                 break;
             }
-            String node = nodes.get(best.getAsInt());
+            String node = best.get();
             NodeSnapshot snapshot = cache.snapshot(node);
             if (evaluator.fit(pod, snapshot, now) instanceof FilterResult.Fits
                     && cache.holds()

@@ -38,12 +38,20 @@ public record Occupancy(
      *
      * @param leaving whether it is being deleted, so that it may come and go, and its rejection harms nobody
      */
-    public record Arrival(PodDemand demand, boolean leaving) {}
+    public record Arrival(PodDemand demand, boolean leaving, ZoneRule rule) {
+        public Arrival(PodDemand demand, boolean leaving) {
+            this(demand, leaving, ZoneRule.NONE);
+        }
+    }
+
+    public Occupancy with(List<Arrival> others) {
+        return new Occupancy(empty, steady, changes, others, mayEnd, alternatives, exact);
+    }
 
     public Occupancy plus(List<Arrival> more) {
         var all = new ArrayList<>(arrivals);
         all.addAll(more);
-        return new Occupancy(empty, steady, changes, all, mayEnd, alternatives, exact);
+        return with(all);
     }
 
     /** Once every change is over. */

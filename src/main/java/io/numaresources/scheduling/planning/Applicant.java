@@ -19,6 +19,10 @@ public record Applicant(PodInfo pod, PodDetails details, PodConstraints constrai
                 !"Never".equals(given.getSpec().getPreemptionPolicy()));
     }
 
+    public Applicant as(PodInfo other) {
+        return new Applicant(other, details, constraints, mayPreempt);
+    }
+
     public String uid() {
         return pod.uid();
     }

@@ -17,7 +17,10 @@ public final class PlanningIndex {
     private final DisruptionBudgets budgets = new DisruptionBudgets();
 
     public void putPod(PodName name, Pod pod) {
-        PodDetails next = PodDetails.of(pod);
+        put(name, PodDetails.of(pod));
+    }
+
+    public void put(PodName name, PodDetails next) {
         PodDetails previous = details.put(name, next);
         if (previous != null && !Objects.equals(previous.gang(), next.gang())) {
             leaveGang(name, previous);

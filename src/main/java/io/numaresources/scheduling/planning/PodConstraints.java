@@ -11,9 +11,11 @@ import io.fabric8.kubernetes.api.model.PodAntiAffinity;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.Toleration;
 import io.fabric8.kubernetes.api.model.TopologySpreadConstraint;
+import io.fabric8.kubernetes.api.model.Volume;
 import io.numaresources.k8s.NodeMatching;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -21,6 +23,7 @@ import java.util.stream.Stream;
  * A pod's hard rules about other pods, which kube-scheduler checks and a plan must not break.
  *
  * @param nodeSelector with {@code nodeTerms} and {@code tolerations}, the nodes whose domains count for its spread
+ * @param claims the names of its PersistentVolumeClaims
  */
 public record PodConstraints(
         List<ContainerPort> hostPorts,
@@ -29,7 +32,8 @@ public record PodConstraints(
         List<TopologySpreadConstraint> spread,
         Map<String, String> nodeSelector,
         List<NodeSelectorTerm> nodeTerms,
-        List<Toleration> tolerations) {
+        List<Toleration> tolerations,
+        List<String> claims) {
 
     static PodConstraints of(PodSpec spec) {
         return new PodConstraints(
@@ -44,7 +48,12 @@ public record PodConstraints(
                         .toList(),
                 spec.getNodeSelector(),
                 NodeMatching.requiredTerms(spec),
-                spec.getTolerations());
+                spec.getTolerations(),
+                spec.getVolumes().stream()
+                        .map(Volume::getPersistentVolumeClaim)
+                        .filter(Objects::nonNull)
+                        .map(claim -> String.valueOf(claim.getClaimName()))
+                        .toList());
     }
 
     static List<ContainerPort> hostPorts(PodSpec spec) {
@@ -83,5 +92,11 @@ public record PodConstraints(
 
     private static boolean isAnyAddress(ContainerPort port) {
         return List.of("", "0.0.0.0").contains(requireNonNullElse(port.getHostIP(), ""));
+    }
+
+    /** For comparing pods whose volumes kube-scheduler has already checked. */
+    public PodConstraints withoutClaims() {
+        return new PodConstraints(
+                hostPorts, antiAffinity, affinity, spread, nodeSelector, nodeTerms, tolerations, List.of());
     }
 }

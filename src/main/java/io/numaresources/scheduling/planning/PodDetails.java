@@ -8,12 +8,12 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodStatus;
 import io.numaresources.k8s.Timestamps;
+import io.numaresources.kubelet.pod.PodMetadata;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,9 +35,6 @@ public record PodDetails(
     private static final Duration DEFAULT_GRACE = Duration.ofSeconds(30);
     private static final Duration LONGEST_GRACE = Duration.ofDays(365);
 
-    /** The API server sets no limit, and every pod's labels stay in memory. */
-    private static final int MOST_LABELS = 128;
-
     static final PodDetails UNKNOWN = new PodDetails(Map.of(), Set.of(), DEFAULT_GRACE, null, "", null);
 
     public enum Feature {
@@ -53,11 +50,7 @@ public record PodDetails(
         ObjectMeta metadata = pod.getMetadata();
         Long grace = pod.getSpec().getTerminationGracePeriodSeconds();
         return new PodDetails(
-                metadata.getLabels().entrySet().stream()
-                        .limit(MOST_LABELS)
-                        .collect(Collectors.toUnmodifiableMap(
-                                label -> label.getKey().intern(),
-                                label -> String.valueOf(label.getValue()).intern())),
+                PodMetadata.labelsOf(metadata),
                 features(pod),
                 grace == null ? DEFAULT_GRACE : Duration.ofSeconds(Math.clamp(grace, 0, LONGEST_GRACE.toSeconds())),
                 metadata.getDeletionTimestamp() == null ? null : Timestamps.parse(metadata.getDeletionTimestamp()),

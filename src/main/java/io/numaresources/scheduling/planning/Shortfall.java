@@ -6,7 +6,6 @@ import io.numaresources.kubelet.pod.PodDemand;
 import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.model.machine.Allocation;
 import io.numaresources.model.report.ListedPod;
-import io.numaresources.model.report.Report;
 import io.numaresources.scheduling.cache.NodeInfo;
 import io.numaresources.scheduling.fastpath.PodRequestVector;
 import io.numaresources.scheduling.fastpath.ZoneCapacity;
@@ -116,17 +115,9 @@ final class Shortfall {
     /** Null unless the report tells all that it holds, and that is no more than it asks for. */
     private @Nullable Allocation allocationOf(PodInfo pod) {
         PodDemand demand = pod.demand();
-        if (node.inputs().reading() instanceof Report report
-                && !demand.hidesResources()
-                && demand.unmodelled().isEmpty()
-                && demand.podLevel() == null) {
-            for (ListedPod listed : report.pods()) {
-                if (pod.uid().equals(listed.uid())) {
-                    return listed.listed();
-                }
-            }
-        }
-        return null;
+        return demand.hidesResources() || !demand.unmodelled().isEmpty() || demand.podLevel() != null
+                ? null
+                : node.listed(pod).map(ListedPod::listed).orElse(null);
     }
 
     private boolean isIn(Allocation held, int zone) {

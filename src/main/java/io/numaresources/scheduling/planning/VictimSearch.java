@@ -64,6 +64,7 @@ final class VictimSearch {
         }
         chosen = new ArrayList<>(required);
         roomNeverHurts = pods.size() == 1
+                && !node.repels(pods.getFirst())
                 && node.nominated().isEmpty()
                 && node.uncovered().isEmpty()
                 && node.expected().stream()

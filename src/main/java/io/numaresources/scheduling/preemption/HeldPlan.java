@@ -218,7 +218,7 @@ public final class HeldPlan {
         Set<String> betters = node.info().stream()
                 .flatMap(info -> info.inputs().pods().stream())
                 .filter(pod -> pod.priority() > own.priority()
-                        && pod.scheduler().equals(own.scheduler())
+                        && evaluator.schedulerNames().contains(pod.scheduler())
                         && (pod.stage() == PodInfo.Stage.PENDING
                                 || !pod.observed().isBefore(taken)))
                 .map(PodInfo::uid)

@@ -1,9 +1,10 @@
 package io.numaresources.scheduling.scoring;
 
-import io.numaresources.scheduling.NodeEvaluator;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.ToIntFunction;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One pod's scores on the nodes, in the order in which they were offered. */
@@ -14,54 +15,79 @@ public final class NodeScores {
     private static final int OUT = -1;
     private static final int IN = Integer.MAX_VALUE;
 
-    public final int[] scores;
+    public final double[] scores;
 
-    /** Null for a node that the cache does not know. */
+    /** Null for a node that cannot take the pod. */
     public final @Nullable NodeUtilization[] loads;
 
     private final List<String> nodes;
+    private final ScoreRequest pod;
 
-    public NodeScores(List<String> nodes) {
+    public NodeScores(List<String> nodes, ScoreRequest pod) {
         this.nodes = nodes;
-        scores = new int[nodes.size()];
+        this.pod = pod;
+        scores = new double[nodes.size()];
         loads = new NodeUtilization[nodes.size()];
     }
 
     public List<String> fitting() {
         var fitting = new ArrayList<String>(scores.length);
         for (int i = 0; i < scores.length; i++) {
-            if (scores[i] != NodeEvaluator.WAITS) {
+            if (loads[i] != null) {
                 fitting.add(nodes.get(i));
             }
         }
         return fitting;
     }
 
+    /** The node that kube-scheduler would pick if no preference applied. Where it would draw lots, the first by name. */
+    public Optional<String> best() {
+        double best = bestScore();
+        String chosen = null;
+        int chosenRank = 0;
+        for (int i = 0; i < scores.length; i++) {
+            NodeUtilization load = loads[i];
+            if (load != null && (load.avoided ? best == OUT : scores[i] == best)) {
+                int rank = isDecided(best) ? 0 : pod.scorer.tieBreak(load, pod.vector.demand());
+                if (chosen == null
+                        || rank > chosenRank
+                        || (rank == chosenRank && nodes.get(i).compareTo(chosen) < 0)) {
+                    chosen = nodes.get(i);
+                    chosenRank = rank;
+                }
+            }
+        }
+        return Optional.ofNullable(chosen);
+    }
+
     /**
      * For a pod that no preference applies to, which therefore goes to a node with the best score: those of them with
-     * the best tie-breaks. Equals are taken in turn from {@code lot} on. Avoided nodes stay in, as the pod may tolerate
+     * the best tie-breaks. Equals are taken in turn from {@code seed} on. Avoided nodes stay in, as the pod may tolerate
      * them.
      */
-    public List<String> shortlist(ToIntFunction<NodeUtilization> tieBreak, int seed) {
-        int best = 0;
-        for (int i = 0; i < scores.length; i++) {
-            if (!isAvoided(i)) {
-                best = Math.max(best, scores[i]);
-            }
+    public List<String> shortlist(int seed) {
+        double best = bestScore();
+        if (isDecided(best)) {
+            return Stream.concat(
+                            best().stream(),
+                            IntStream.range(0, scores.length)
+                                    .filter(this::isAvoided)
+                                    .mapToObj(nodes::get))
+                    .toList();
+        }
+        // Pods that ask for nothing that is weighed would never change the list, and all go to the same few nodes.
+        if (scores.length <= SHORTLIST || !pod.scorer.weighs(pod.vector.demand())) {
+            return fitting();
         }
         var ranks = new int[scores.length];
         var counts = new int[Scorer.BEST_TIE_BREAK + 1];
         for (int i = 0; i < scores.length; i++) {
             NodeUtilization load = loads[i];
-            if (load == null || scores[i] == NodeEvaluator.WAITS) {
-                ranks[i] = OUT;
-            } else if (load.avoided) {
-                ranks[i] = IN;
-            } else if (scores[i] == best) {
-                ranks[i] = tieBreak.applyAsInt(load);
+            if (load != null && !load.avoided && scores[i] == best) {
+                ranks[i] = pod.scorer.tieBreak(load, pod.vector.demand());
                 counts[ranks[i]]++;
             } else {
-                ranks[i] = OUT;
+                ranks[i] = isAvoided(i) ? IN : OUT;
             }
         }
         int least = Scorer.BEST_TIE_BREAK;
@@ -78,6 +104,22 @@ public final class NodeScores {
             }
         }
         return chosen;
+    }
+
+    /** Only nodes that are alike get equal scores from LeastFragmented, so kube-scheduler has nothing to add. */
+    private boolean isDecided(double best) {
+        return pod.scorer.isLeastFragmented() && Scorer.isAligned(best);
+    }
+
+    /** Of the nodes that fit and are not avoided. */
+    private double bestScore() {
+        double best = OUT;
+        for (int i = 0; i < scores.length; i++) {
+            if (scores[i] > best && !isAvoided(i)) {
+                best = scores[i];
+            }
+        }
+        return best;
     }
 
     private boolean isAvoided(int node) {

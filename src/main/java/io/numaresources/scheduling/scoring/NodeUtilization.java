@@ -1,35 +1,41 @@
 package io.numaresources.scheduling.scoring;
 
-import io.numaresources.k8s.NodeSummary;
 import io.numaresources.scheduling.cache.NodeInfo;
-import java.util.Map;
+import io.numaresources.scheduling.cache.WorkloadMix;
+import io.numaresources.scheduling.fastpath.ZoneCapacity;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** A node's requests as kube-scheduler's resource scores see them, for the resources that a {@link Scorer} weighs. */
+/** What scores read of a node. It is immutable but for a memo, and any thread may use it. */
 public final class NodeUtilization {
     /** The node has a {@code PreferNoSchedule} taint, which only kube-scheduler weighs. */
     final boolean avoided;
 
-    private final long[] requested;
-    private final long[] allocatable;
+    final NodeInfo node;
+    private volatile @Nullable FreeRoom room;
+    private volatile @Nullable UsableRoom usable;
 
-    NodeUtilization(NodeInfo node, String[] resources) {
-        NodeSummary facts = node.inputs().node();
-        avoided = facts.taints().stream().anyMatch(taint -> "PreferNoSchedule".equals(taint.getEffect()));
-        requested = select(node.requested(), resources);
-        allocatable = select(facts.allocatable(), resources);
+    public NodeUtilization(NodeInfo node) {
+        this.node = node;
+        avoided =
+                node.inputs().node().taints().stream().anyMatch(taint -> "PreferNoSchedule".equals(taint.getEffect()));
     }
 
-    static long[] select(Map<String, Long> amounts, String[] resources) {
-        var selected = new long[resources.length];
-        for (int i = 0; i < selected.length; i++) {
-            selected[i] = amounts.getOrDefault(resources[i], 0L);
+    /** The share of the node that is requested with that much more, as kube-scheduler sees it; NaN if it has none. */
+    double useWith(String resource, long more) {
+        long all = node.inputs().node().allocatable().getOrDefault(resource, 0L);
+        return all == 0 ? Double.NaN : Math.min(1, (node.requested().getOrDefault(resource, 0L) + more) / (double) all);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A mix is equal only to itself.
+    UsableRoom usable(ZoneCapacity counts, WorkloadMix mix) {
+        UsableRoom known = usable;
+        if (known == null || known.mix != mix) {
+            FreeRoom table = Objects.requireNonNullElseGet(room, () -> new FreeRoom(node, counts));
+            known = new UsableRoom(table, mix);
+            room = table;
+            usable = known;
         }
-        return selected;
-    }
-
-    /** The share in use with that much more; NaN if the node has none. */
-    double useWith(int resource, long more) {
-        long all = allocatable[resource];
-        return all == 0 ? Double.NaN : Math.min(1, (requested[resource] + more) / (double) all);
+        return known;
     }
 }

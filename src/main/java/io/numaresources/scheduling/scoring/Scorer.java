@@ -4,21 +4,19 @@ import io.numaresources.api.ExtenderSettings;
 import io.numaresources.api.ExtenderSettings.Strategy;
 import io.numaresources.kubelet.pod.PodDemand;
 import io.numaresources.model.machine.ZoneSet;
-import io.numaresources.scheduling.FilterResult;
-import io.numaresources.scheduling.cache.NodeInfo;
-import io.numaresources.scheduling.fastpath.PodRequestVector;
 import io.numaresources.scheduling.fastpath.ZoneCapacity;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.IntToDoubleFunction;
+import java.util.stream.Stream;
 
 /**
- * The ranking of the nodes that fit, from 0 to 10. The quality of the placement comes first and the strategy after it;
- * kube-scheduler's own resource scores break ties.
+ * The ranking of the nodes that fit, by one strategy. The quality of the placement comes first and the strategy after it;
+ * kube-scheduler's own resource scores break ties. Only the order of the scores counts.
  */
 public final class Scorer {
-    public static final int NO_POLICY = 0;
+    private static final int NO_POLICY = 0;
     static final int BEST_TIE_BREAK = 100;
     private static final int MANY_ZONES = 1;
     private static final int TWO_ZONES_AT_RISK = 2;
@@ -41,40 +39,66 @@ public final class Scorer {
                 .toArray();
     }
 
-    public int score(NodeInfo node, PodRequestVector pod, FilterResult.Fits fit) {
-        ZoneCapacity room = node.room();
-        return room == null || fit.allocation().isEmpty() || !room.aligns()
-                ? NO_POLICY
-                : score(room, pod, fit.zones(), fit.aligned(), fit.restartSafe());
+    /** Whether it packs by the cluster's {@link WorkloadMix}, and so has to keep replicas apart itself. */
+    public boolean isLeastFragmented() {
+        return strategy == Strategy.LeastFragmented;
     }
 
-    public int score(ZoneCapacity room, PodRequestVector pod, ZoneSet zones, boolean aligned, boolean restartSafe) {
+    /** Whether the score is that of a pod that the kubelet aligns. */
+    static boolean isAligned(double score) {
+        return score >= MANY_ZONES;
+    }
+
+    /** A score below that of every node that fits, and above that of a node that does not. */
+    public static double lastChoice(double score) {
+        return score / 10_000;
+    }
+
+    /** {@code zones} is empty if the pod would hold nothing. */
+    public double score(NodeUtilization node, ScoreRequest pod, ZoneSet zones, boolean aligned, boolean restartSafe) {
+        ZoneCapacity room = node.node.room();
+        if (room == null || !room.aligns()) {
+            return NO_POLICY + (isLeastFragmented() ? fraction(0) : 0);
+        }
+        int quality = quality(zones, aligned, restartSafe);
+        if (isLeastFragmented()) {
+            return quality + fraction(node.usable(room, pod.mix).loss(pod, zones));
+        }
+        if (quality < ONE_ZONE_AT_RISK) {
+            return quality;
+        }
+        long within = strategy == Strategy.BalancedAllocation ? zones.bits() : ALL_ZONES;
+        double merit = merit(resource -> room.use(resources[resource], within, pod.vector), strategy);
+        return quality + (int) Math.round(restartSafe ? merit * (BEST - ONE_ZONE) : merit);
+    }
+
+    private static int quality(ZoneSet zones, boolean aligned, boolean restartSafe) {
+        if (zones.isEmpty()) {
+            return NO_POLICY;
+        }
         if (zones.size() > 2) {
             return MANY_ZONES;
         }
         if (zones.size() == 2 || !aligned) {
             return restartSafe ? TWO_ZONES : TWO_ZONES_AT_RISK;
         }
-        long within = strategy == Strategy.BalancedAllocation ? zones.bits() : ALL_ZONES;
-        double merit = merit(resource -> room.use(resources[resource], within, pod), strategy);
-        return restartSafe
-                ? ONE_ZONE + (int) Math.round(merit * (BEST - ONE_ZONE))
-                : ONE_ZONE_AT_RISK + (int) Math.round(merit);
+        return restartSafe ? ONE_ZONE : ONE_ZONE_AT_RISK;
     }
 
-    public NodeUtilization load(NodeInfo node) {
-        return new NodeUtilization(node, resources);
+    /** Between 0.01 and 0.99, and higher for a smaller loss. */
+    private static double fraction(double loss) {
+        return 0.5 - 0.49 * loss / (1 + Math.abs(loss));
     }
 
-    /** Of the resources that are weighed. */
-    public long[] requests(PodDemand pod) {
-        return NodeUtilization.select(pod.requests(), resources);
+    /** Whether the pod asks for any of the resources that are weighed. */
+    public boolean weighs(PodDemand pod) {
+        return Stream.of(resources).anyMatch(resource -> pod.requests().getOrDefault(resource, 0L) > 0);
     }
 
-    /** Ranks a node with these requests added, much as the in-tree plugin of the same strategy does. */
-    public int tieBreak(NodeUtilization node, long[] requests) {
+    /** Ranks a node with the pod added, much as the in-tree plugin that breaks this strategy's ties does. */
+    public int tieBreak(NodeUtilization node, PodDemand pod) {
         double merit = merit(
-                resource -> node.useWith(resource, requests[resource]),
+                resource -> node.useWith(resources[resource], pod.requests().getOrDefault(resources[resource], 0L)),
                 strategy == Strategy.LeastNUMANodes ? Strategy.LeastAllocated : strategy);
         return (int) (merit * BEST_TIE_BREAK);
     }
@@ -82,7 +106,7 @@ public final class Scorer {
     /** From 0 to 1, given the share of each resource that is in use. */
     private double merit(IntToDoubleFunction uses, Strategy by) {
         return switch (by) {
-            case LeastAllocated -> 1 - weightedUse(uses);
+            case LeastAllocated, LeastFragmented -> 1 - weightedUse(uses);
             case MostAllocated -> weightedUse(uses);
             case BalancedAllocation -> 1 - imbalance(uses);
             case LeastNUMANodes -> 1;

@@ -10,7 +10,6 @@ import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.TopologySpreadConstraintBuilder;
 import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.scheduling.PlanningCluster;
-import io.numaresources.scheduling.PodShapes;
 import io.numaresources.scheduling.TestPods;
 import io.numaresources.scheduling.cache.Reservation;
 import io.numaresources.scheduling.planning.GangLabel;
@@ -35,8 +34,8 @@ class GangsTest {
     private static final String HOSTNAME = "kubernetes.io/hostname";
 
     private final PlanningCluster cluster = new PlanningCluster();
-    private final Gangs gangs = new Gangs(
-            new Gangs.Context(cluster.cache, cluster.evaluator, cluster.index, cluster, PodShapes.SCHEDULER, true));
+    private final Gangs gangs =
+            new Gangs(new Gangs.Context(cluster.cache, cluster.evaluator, cluster.index, cluster, true));
 
     @BeforeEach
     void addNodes() {

@@ -12,7 +12,7 @@ import io.numaresources.scheduling.FilterResult;
 import io.numaresources.scheduling.Machines;
 import io.numaresources.scheduling.NodeEvaluator;
 import io.numaresources.scheduling.TestNode;
-import io.numaresources.scheduling.fastpath.PodRequestVector;
+import io.numaresources.scheduling.cache.WorkloadMix;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -88,18 +88,20 @@ class ScorerTest {
         busy.bind("shared", "300 memory=900Gi burstable");
 
         assertThat(score(busy, strategy, "2")).isEqualTo(NodeEvaluator.WAITS);
-        assertThat(score(empty, strategy, "16 memory=64Gi")).isBetween(6, 10);
+        assertThat(score(empty, strategy, "16 memory=64Gi")).isBetween(6.0, 10.0);
     }
 
-    private static int score(TestNode node, Strategy strategy, String shape) {
+    private static double score(TestNode node, Strategy strategy, String shape) {
         return new NodeEvaluator(node.cache, TestNode.settings(strategy, false))
                 .scores(pending("p", shape), List.of(node.name), START)[0];
     }
 
-    private static int score(TestNode node, Scorer scorer, String shape) {
+    private static double score(TestNode node, Scorer scorer, String shape) {
         return scorer.score(
-                node.cache.node(node.name).orElseThrow(),
-                new PodRequestVector(pending("p", shape).demand()),
-                (FilterResult.Fits) node.fit(shape));
+                new NodeUtilization(node.cache.node(node.name).orElseThrow()),
+                new ScoreRequest(pending("p", shape).demand(), scorer, WorkloadMix.NONE, 0),
+                ((FilterResult.Fits) node.fit(shape)).zones(),
+                true,
+                true);
     }
 }

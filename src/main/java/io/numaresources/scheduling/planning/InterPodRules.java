@@ -1,4 +1,4 @@
-package io.numaresources.scheduling.gang;
+package io.numaresources.scheduling.planning;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -9,22 +9,23 @@ import io.numaresources.k8s.NodeSummary;
 import io.numaresources.k8s.PodName;
 import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.scheduling.cache.SchedulerCache;
-import io.numaresources.scheduling.planning.Applicant;
-import io.numaresources.scheduling.planning.PlanningIndex;
-import io.numaresources.scheduling.planning.PodConstraints;
-import io.numaresources.scheduling.planning.PodDetails;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The rules that hold among a gang's members: host ports, required affinity and anti-affinity, and required spread. */
-final class MemberRules {
+/**
+ * kube-scheduler's rules between pods: host ports, required affinity and anti-affinity, and required spread. A plan seats its pods
+ * here one by one.
+ */
+public final class InterPodRules {
     /** A member on a node. One that is already bound has no rules here, as kube-scheduler has applied them. */
     private record Seat(
             PodName name, PodDetails details, @Nullable Applicant applicant, String node) {}
@@ -33,10 +34,10 @@ final class MemberRules {
     private final PlanningIndex index;
     private final List<Seat> seats = new ArrayList<>();
     private final Map<List<Object>, Map<String, Integer>> running = new HashMap<>();
-    private final int bound;
-    private final boolean anyRules;
+    private int bound;
+    private boolean anyRules;
 
-    MemberRules(SchedulerCache cache, PlanningIndex index, List<PodInfo> placed, List<Applicant> members) {
+    public InterPodRules(SchedulerCache cache, PlanningIndex index, List<PodInfo> placed, List<Applicant> members) {
         this.cache = cache;
         this.index = index;
         placed.forEach(pod -> seats.add(new Seat(pod.name(), index.of(pod.name()), null, pod.node())));
@@ -44,26 +45,39 @@ final class MemberRules {
         anyRules = members.stream().anyMatch(member -> !member.constraints().isEmpty());
     }
 
-    boolean isEmpty() {
+    public boolean isEmpty() {
         return !anyRules;
     }
 
-    void seat(Applicant member, String node) {
+    /** Adds a pod of the cache whose own rules are to hold too. Call it before any is seated. */
+    public void alreadyOn(String node, Applicant pod) {
+        seat(pod, node);
+        bound++;
+        anyRules = true;
+    }
+
+    public void seat(Applicant member, String node) {
         seats.add(new Seat(member.pod().name(), member.details(), member, node));
     }
 
-    void unseatLast() {
+    public void unseatLast() {
         seats.removeLast();
     }
 
-    void unseatAll() {
+    public void unseatAll() {
         seats.subList(bound, seats.size()).clear();
     }
 
     /** The nodes to which the member may go beside those that are seated now. */
-    Predicate<String> allowedFor(Applicant member) {
+    public Predicate<String> allowedFor(Applicant member) {
+        Function<String, Optional<String>> objections = objectionsTo(member);
+        return node -> objections.apply(node).isEmpty();
+    }
+
+    /** For each node, the rule that keeps the member off it. */
+    public Function<String, Optional<String>> objectionsTo(Applicant member) {
         if (!anyRules) {
-            return _ -> true;
+            return _ -> Optional.empty();
         }
         var portsTaken = new HashSet<String>();
         var barred = new HashMap<String, Set<String>>();
@@ -88,10 +102,20 @@ final class MemberRules {
         List<Predicate<String>> spread = member.constraints().spread().stream()
                 .map(rule -> withinSkew(member, rule))
                 .toList();
-        return node -> !portsTaken.contains(node)
-                && barred.entrySet().stream().noneMatch(key -> key.getValue().contains(domain(node, key.getKey())))
-                && wanted.entrySet().stream().allMatch(key -> key.getValue().contains(domain(node, key.getKey())))
-                && spread.stream().allMatch(rule -> rule.test(node));
+        return node -> {
+            if (portsTaken.contains(node)) {
+                return Optional.of("a host port that it needs is taken");
+            }
+            if (barred.entrySet().stream().anyMatch(key -> key.getValue().contains(domain(node, key.getKey())))) {
+                return Optional.of("pod anti-affinity keeps it off");
+            }
+            if (!wanted.entrySet().stream().allMatch(key -> key.getValue().contains(domain(node, key.getKey())))) {
+                return Optional.of("its pod affinity is not met");
+            }
+            return spread.stream().allMatch(rule -> rule.test(node))
+                    ? Optional.empty()
+                    : Optional.of("its topology spread would be too uneven");
+        };
     }
 
     private void note(Map<String, Set<String>> byKey, PodAffinityTerm term, Seat seat) {
@@ -102,11 +126,11 @@ final class MemberRules {
     }
 
     /** The member's offer, and the nodes of each domain that its spread alone may have kept out of that. */
-    Set<String> onceSpreadAllows(GangMember member) {
-        PodConstraints pod = member.applicant().constraints();
-        var nodes = new HashSet<>(member.offer().nodes());
+    public Set<String> onceSpreadAllows(Applicant member, Offer offer) {
+        PodConstraints pod = member.constraints();
+        var nodes = new HashSet<>(offer.nodes());
         for (TopologySpreadConstraint rule : pod.spread()) {
-            Predicate<String> open = withinSkew(member.applicant(), rule);
+            Predicate<String> open = withinSkew(member, rule);
             cache.nodes().stream()
                     .filter(node -> node.labels().containsKey(rule.getTopologyKey()) && !open.test(node.name()))
                     .filter(node -> isSelected(pod, node) && isTolerated(pod, node))
@@ -161,8 +185,7 @@ final class MemberRules {
         return node.taints().stream().allMatch(taint -> NodeMatching.allows(taint, pod.tolerations()));
     }
 
-    @Nullable
-    String domain(String node, String key) {
+    public @Nullable String domain(String node, String key) {
         return cache.snapshot(node)
                 .facts()
                 .map(facts -> facts.labels().get(key))
