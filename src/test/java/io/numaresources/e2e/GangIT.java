@@ -54,7 +54,7 @@ class GangIT {
                         "--devices=rdma.io/nic=4,4"));
         try {
             LAB.kubectl("label", "nodes", "gpu-0", "gpu-1", "pool=gpu");
-            Stack.awaitCalm(LAB);
+            Stack.awaitHealthy(LAB, _ -> true);
             LAB.kubectl(
                     "apply",
                     "-n",

@@ -154,7 +154,7 @@ class PackingIT {
         LAB.addNode("relaxed", "--policy=best-effort");
         try {
             Stack.awaitScheduler(LAB);
-            Stack.awaitCalm(LAB);
+            Stack.awaitHealthy(LAB, _ -> true);
             pods.place("packed", "4", on("node-0"));
             assertThat(pods.place("spread", "2", spec -> spec.setSchedulerName("spread")))
                     .isNotEqualTo("node-0");

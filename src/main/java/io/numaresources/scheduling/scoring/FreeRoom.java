@@ -71,10 +71,9 @@ final class FreeRoom {
             for (int row = 0; row < whole; row++) {
                 allocatable[row][column] =
                         pinned[column] ? counts.allocatable(resource, zoneIds[row]) : allocatable[whole][column];
-                free[row][column] = pinned[column] ? counts.free(resource, zoneIds[row]) : free[whole][column];
-            }
-            trim(free, column);
-            for (int row = 0; row < whole; row++) {
+                free[row][column] = pinned[column]
+                        ? Math.min(counts.free(resource, zoneIds[row]), free[whole][column])
+                        : free[whole][column];
                 double rest = allocatable[row][column] - free[row][column];
                 CpuSet cpus = zones.get(row).cpus();
                 for (ListedPod pod : listed) {
@@ -85,24 +84,6 @@ final class FreeRoom {
                 // What the report does not give to a pod, such as the pods in flight, counts as one more.
                 lumps[row][column] += rest * rest;
                 lumps[whole][column] += lumps[row][column];
-            }
-        }
-    }
-
-    /** Pods on shared CPUs use up the node's totals, and so leave less than its zones show. The fullest zones bear that. */
-    void trim(double[][] table, int column) {
-        int whole = zoneIds.length;
-        double excess = -table[whole][column];
-        for (int row = 0; row < whole; row++) {
-            excess += table[row][column];
-        }
-        for (int row : fullestFirst) {
-            double cut = pinned[column]
-                    ? (excess < table[row][column] ? excess : table[row][column])
-                    : table[row][column] - table[whole][column];
-            if (cut > 0) {
-                table[row][column] -= cut;
-                excess -= cut;
             }
         }
     }

@@ -14,10 +14,14 @@ import java.util.stream.IntStream;
  * to being whole. The constants come from a search over simulated workloads, and the results change little with any of them.
  */
 final class UsableRoom {
-    /** The worth of an empty zone and of an empty node, whatever the shapes. A zone full of places for them is worth about 1. */
-    private static final double WHOLE_ZONE = 0.5;
+    /** The worth of an empty zone, or of an empty node that one pod could have. A zone full of places for the shapes is worth about 1. */
+    private static final double WHOLE = 0.5;
 
-    private static final double WHOLE_NODE = 0.05;
+    /** Any other empty node still suits a pod of several containers, and can be scaled down. */
+    private static final double UNTOUCHED_NODE = 0.1;
+
+    /** Just enough to choose the fuller of two nodes whose zones are alike. */
+    private static final double FULLER_NODE = 0.025;
 
     /** What a place for a pod that waits now is worth beside that. */
     private static final double WAITING = 0.9;
@@ -45,7 +49,7 @@ final class UsableRoom {
     private final int whole;
     private final Want[][] wants;
 
-    /** The CPUs of each row, by which nodes of different sizes compare. */
+    /** The node's CPUs, and for a zone an equal share of them, by which nodes of different sizes compare. */
     private final double[] scale;
 
     private final double[] worth;
@@ -59,7 +63,7 @@ final class UsableRoom {
         worth = new double[whole + 1];
         int cpu = Arrays.asList(room.resources).indexOf(Quantities.CPU);
         for (int row = 0; row <= whole; row++) {
-            scale[row] = cpu < 0 ? 0 : room.allocatable[row][cpu];
+            scale[row] = cpu < 0 ? 0 : room.allocatable[whole][cpu] / (row == whole ? 1 : whole);
             worth[row] = worth(row, room.free[row], room.lumps[row]);
         }
     }
@@ -119,8 +123,15 @@ final class UsableRoom {
             for (int row = 0; held > 0 && row < whole; row++) {
                 free[row][column] -= zones.contains(room.zoneIds[row]) ? held * (free[row][column] / inZones) : 0;
             }
-            free[whole][column] -= lesser(free[whole][column], pod.request(room.resources[column]));
-            room.trim(free, column);
+            double request = pod.request(room.resources[column]);
+            free[whole][column] -= lesser(free[whole][column], request);
+            // What it takes only of the node's totals is still missing in some zone, at best in the fullest.
+            double shared = room.pinned[column] && request > held ? request - held : 0;
+            for (int row : room.fullestFirst) {
+                double cut = lesser(shared, free[row][column]);
+                shared -= cut;
+                free[row][column] = lesser(free[row][column] - cut, free[whole][column]);
+            }
         }
         double loss = 0;
         var lumps = new double[room.resources.length];
@@ -145,7 +156,11 @@ final class UsableRoom {
             least = lesser(least, share);
             sum += share / all.length;
         }
-        double value = row == whole ? WHOLE_NODE / 2 * sum * sum : WHOLE_ZONE * least * least * Math.sqrt(least);
+        double square = least * least;
+        double value = row < whole || room.spansZones
+                ? WHOLE * square * Math.sqrt(least)
+                : UNTOUCHED_NODE * square * square * square * square;
+        value += row == whole ? FULLER_NODE * sum * sum : 0;
         for (Want want : wants[row]) {
             int places = (int) lesser(times(want.amounts, free) + SLACK, PLACES.length - 2);
             double toCome = toCome(want.amounts, places + 1, all, free, lumps);
