@@ -54,6 +54,13 @@ spec:
           spec:
             description: What should run. Every field is optional.
             properties:
+              autoscaler:
+                description: "The node autoscaler to make aware of zones, with placeholder pods and annotations on nodes. Defaults to None."
+                type: string
+                enum:
+                - None
+                - ClusterAutoscaler
+                - Karpenter
               cacheResyncDebug:
                 description: OpenShift images only. Whether the plugin writes its cache's state under /run/pfpstatus. Defaults to DumpJSONFile.
                 type: string
@@ -658,6 +665,13 @@ spec:
           spec:
             description: What should run. Every field is optional.
             properties:
+              autoscaler:
+                description: "The node autoscaler to make aware of zones, with placeholder pods and annotations on nodes. Defaults to None."
+                type: string
+                enum:
+                - None
+                - ClusterAutoscaler
+                - Karpenter
               cacheResyncDebug:
                 description: OpenShift images only. Whether the plugin writes its cache's state under /run/pfpstatus. Defaults to DumpJSONFile.
                 type: string

@@ -128,6 +128,9 @@ spec:
       displayName: NUMA Resources Scheduler
       description: Runs a scheduler that binds a pod only where the kubelet can align it with NUMA zones.
       specDescriptors:
+      - path: autoscaler
+        displayName: Autoscaler
+        description: "The node autoscaler to make aware of zones, with placeholder pods and annotations on nodes. Defaults to None."
       - path: cacheResyncDebug
         displayName: Cache Resync Debug
         description: OpenShift images only. Whether the plugin writes its cache's state under /run/pfpstatus. Defaults to DumpJSONFile.
@@ -514,6 +517,12 @@ spec:
           - get
           - list
           - watch
+        - apiGroups:
+          - ""
+          resources:
+          - nodes
+          verbs:
+          - patch
         - apiGroups:
           - topology.node.k8s.io
           resources:

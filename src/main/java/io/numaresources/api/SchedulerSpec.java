@@ -66,6 +66,12 @@ public record SchedulerSpec(
         @Nullable
         String restartSafety,
 
+        @Pattern("^(None|ClusterAutoscaler|Karpenter)$")
+        @JsonPropertyDescription(
+                "The node autoscaler to make aware of zones, with placeholder pods and annotations on nodes. Defaults to None.")
+        @Nullable
+        String autoscaler,
+
         @JsonPropertyDescription("Plugin images only. How often the plugin's cache catches up, such as "
                 + Defaults.CACHE_RESYNC_SECONDS + "s (the default). 0 turns the cache off.")
         @Nullable

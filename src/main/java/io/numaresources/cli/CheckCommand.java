@@ -16,7 +16,8 @@ import picocli.CommandLine.Mixin;
 /** The command {@code kubectl numa check}. */
 @Command(
         name = "check",
-        description = "Say whether a NUMAResourcesScheduler would be rolled out. Needs no cluster.",
+        description =
+                "Say whether a NUMAResourcesScheduler would be rolled out, and a NUMAResourcesOperator accepted. Needs no cluster.",
         exitCodeListHeading = "Exit codes:%n",
         exitCodeList = {"0:compatible, or only the probe can tell", "1:incompatible", "2:bad input"})
 final class CheckCommand implements Callable<Integer> {
@@ -33,17 +34,30 @@ final class CheckCommand implements Callable<Integer> {
             @Nullable String version,
             String kubeVersion,
             List<RolloutProblem> problems,
-            List<String> notes) {}
+            List<String> notes,
+            @Nullable OperatorCheck operator) {}
 
     @Override
     public Integer call() {
-        // Neither the namespace nor the extender's image bears on the verdict.
-        OfflineCheck check = options.check(RenderCommand.DEFAULT_NAMESPACE, RenderCommand.defaultOperatorImage());
-        print(check, output, output.out());
-        return check.problems().isEmpty() ? 0 : 1;
+        ResourceFile file = options.read();
+        OperatorCheck operator = file.operator == null ? null : options.check(file.operator);
+        boolean passes = operator == null || operator.problems().isEmpty();
+        if (operator != null && file.scheduler == null && output.isJson()) {
+            output.json(operator);
+        } else if (file.scheduler != null) {
+            // Neither the namespace nor the extender's image bears on the verdict.
+            OfflineCheck check = options.check(
+                    file.scheduler, RenderCommand.DEFAULT_NAMESPACE, RenderCommand.defaultOperatorImage());
+            print(check, operator, output, output.out());
+            passes &= check.problems().isEmpty();
+        }
+        if (operator != null && !output.isJson()) {
+            operator.lines().forEach(output.out()::println);
+        }
+        return passes ? 0 : 1;
     }
 
-    static void print(OfflineCheck check, Output output, PrintWriter text) {
+    static void print(OfflineCheck check, @Nullable OperatorCheck operator, Output output, PrintWriter text) {
         if (output.isJson()) {
             String verdict = check.needsProbe() ? "NeedsProbe" : "Compatible";
             output.json(new CheckOutput(
@@ -52,7 +66,8 @@ final class CheckCommand implements Callable<Integer> {
                     check.image().map(SchedulerImage::version).orElse(null),
                     check.kubeVersion(),
                     check.problems(),
-                    check.notes()));
+                    check.notes(),
+                    operator));
         } else {
             lines(check).forEach(text::println);
         }

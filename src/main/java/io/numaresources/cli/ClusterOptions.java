@@ -3,6 +3,7 @@ package io.numaresources.cli;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.numaresources.explain.ClusterSnapshot;
 import io.numaresources.explain.ClusterSnapshotBuilder;
+import io.numaresources.whatif.Workload;
 import java.io.File;
 import java.io.PrintWriter;
 import java.time.Instant;
@@ -30,7 +31,7 @@ final class ClusterOptions {
     @Option(
             names = {"-n", "--namespace"},
             paramLabel = "NAME",
-            description = "The namespace of the pod to explain. Nodes count the pods of all.")
+            description = "The namespace of a pod or workload that names none. Nodes count the pods of all.")
     private @Nullable String namespace;
 
     private @Nullable ClusterSource source;
@@ -48,16 +49,25 @@ final class ClusterOptions {
     /** Shows each object to the onlooker as well, as the snapshot keeps little of it. */
     ClusterSnapshot snapshot(Consumer<HasMetadata> onlooker, PrintWriter err) {
         var builder = new ClusterSnapshotBuilder();
-        Consumer<String> warnings = warning -> err.println("warning: " + Terminal.printable(warning));
-        Instant now = source().read(
-                        object -> {
-                            builder.add(object);
-                            onlooker.accept(object);
-                        },
-                        warnings);
+        Instant now = read(
+                object -> {
+                    builder.add(object);
+                    onlooker.accept(object);
+                },
+                err);
         ClusterSnapshot snapshot = builder.build(now);
         snapshot.assumptions().forEach(assumption -> err.println("note: " + assumption));
         return snapshot;
+    }
+
+    Instant read(Consumer<HasMetadata> receiver, PrintWriter err) {
+        return source().read(receiver, warning -> err.println("warning: " + Terminal.printable(warning)));
+    }
+
+    /** The workloads of a file, which is read before any cluster is. */
+    List<Workload> workloads(String file, PrintWriter err) {
+        checkApartFrom(file, "-f");
+        return PodTemplates.read(file, this::namespace, note -> err.println("note: " + Terminal.printable(note)));
     }
 
     private ClusterSource source() {

@@ -1,9 +1,9 @@
 package io.numaresources.cli;
 
 import io.fabric8.kubernetes.api.model.Pod;
-import io.numaresources.cli.PodTemplates.Workload;
 import io.numaresources.explain.ClusterSnapshot;
 import io.numaresources.explain.Explanation;
+import io.numaresources.whatif.Workload;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +21,7 @@ import picocli.CommandLine.Spec;
         name = "explain",
         description = "Say for each node whether a pod fits, in which zone or why not, and what would help.",
         exitCodeListHeading = "Exit codes:%n",
-        exitCodeList = {"0:each pod fits some node, or has one", "1:a pod fits no node", "2:bad input"})
+        exitCodeList = {"0:all the pods fit, or have a node", "1:a pod is held or does not fit", "2:bad input"})
 @SuppressWarnings("NullAway.Init") // picocli fills the fields
 final class ExplainCommand implements Callable<Integer> {
     @Parameters(
@@ -63,16 +63,12 @@ final class ExplainCommand implements Callable<Integer> {
         } else {
             new ExplanationText(new Terminal(command), allNodes).print(explanations);
         }
-        return explanations.stream().allMatch(each -> each.hasNode() || each.fitting() > 0) ? 0 : 1;
+        return explanations.stream().allMatch(Explanation::passes) ? 0 : 1;
     }
 
     private List<Explanation> ofFile(String path) {
-        options.checkApartFrom(path, "-f");
-        List<Workload> workloads = PodTemplates.read(path);
-        ClusterSnapshot cluster = options.snapshot(_ -> {}, output.err());
-        return workloads.stream()
-                .map(workload -> Explanation.of(workload.subject(), workload.pod(), cluster))
-                .toList();
+        List<Workload> workloads = options.workloads(path, output.err());
+        return Explanation.of(workloads, options.snapshot(_ -> {}, output.err()));
     }
 
     private Explanation ofPod(String reference) {

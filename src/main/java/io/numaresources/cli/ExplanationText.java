@@ -3,6 +3,8 @@ package io.numaresources.cli;
 import io.numaresources.cli.Terminal.Style;
 import io.numaresources.explain.Explanation;
 import io.numaresources.explain.NodeVerdict;
+import io.numaresources.whatif.Capacity;
+import io.numaresources.whatif.MoveSearch;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -21,6 +23,19 @@ record ExplanationText(Terminal screen, boolean allNodes) {
 
     private void print(Explanation pod) {
         screen.put(Style.BOLD, pod.subject()).put(" ").wrap("asks for " + pod.requests() + ".");
+        String held = pod.held();
+        if (held != null) {
+            screen.put(Style.RED, "Held: ").wrap(held);
+        }
+        Capacity together = pod.together();
+        if (together != null) {
+            screen.put(together.allFit() ? Style.GREEN : Style.RED, "Together: ")
+                    .wrap("%d of its %d pods fit at once%s. Each line below is for one pod alone."
+                            .formatted(
+                                    together.fit(),
+                                    together.replicas(),
+                                    together.limit() == null ? "" : ", and then " + together.limit()));
+        }
         pod.notes().forEach(screen::wrap);
         screen.end();
         List<NodeVerdict> shown =
@@ -35,17 +50,28 @@ record ExplanationText(Terminal screen, boolean allNodes) {
         }
         screen.end()
                 .put(
-                        pod.fitting() > 0 ? Style.GREEN : Style.RED,
+                        pod.fitting() > 0 && held == null ? Style.GREEN : Style.RED,
                         "%s %d of %d %s."
                                 .formatted(
-                                        pod.hasNode() ? "Another pod like it would fit" : "It fits",
+                                        pod.hasNode()
+                                                ? "Another pod like it would fit"
+                                                : held != null ? "Were it not held, it would fit" : "It fits",
                                         pod.fitting(),
                                         pod.nodes().size(),
                                         pod.nodes().size() == 1 ? "node" : "nodes"));
-        if (pod.fitting() > 0) {
-            screen.put(Style.FAINT, " Pod affinity, spread, ports and volumes are not checked.");
-        }
         screen.end();
+        MoveSearch.Advice advice = pod.makeRoom();
+        if (advice != null) {
+            screen.end()
+                    .put(Style.CYAN, "To make room: ")
+                    .wrap("cordon %s, delete %s, and uncordon it once %s gone. Nothing has been changed.%s"
+                            .formatted(
+                                    advice.node(),
+                                    advice.moves().size() == 1 ? "this pod" : "these pods",
+                                    advice.moves().size() == 1 ? "it has" : "they have",
+                                    advice.fewest() ? "" : " The search was cut short, so fewer moves may do."));
+            CanDrainCommand.print(advice.moves(), screen);
+        }
     }
 
     private void verdict(NodeVerdict node, int verdictAt) {

@@ -17,7 +17,10 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             NodesCommand.class,
             ExplainCommand.class,
+            CapacityCommand.class,
+            CanDrainCommand.class,
             SimulateCommand.class,
+            DumpCommand.class,
             CheckCommand.class,
             RenderCommand.class,
             CompleteCommand.class
@@ -39,7 +42,14 @@ public final class KubectlNuma {
     private KubectlNuma() {}
 
     public static void main(String[] args) {
-        System.exit(commandLine().execute(args));
+        try {
+            System.exit(commandLine().execute(args));
+        } catch (OutOfMemoryError _) {
+            System.err.println(
+                    "error: out of memory; give Java more with JAVA_TOOL_OPTIONS=-Xmx4g, or make a smaller dump with: "
+                            + DumpFile.HOW);
+            System.exit(BAD_INPUT);
+        }
     }
 
     static CommandLine commandLine() {

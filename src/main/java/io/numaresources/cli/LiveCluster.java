@@ -12,6 +12,7 @@ import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.Listable;
+import io.numaresources.api.NUMAResourcesOperator;
 import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.api.Names;
 import io.numaresources.api.NodeResourceTopology;
@@ -95,12 +96,16 @@ record LiveCluster(Config config) implements ClusterSource {
                     "PodDisruptionBudgets",
                     client.policy().v1().podDisruptionBudget().inAnyNamespace(),
                     guarded,
-                    _ -> {});
+                    warnings);
             listIfAllowed(
                     "PodGroups",
                     client.genericKubernetesResources(PodGroups.DEFINITION).inAnyNamespace(),
                     guarded,
                     _ -> {});
+            listIfAllowed(
+                    "PersistentVolumeClaims", client.persistentVolumeClaims().inAnyNamespace(), guarded, _ -> {});
+            listIfAllowed("PersistentVolumes", client.persistentVolumes(), guarded, _ -> {});
+            listIfAllowed("NUMAResourcesOperators", client.resources(NUMAResourcesOperator.class), guarded, _ -> {});
             // Few clusters serve extended resources by DRA, so a user who may not read these hears nothing of it.
             listIfAllowed("DeviceClasses", client.resources(DeviceClass.class), guarded, _ -> {});
             return now;

@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -21,8 +24,7 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
@@ -31,7 +33,7 @@ import org.yaml.snakeyaml.reader.UnicodeReader;
  */
 final class Manifests {
     /** Enough for the dump of a large cluster. */
-    static final int MAX_BYTES = 64 << 20;
+    static final int MAX_BYTES = 128 << 20;
 
     static final int MAX_DEPTH = 64;
 
@@ -41,18 +43,27 @@ final class Manifests {
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .build());
 
-    private Manifests() {}
+    /** JSON may be indented with tabs, which YAML forbids. YAML in flow style has bare keys. */
+    private static final Pattern STARTS_AS_JSON = Pattern.compile("\\s*+\\[?\\s*+\\{\\s*+\"");
 
-    /** Every object in the file, in order. The name - means standard input. */
-    static List<ObjectNode> read(String file) {
-        return read(file, MAX_BYTES);
+    private final Consumer<ObjectNode> receiver;
+    private int count;
+
+    private Manifests(Consumer<ObjectNode> receiver) {
+        this.receiver = receiver;
     }
 
-    static List<ObjectNode> read(String file, int maxBytes) {
+    /** Hands over every object in the file, and keeps none. The name - means standard input. */
+    static void read(String file, int maxBytes, Consumer<ObjectNode> receiver) {
         try {
-            List<ObjectNode> objects = new ArrayList<>();
-            documents(text(file, maxBytes)).forEach(document -> collect(document, objects));
-            return objects;
+            var reader = new Manifests(receiver);
+            String text = text(file, maxBytes);
+            // No string of JSON holds a line break, so these can only be YAML's separators and comments.
+            if (STARTS_AS_JSON.matcher(text).lookingAt() && !text.contains("\n---") && !text.contains("\n#")) {
+                reader.readJson(text);
+            } else {
+                YamlDocuments.parse(text, reader::takeItem, reader::collect);
+            }
         } catch (BadInputException e) {
             throw new BadInputException(file + ": " + e.getMessage(), e);
         }
@@ -76,17 +87,11 @@ final class Manifests {
         }
     }
 
-    private static List<JsonNode> documents(String text) {
-        // JSON may be indented with tabs, which YAML forbids. YAML in flow style has bare keys.
-        if (!Pattern.compile("\\s*+\\[?\\s*+\\{\\s*+\"").matcher(text).lookingAt()) {
-            return YamlDocuments.parse(text);
-        }
+    private void readJson(String text) {
         try (var parser = JSON.createParser(text)) {
-            List<JsonNode> documents = new ArrayList<>();
             while (parser.nextToken() != null) {
-                documents.add(JSON.readTree(parser));
+                collect(parser.isExpectedStartObjectToken() ? itemByItem(parser) : JSON.readTree(parser));
             }
-            return documents;
         } catch (StreamConstraintsException e) {
             throw new BadInputException(
                     "it is past a limit: " + e.getOriginalMessage().replaceFirst(", from `.*`", ""), e);
@@ -101,24 +106,55 @@ final class Manifests {
         }
     }
 
-    private static void collect(JsonNode document, List<ObjectNode> objects) {
+    /** The object, less the items that could be handed over at once. */
+    private JsonNode itemByItem(JsonParser parser) throws IOException {
+        ObjectNode object = JSON.createObjectNode();
+        for (String field = parser.nextFieldName(); field != null; field = parser.nextFieldName()) {
+            if (parser.nextToken() == JsonToken.START_ARRAY && field.equals("items")) {
+                ArrayNode left = object.putArray(field);
+                while (parser.nextToken() != JsonToken.END_ARRAY) {
+                    JsonNode item = JSON.readTree(parser);
+                    if (!takeItem(typed(item, object))) {
+                        left.add(item);
+                    }
+                }
+            } else {
+                object.set(field, JSON.readTree(parser));
+            }
+        }
+        return object;
+    }
+
+    /** An item with no kind has to wait for that of its list. */
+    private boolean takeItem(JsonNode item) {
+        if (item.has("kind")) {
+            collect(item);
+        }
+        return item.has("kind");
+    }
+
+    /** The API server leaves the kind and the version out of the items of a typed list. */
+    private static JsonNode typed(JsonNode item, JsonNode list) {
+        String kind = list.path("kind").asText();
+        if (item instanceof ObjectNode object && !object.has("kind") && kind.matches(".+List")) {
+            object.put("kind", kind.substring(0, kind.length() - "List".length()))
+                    .set("apiVersion", list.get("apiVersion"));
+        }
+        return item;
+    }
+
+    private void collect(JsonNode document) {
         String kind = document.path("kind").asText();
         if (document.isArray()) {
-            document.forEach(item -> collect(item, objects));
+            document.forEach(this::collect);
         } else if (kind.endsWith("List") && document.has("items")) {
-            for (JsonNode item : document.get("items")) {
-                // The API server leaves these out of the items of a typed list.
-                if (item instanceof ObjectNode object && !object.has("kind") && !kind.equals("List")) {
-                    object.put("kind", kind.substring(0, kind.length() - "List".length()))
-                            .set("apiVersion", document.get("apiVersion"));
-                }
-                collect(item, objects);
-            }
+            document.get("items").forEach(item -> collect(typed(item, document)));
         } else if (document instanceof ObjectNode object && !kind.isEmpty()) {
-            objects.add(object);
+            count++;
+            receiver.accept(object);
         } else if (!document.isNull()) {
             throw new BadInputException(
-                    "document or item %d is not a Kubernetes object: it has no kind".formatted(objects.size() + 1));
+                    "document or item %d is not a Kubernetes object: it has no kind".formatted(count + 1));
         }
     }
 }

@@ -13,11 +13,10 @@ final class ModelReader {
 
     private ModelReader() {}
 
-    /** Throws IllegalArgumentException for a field of the wrong type. */
+    /** Takes the nulls out of the tree. Throws IllegalArgumentException for a field of the wrong type. */
     static <T> T read(JsonNode tree, Class<T> type) {
-        JsonNode copy = tree.deepCopy();
-        dropNulls(copy);
-        return JSON.convertValue(copy, type);
+        dropNulls(tree);
+        return JSON.convertValue(tree, type);
     }
 
     /** Says what is wrong with an object in the file's terms, not in those of our classes. */

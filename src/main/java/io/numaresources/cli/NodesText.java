@@ -55,16 +55,19 @@ record NodesText(Terminal screen) {
         } else if (isUnmanaged(node)) {
             screen.put("  ").put(Style.FAINT, "in no node group");
         }
+        if (node.cordoned()) {
+            screen.put("  ").put(Style.YELLOW, "cordoned");
+        }
         screen.end();
+        if (!node.taints().isEmpty()) {
+            screen.at(INDENT).put(Style.YELLOW, "Taints: ").wrap(String.join(", ", node.taints()));
+        }
         node.zones().forEach(zone -> zone(zone, resourceWidth));
         if (node.state() == State.Ready || node.state() == State.Warning) {
             LargestPod largest = node.largestPod();
             screen.at(INDENT)
-                    .put("Largest pod that fits: ")
-                    .wrap(
-                            largest == null
-                                    ? "none with whole CPUs"
-                                    : Amounts.phrase(Map.of("cpu", largest.cpus(), "memory", largest.memoryBytes())));
+                    .put(node.cordoned() ? "Largest pod that fits, once uncordoned: " : "Largest pod that fits: ")
+                    .wrap(largest == null ? "none with whole CPUs" : Amounts.phrase(largest.amounts()));
         }
         if (!node.stranded().isEmpty()) {
             screen.at(INDENT).put(Style.YELLOW, "Stranded: ").wrap(Amounts.phrase(node.stranded()));
@@ -154,6 +157,12 @@ record NodesText(Terminal screen) {
                     .at(cpusAt)
                     .put(cpus.apply(pod));
             screen.at(holdsAt).wrap(holds + (pod.note() == null ? "" : " (" + pod.note() + ")"));
+            pod.containers()
+                    .forEach((container, own) -> screen.at(2 * INDENT)
+                            .put(Style.FAINT, container + " ")
+                            .at(zonesAt)
+                            .put(Style.FAINT, own.stream().map(String::valueOf).collect(Collectors.joining(",")))
+                            .end());
         }
     }
 

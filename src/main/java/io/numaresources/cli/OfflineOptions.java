@@ -1,5 +1,11 @@
 package io.numaresources.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.numaresources.api.NUMAResourcesOperator;
+import io.numaresources.api.NUMAResourcesScheduler;
+import io.numaresources.api.Platform;
+import io.numaresources.compat.OfflinePlatform;
 import io.numaresources.compat.SchedulerVersion;
 import io.numaresources.k8s.KubernetesVersion;
 import io.numaresources.rollout.OfflineCheck;
@@ -15,7 +21,8 @@ final class OfflineOptions {
             names = {"-f", "--filename"},
             required = true,
             paramLabel = "FILE",
-            description = "YAML or JSON with one NUMAResourcesScheduler, up to 4 MiB; - for standard input.")
+            description =
+                    "YAML or JSON with a NUMAResourcesScheduler, or for check a NUMAResourcesOperator or both, up to 4 MiB; - for standard input.")
     private String file;
 
     @Option(
@@ -35,15 +42,29 @@ final class OfflineOptions {
     @Option(names = "--openshift", description = "The cluster is OpenShift.")
     private boolean openShift;
 
-    OfflineCheck check(String namespace, String operatorImage) {
+    ResourceFile read() {
+        return new ResourceFile(file);
+    }
+
+    OperatorCheck check(NUMAResourcesOperator resource) {
+        return OperatorCheck.of(
+                resource,
+                OfflinePlatform.of(
+                        gitVersion(requireNonNullElse(kubeVersion, "1." + Platform.OLDEST_MINOR)), openShift));
+    }
+
+    OfflineCheck check(@Nullable NUMAResourcesScheduler resource, String namespace, String operatorImage) {
+        if (resource == null) {
+            throw new BadInputException(
+                    file + ": it holds 0 objects of kind NUMAResourcesScheduler, and must hold one");
+        }
         Optional<SchedulerVersion> told = Optional.ofNullable(imageVersion)
                 .map(text -> SchedulerVersion.fromTag(text)
                         .orElseThrow(() -> new BadInputException(
                                 "--image-version is %s; use a version such as 1.34, 0.33 or 4.16".formatted(text))));
         Optional<String> cluster = Optional.ofNullable(kubeVersion).map(OfflineOptions::gitVersion);
         return OfflineCheck.of(
-                SchedulerFile.read(file),
-                new OfflineCheck.Assumptions(cluster, told, openShift, namespace, operatorImage));
+                resource, new OfflineCheck.Assumptions(cluster, told, openShift, namespace, operatorImage));
     }
 
     private static String gitVersion(String text) {

@@ -45,9 +45,9 @@ final class RenderCommand implements Callable<Integer> {
             throw new BadInputException(
                     "--namespace is %s; use lower-case letters, digits and '-'".formatted(namespace));
         }
-        OfflineCheck check = options.check(namespace, operatorImage);
+        OfflineCheck check = options.check(options.read().scheduler, namespace, operatorImage);
         if (!check.problems().isEmpty()) {
-            CheckCommand.print(check, output, output.err());
+            CheckCommand.print(check, null, output, output.err());
             return 1;
         }
         CheckCommand.lines(check).forEach(output.err()::println);

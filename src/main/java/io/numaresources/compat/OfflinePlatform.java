@@ -1,5 +1,6 @@
 package io.numaresources.compat;
 
+import io.numaresources.api.MachineConfigPool;
 import io.numaresources.api.Platform;
 import io.numaresources.k8s.KubernetesVersion;
 import java.util.HashSet;
@@ -14,6 +15,7 @@ public final class OfflinePlatform {
         Set<String> apis = new HashSet<>(SchedulerReleases.apisServedBy(KubernetesVersion.minorOf(gitVersion)));
         if (openShift) {
             apis.add("security.openshift.io/v1/securitycontextconstraints");
+            apis.add(MachineConfigPool.API_VERSION + "/" + MachineConfigPool.PLURAL);
         }
         return new Platform(gitVersion, apis, List.of(443, 6443));
     }

@@ -3,6 +3,7 @@ package io.numaresources.compat;
 import static java.util.Objects.requireNonNullElse;
 
 import io.numaresources.api.Defaults;
+import io.numaresources.api.ExtenderSettings;
 import io.numaresources.api.ExtenderSettings.Profile;
 import io.numaresources.api.ExtenderSettings.Strategy;
 import io.numaresources.api.SchedulerSpec;
@@ -25,12 +26,24 @@ public final class ProfileParser {
         this.reader = reader;
     }
 
-    /** For those that only read a cluster: a bad value gives way to its default, and a repeated name to its first use. */
-    public static List<Profile> lenient(SchedulerSpec spec) {
+    /** The settings by which to judge pods as this spec's scheduler does. A bad value gives way to its default, and a repeated name to its first use. */
+    public static ExtenderSettings lenient(SchedulerSpec spec) {
         var seen = new HashSet<String>();
-        return parse(spec, new FieldReader()).stream()
+        List<Profile> profiles = parse(spec, new FieldReader()).stream()
                 .filter(profile -> seen.add(profile.schedulerName()))
                 .toList();
+        return new ExtenderSettings(
+                profiles.getFirst().schedulerName(),
+                "",
+                profiles.getFirst().strategy(),
+                profiles.getFirst().resourceWeights(),
+                profiles.subList(1, profiles.size()),
+                "Require".equals(spec.restartSafety()),
+                "Disabled".equals(spec.preemptionMode())
+                        ? ExtenderSettings.Preemption.NOBODY
+                        : ExtenderSettings.Preemption.EXTENDER,
+                false,
+                false);
     }
 
     /** The scheduler's own comes first. */

@@ -43,6 +43,7 @@ public final class SpecParser {
         if (spec.replicas() != null && spec.replicas() < 0) {
             reader.refuse("replicas", spec.replicas(), "use 0 or more, or leave it out");
         }
+        reader.choice("autoscaler", spec.autoscaler(), List.of("None", "ClusterAutoscaler", "Karpenter"));
         ImageReference image = image(platform);
         List<ExtenderSettings.Profile> profiles = ProfileParser.parse(spec, reader);
         SchedulerSettings settings = new SchedulerSettings(

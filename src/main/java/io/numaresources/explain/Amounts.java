@@ -5,10 +5,7 @@ import static io.numaresources.k8s.Quantities.MEMORY;
 
 import io.numaresources.k8s.Quantities;
 import io.numaresources.kubelet.ErrorWording;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Map;
 
 /** The formatter of whole CPUs, bytes and devices for people. */
@@ -21,21 +18,11 @@ public final class Amounts {
             .thenComparing(resource -> !Quantities.isMemory(resource))
             .thenComparing(Comparator.naturalOrder());
 
-    private static final List<String> UNITS = List.of("", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei");
-
     private Amounts() {}
 
-    /** "8" or "28.7Gi": rounded down, so that asking for what is shown as free is never too much. */
+    /** "8" or "28.7Gi". */
     public static String number(String resource, long amount) {
-        if (!Quantities.isMemory(resource) || amount <= 0) {
-            return Long.toString(amount);
-        }
-        int unit = (Long.SIZE - 1 - Long.numberOfLeadingZeros(amount)) / 10;
-        return BigDecimal.valueOf(amount)
-                        .divide(BigDecimal.valueOf(1L << (10 * unit)), 1, RoundingMode.DOWN)
-                        .stripTrailingZeros()
-                        .toPlainString()
-                + UNITS.get(unit);
+        return Quantities.isMemory(resource) && amount > 0 ? Quantities.rounded(amount) : Long.toString(amount);
     }
 
     /** "8 CPUs", "4Gi of memory" or "2 example.com/gpu". */
@@ -54,9 +41,9 @@ public final class Amounts {
                 .toList());
     }
 
-    /** A request, exactly as it can be written in a manifest; its CPUs are millicores. */
+    /** A request, whose CPUs are millicores. */
     static String request(String resource, long amount) {
-        String quantity = Quantities.format(resource, amount);
+        String quantity = Quantities.readable(resource, amount);
         if (resource.equals(CPU)) {
             return quantity + (amount == 1000 ? " CPU" : " CPUs");
         }

@@ -9,14 +9,20 @@ import io.numaresources.scheduling.planning.PlanningIndex;
 import io.numaresources.whatif.ClusterFacts;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A cluster at one moment, in the scheduler's own cache.
  *
+ * @param outage why our scheduler cannot bind, if its status says so
  * @param assumptions what was taken for granted because the objects that tell were not at hand
  */
 public record ClusterSnapshot(
-        ClusterFacts facts, NodeEvaluator evaluator, ClusterHealth health, List<String> assumptions) {
+        ClusterFacts facts,
+        NodeEvaluator evaluator,
+        ClusterHealth health,
+        Optional<String> outage,
+        List<String> assumptions) {
     SchedulerCache cache() {
         return facts.cache();
     }

@@ -2,6 +2,7 @@ package io.numaresources.explain;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -25,6 +26,7 @@ import io.numaresources.api.Names;
 import io.numaresources.api.NodeResourceTopology;
 import io.numaresources.api.SchedulerSpec;
 import io.numaresources.compat.ProfileParser;
+import io.numaresources.health.Conditions;
 import io.numaresources.health.nodes.NodeHealthTracker;
 import io.numaresources.k8s.NodeSummary;
 import io.numaresources.k8s.PodName;
@@ -73,6 +75,7 @@ public final class ClusterSnapshotBuilder {
     private final Map<PodDemand, PodDemand> sharedDemands = new HashMap<>();
     private final Map<PodName, String> claims = new HashMap<>();
     private final Map<String, List<NodeSelectorTerm>> volumeNodes = new HashMap<>();
+    private Optional<String> outage = Optional.empty();
     private SchedulerSpec spec = SchedulerSpec.EMPTY;
 
     /** Passes over kinds that do not matter, and throws on an object that makes no sense. */
@@ -118,7 +121,13 @@ public final class ClusterSnapshotBuilder {
                     daemonSets.put(name, group);
                     exporterNamespace = set.getMetadata().getNamespace();
                 });
-            case NUMAResourcesScheduler scheduler when scheduler.getSpec() != null -> spec = scheduler.getSpec();
+            case NUMAResourcesScheduler scheduler -> {
+                spec = requireNonNullElse(scheduler.getSpec(), SchedulerSpec.EMPTY);
+                outage = Optional.ofNullable(scheduler.getStatus())
+                        .flatMap(status -> Conditions.find(status.conditions(), Conditions.AVAILABLE))
+                        .filter(available -> !Conditions.isTrue(available))
+                        .map(Condition::getMessage);
+            }
             default -> {}
         }
     }
@@ -142,19 +151,7 @@ public final class ClusterSnapshotBuilder {
             assumptions.add("No exporter pod was found, so each report is taken to be current.");
         }
         tracker.update(now);
-        List<ExtenderSettings.Profile> profiles = ProfileParser.lenient(spec);
-        var settings = new ExtenderSettings(
-                profiles.getFirst().schedulerName(),
-                "",
-                profiles.getFirst().strategy(),
-                profiles.getFirst().resourceWeights(),
-                profiles.subList(1, profiles.size()),
-                "Require".equals(spec.restartSafety()),
-                "Disabled".equals(spec.preemptionMode())
-                        ? ExtenderSettings.Preemption.NOBODY
-                        : ExtenderSettings.Preemption.EXTENDER,
-                false,
-                false);
+        ExtenderSettings settings = ProfileParser.lenient(spec);
         var volumes = new HashMap<PodName, List<NodeSelectorTerm>>();
         claims.forEach((claim, volume) -> volumes.put(claim, volumeNodes.getOrDefault(volume, List.of())));
         return new ClusterSnapshot(
@@ -162,6 +159,7 @@ public final class ClusterSnapshotBuilder {
                         cache, index, applicants, new NodeRules(Set.copyOf(servedByDra), volumes), settings, now),
                 new NodeEvaluator(cache, settings),
                 tracker.health(),
+                outage,
                 assumptions);
     }
 

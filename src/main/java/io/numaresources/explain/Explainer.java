@@ -5,14 +5,22 @@ import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.numaresources.health.nodes.Finding;
 import io.numaresources.health.nodes.NodeFault;
 import io.numaresources.health.nodes.NodeHealth;
+import io.numaresources.k8s.NodeSummary;
+import io.numaresources.kubelet.NodeResourcesFit;
 import io.numaresources.kubelet.pod.PodInfo;
+import io.numaresources.model.machine.KubeletPolicy;
 import io.numaresources.model.report.Report;
 import io.numaresources.scheduling.FilterResult;
+import io.numaresources.scheduling.cache.ContainerZones;
 import io.numaresources.scheduling.cache.NodeInfo;
 import io.numaresources.scheduling.planning.Applicant;
+import io.numaresources.whatif.MoveSearch;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** The evaluation of one pod on every node, by the scheduler's own code. */
 final class Explainer {
@@ -36,9 +44,12 @@ final class Explainer {
     private final ClusterSnapshot cluster;
     private final Pod pod;
     private final PodInfo facts;
+    private final boolean namesCpus;
+    private final List<Judged> judged = new ArrayList<>();
 
-    Explainer(ClusterSnapshot cluster, Pod given) {
+    Explainer(ClusterSnapshot cluster, Pod given, boolean namesCpus) {
         this.cluster = cluster;
+        this.namesCpus = namesCpus;
         // A pod that has a node stays there, and the question is then about another like it.
         boolean bound = given.getSpec().getNodeName() != null;
         pod = new PodBuilder()
@@ -51,14 +62,33 @@ final class Explainer {
                 .endSpec()
                 .build();
         facts = PodInfo.of(pod);
+        Function<NodeSummary, Optional<String>> objections = cluster.facts().objectionsTo(Applicant.of(pod, facts));
+        for (NodeHealth health : cluster.health().nodes()) {
+            cluster.cache()
+                    .node(health.name())
+                    .ifPresent(node -> judged.add(new Judged(
+                            health,
+                            node,
+                            objections
+                                    .apply(node.inputs().node())
+                                    .<FilterResult>map(why -> FilterResult.Waits.everywhere(RULED_OUT, why))
+                                    .orElseGet(() -> cluster.evaluator().fit(facts, health.name(), cluster.now())))));
+        }
+        judged.sort(Comparator.comparingDouble(Judged::rank));
+    }
+
+    Optional<MoveSearch.Advice> movesToFit() {
+        return MoveSearch.toFit(
+                cluster.facts(),
+                Applicant.of(pod, facts),
+                judged.stream()
+                        .filter(each -> each.fit() instanceof FilterResult.Waits waits
+                                && waits.kind() == FilterResult.Waits.Kind.NO_ROOM)
+                        .map(each -> each.health().name())
+                        .toList());
     }
 
     List<NodeVerdict> verdicts() {
-        var judged = new ArrayList<Judged>();
-        for (NodeHealth health : cluster.health().nodes()) {
-            cluster.cache().node(health.name()).ifPresent(node -> judged.add(new Judged(health, node, fit(node))));
-        }
-        judged.sort(Comparator.comparingDouble(Judged::rank));
         var verdicts = new ArrayList<NodeVerdict>();
         int searched = 0;
         for (Judged each : judged) {
@@ -72,23 +102,13 @@ final class Explainer {
         return verdicts;
     }
 
-    private FilterResult fit(NodeInfo node) {
-        return cluster.facts()
-                .nodeRules()
-                .objection(Applicant.of(pod, facts), node.inputs().node())
-                .<FilterResult>map(
-                        why -> new FilterResult.Waits(FilterResult.Waits.Kind.CLOSED, RULED_OUT, why, () -> why, 1))
-                .orElseGet(() ->
-                        cluster.evaluator().fit(facts, node.inputs().node().name(), cluster.now()));
-    }
-
-    private static NodeVerdict fitting(Judged judged, FilterResult.Fits fits) {
+    private NodeVerdict fitting(Judged judged, FilterResult.Fits fits) {
         boolean exact = judged.node().inputs().reading() instanceof Report;
         String where = fits.zones().isEmpty()
                 ? "in no zone, as it holds nothing exclusively there"
                 : (fits.zones().size() == 1 ? "in zone " : "across zones ") + fits.zones();
         // Another exporter's report has no CPU ids, and the model's are made up.
-        String cpus = exact && !fits.allocation().cpus().isEmpty()
+        String cpus = namesCpus && exact && !fits.allocation().cpus().isEmpty()
                 ? ", on CPUs " + fits.allocation().cpus()
                 : "";
         var warnings = new ArrayList<String>();
@@ -105,7 +125,11 @@ final class Explainer {
                 true,
                 fits.zones().stream().boxed().toList(),
                 null,
-                where + cpus,
+                where
+                        + (fits.zones().size() > 1
+                                ? PodAllocation.byContainer(ContainerZones.expected(facts, judged.node()))
+                                : "")
+                        + cpus,
                 List.of(),
                 null,
                 warnings);
@@ -116,6 +140,7 @@ final class Explainer {
         List<SmallestChange.Change> changes = search
                 ? SmallestChange.toFit(
                         pod,
+                        mayRaiseTo(judged.node()),
                         other -> cluster.evaluator().fit(PodInfo.of(other), node, cluster.now())
                                 instanceof FilterResult.Fits)
                 : List.of();
@@ -131,5 +156,12 @@ final class Explainer {
                 .orElse(null);
         return new NodeVerdict(
                 node, false, List.of(), waits.reason(), waits.detail().get(), changes, fix, List.of());
+    }
+
+    /** Asking for more helps only where it makes a pod wide enough for several zones. */
+    private static Map<String, Long> mayRaiseTo(NodeInfo node) {
+        boolean oneZone = node.expected().stream()
+                .allMatch(state -> state.machine().policy().alignment() == KubeletPolicy.Alignment.SINGLE_NUMA_NODE);
+        return oneZone ? Map.of() : NodeResourcesFit.left(node.inputs().node().allocatable(), node.requested());
     }
 }

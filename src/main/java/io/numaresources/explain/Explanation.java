@@ -1,28 +1,62 @@
 package io.numaresources.explain;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.numaresources.health.nodes.RestartImpact;
 import io.numaresources.kubelet.ErrorWording;
 import io.numaresources.kubelet.pod.PodDemand;
 import io.numaresources.kubelet.pod.PodInfo;
+import io.numaresources.scheduling.cache.ContainerZones;
+import io.numaresources.whatif.Capacity;
+import io.numaresources.whatif.MoveSearch;
+import io.numaresources.whatif.Workload;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What `kubectl numa explain` tells of a pod.
  *
  * @param hasNode whether it is bound already, so that the verdicts are for another pod like it
+ * @param held what keeps it Pending whatever room there is
  * @param nodes those that it fits first, then the closest
+ * @param makeRoom for a pod that fits nowhere
+ * @param together how many of its replicas fit beside the other pods of its file
  */
+@JsonInclude(JsonInclude.Include.NON_NULL)
 public record Explanation(
-        String subject, String requests, boolean hasNode, List<String> notes, List<NodeVerdict> nodes) {
+        String subject,
+        String requests,
+        boolean hasNode,
+        @Nullable String held,
+        List<String> notes,
+        List<NodeVerdict> nodes,
+        MoveSearch.@Nullable Advice makeRoom,
+        @Nullable Capacity together) {
+    /** For each workload of a file. The verdicts on the nodes are for each pod alone, and so name no CPUs unless there is just one. */
+    public static List<Explanation> of(List<Workload> workloads, ClusterSnapshot cluster) {
+        boolean several = workloads.size() > 1
+                || workloads.getFirst().replicas() > 1
+                || workloads.getFirst().onEachNode();
+        List<Capacity> together = several ? Capacity.of(cluster.facts(), workloads, false) : List.of();
+        return IntStream.range(0, workloads.size())
+                .mapToObj(i -> of(
+                        workloads.get(i).subject(), workloads.get(i).pod(), cluster, several ? together.get(i) : null))
+                .toList();
+    }
+
     /** Throws IllegalArgumentException if a quantity is malformed. */
     public static Explanation of(String subject, Pod pod, ClusterSnapshot cluster) {
+        return of(subject, pod, cluster, null);
+    }
+
+    private static Explanation of(String subject, Pod pod, ClusterSnapshot cluster, @Nullable Capacity together) {
         PodInfo facts = PodInfo.of(pod);
         boolean exists = !facts.uid().isEmpty()
                 && cluster.cache()
@@ -48,9 +82,30 @@ public record Explanation(
                                 .formatted(resource)));
         notes.addAll(unknownFields(pod));
         facts.demand().unmodelled().forEach(what -> notes.add("The verdicts are conservative: " + what + "."));
-        List<NodeVerdict> verdicts = new Explainer(cluster, pod).verdicts();
-        notes.addAll(0, PlanNotes.of(pod, facts, exists, verdicts.stream().anyMatch(NodeVerdict::fits), cluster));
-        return new Explanation(subject, requests(facts.demand()), hasNode, notes, verdicts);
+        var explainer = new Explainer(cluster, pod, together == null);
+        List<NodeVerdict> verdicts = explainer.verdicts();
+        boolean fits = verdicts.stream().anyMatch(NodeVerdict::fits);
+        notes.addAll(0, PlanNotes.of(pod, facts, exists, fits, cluster));
+        String held = PodHolds.of(pod, facts, exists, cluster)
+                .or(() -> notes.stream()
+                        .filter(note -> note.startsWith(PlanNotes.WAITS))
+                        .findFirst())
+                .orElse(null);
+        notes.remove(held);
+        return new Explanation(
+                subject,
+                requests(facts.demand()),
+                hasNode,
+                held,
+                notes,
+                verdicts,
+                fits || hasNode ? null : explainer.movesToFit().orElse(null),
+                together);
+    }
+
+    /** Whether nothing is in its way. */
+    public boolean passes() {
+        return hasNode || (held == null && (together != null ? together.allFit() : fitting() > 0));
     }
 
     public long fitting() {
@@ -82,10 +137,14 @@ public record Explanation(
                 .flatMap(holder -> holder.zones().stream())
                 .map(String::valueOf)
                 .collect(Collectors.joining(","));
-        return "It is on %s%s.%s"
+        return "It is on %s%s%s.%s"
                 .formatted(
                         pod.node(),
                         zones.isEmpty() ? "" : (zones.contains(",") ? ", across zones " : ", in zone ") + zones,
+                        PodAllocation.byContainer(cluster.cache()
+                                .node(pod.node())
+                                .map(node -> ContainerZones.reported(pod, node))
+                                .orElse(Map.of())),
                         isAmong(pod, cluster.health().atRestartRisk())
                                 ? " A kubelet restart would kill it: " + RestartImpact.RISK + "."
                                 : "");

@@ -1,9 +1,11 @@
 package io.numaresources.explain;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import io.fabric8.kubernetes.api.model.Taint;
 import io.numaresources.health.nodes.Finding;
 import io.numaresources.health.nodes.NodeHealth;
 import io.numaresources.health.nodes.RestartImpact;
+import io.numaresources.k8s.NodeMatching;
 import io.numaresources.k8s.Quantities;
 import io.numaresources.kubelet.NodeState;
 import io.numaresources.model.machine.KubeletPolicy;
@@ -22,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 public record NodeView(
         String name,
         NodeHealth.State state,
+        boolean cordoned,
+        List<String> taints,
         @Nullable Settings settings,
         List<ZoneUse> zones,
         @Nullable LargestPod largestPod,
@@ -49,9 +53,15 @@ public record NodeView(
         Optional<NodeInfo> node = cluster.cache().node(health.name());
         Optional<NodeState> state =
                 node.filter(_ -> health.state().shouldReport()).flatMap(NodeInfo::expected);
+        List<Taint> taints = node.map(found -> found.inputs().node().taints()).orElse(List.of());
         return new NodeView(
                 health.name(),
                 health.state(),
+                taints.stream().anyMatch(NodeMatching::isCordon),
+                taints.stream()
+                        .filter(taint -> !NodeMatching.isCordon(taint))
+                        .map(NodeMatching::text)
+                        .toList(),
                 state.map(known -> Settings.of(known.machine().policy())).orElse(null),
                 state.map(NodeView::zones).orElse(List.of()),
                 node.filter(found -> found.unavailable(cluster.now()).isEmpty())

@@ -20,6 +20,9 @@ import java.util.stream.Stream;
 
 /** What {@code explain} says of a pod's preemption and of its gang, by the scheduler's own planners. */
 record PlanNotes(ClusterSnapshot cluster, Pod given, Applicant applicant) {
+    /** Starts each note on a gang that cannot start. */
+    static final String WAITS = "It waits, as ";
+
     static List<String> of(Pod pod, PodInfo facts, boolean exists, boolean fits, ClusterSnapshot cluster) {
         var notes = new PlanNotes(cluster, pod, Applicant.of(pod, facts));
         if (notes.applicant.details().has(PodDetails.Feature.PREEMPTED)) {
@@ -37,11 +40,7 @@ record PlanNotes(ClusterSnapshot cluster, Pod given, Applicant applicant) {
 
     /** The scheduler also knows kube-scheduler's own filters, every member's spec, and the tries that have failed. */
     private Optional<String> lastAnswer() {
-        return Stream.ofNullable(given.getStatus())
-                .flatMap(status -> status.getConditions().stream())
-                .filter(condition -> "PodScheduled".equals(condition.getType()) && condition.getMessage() != null)
-                .map(condition -> "The scheduler last said: " + condition.getMessage())
-                .findFirst();
+        return PodHolds.lastAnswer(given).map(message -> "The scheduler last said: " + message);
     }
 
     private Optional<String> preemption() {
@@ -68,7 +67,7 @@ record PlanNotes(ClusterSnapshot cluster, Pod given, Applicant applicant) {
 
     private String describe(Placement plan) {
         if (!plan.victims().isEmpty()) {
-            return "With priority %d it would preempt %s on %s, the cheapest victims with which the kubelet admits it, if its pod affinity, spread, ports and volumes allow that node.%s"
+            return "With priority %d it would preempt %s on %s, the cheapest victims with which the kubelet admits it, if its pod affinity, spread and ports allow that node.%s"
                     .formatted(
                             applicant.pod().priority(),
                             victims(List.of(plan)),
@@ -99,7 +98,7 @@ record PlanNotes(ClusterSnapshot cluster, Pod given, Applicant applicant) {
                 GangCensus.of(label.name(), cluster.evaluator().schedulerNames(), cluster.cache(), cluster.index());
         String fault = census.faults().get(applicant.uid());
         if (fault != null || census.needed() <= 1 || census.incomplete().isPresent()) {
-            return Optional.ofNullable(fault).or(census::incomplete).map(why -> "It waits, as " + why + ".");
+            return Optional.ofNullable(fault).or(census::incomplete).map(why -> WAITS + why + ".");
         }
         Offer offer = offer();
         List<GangMember> members = census.pending().stream()
@@ -123,7 +122,7 @@ record PlanNotes(ClusterSnapshot cluster, Pod given, Applicant applicant) {
                         ? "Its gang %s fits once the pods that are terminating have ended.".formatted(label.name())
                         : "Its gang %s would preempt %s, and then fit as a whole, if no volume or other pod is in the way."
                                 .formatted(label.name(), victims(plan)))
-                .orElse("It waits, as " + why + "."));
+                .orElse(WAITS + why + "."));
     }
 
     private Offer offer() {

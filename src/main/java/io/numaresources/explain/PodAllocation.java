@@ -2,11 +2,9 @@ package io.numaresources.explain;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.numaresources.k8s.Quantities;
-import io.numaresources.kubelet.pod.ContainerDemand;
 import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.model.machine.Allocation;
 import io.numaresources.model.machine.Machine;
-import io.numaresources.model.machine.Zone;
 import io.numaresources.model.machine.ZoneSet;
 import io.numaresources.model.report.ForeignReport;
 import io.numaresources.model.report.ListedPod;
@@ -17,7 +15,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param zones empty if no report tells
  * @param cpuIds in the kernel's list format, if a report tells
+ * @param containers the zones of each; empty unless they differ
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record PodAllocation(
@@ -32,6 +33,7 @@ public record PodAllocation(
         List<Integer> zones,
         @Nullable String cpuIds,
         Map<String, Long> amounts,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, List<Integer>> containers,
         @Nullable String note) {
 
     static List<PodAllocation> allOn(NodeInfo node) {
@@ -59,27 +61,23 @@ public record PodAllocation(
     private static PodAllocation reported(ListedPod pod, Machine machine) {
         Allocation held = pod.running();
         var amounts = new TreeMap<String, Long>(Amounts.IN_ORDER);
-        ZoneSet zones = ZoneSet.NONE;
+        ZoneSet zones = machine.zonesOf(held);
         amounts.put(Quantities.CPU, (long) held.cpus().size());
-        for (Zone zone : machine.zones()) {
-            if (zone.cpus().intersects(held.cpus())) {
-                zones = zones.plus(ZoneSet.of(zone.id()));
-            }
-        }
-        for (var block : held.memory()) {
-            amounts.merge(block.resource(), block.bytes(), Long::sum);
-            zones = zones.plus(block.zones());
-        }
-        for (var devices : held.devices()) {
-            amounts.merge(devices.resource(), (long) devices.count(), Long::sum);
-            zones = zones.plus(devices.zones());
-        }
+        held.memory().forEach(block -> amounts.merge(block.resource(), block.bytes(), Long::sum));
+        held.devices().forEach(devices -> amounts.merge(devices.resource(), (long) devices.count(), Long::sum));
         amounts.values().removeIf(amount -> amount == 0);
         return new PodAllocation(
                 pod.name().toString(),
                 zones.stream().boxed().toList(),
                 held.cpus().isEmpty() ? null : held.cpus().toString(),
                 amounts,
+                pod.containers().entrySet().stream()
+                        .collect(Collectors.toMap(
+                                Map.Entry::getKey,
+                                container ->
+                                        container.getValue().stream().boxed().toList(),
+                                (first, _) -> first,
+                                TreeMap::new)),
                 note(pod).orElse(null));
     }
 
@@ -95,12 +93,17 @@ public record PodAllocation(
     }
 
     private static PodAllocation asked(PodInfo pod, @Nullable String note) {
-        ContainerDemand whole = pod.demand().whole();
         var amounts = new TreeMap<String, Long>(Amounts.IN_ORDER);
-        amounts.put(Quantities.CPU, (long) whole.exclusiveCpus());
-        amounts.putAll(whole.pinnedMemory());
-        amounts.putAll(whole.extended());
-        amounts.values().removeIf(amount -> amount == 0);
-        return new PodAllocation(pod.name().toString(), List.of(), null, amounts, note);
+        amounts.putAll(pod.demand().whole().amounts());
+        return new PodAllocation(pod.name().toString(), List.of(), null, amounts, Map.of(), note);
+    }
+
+    /** " (app in 0, proxy in 1)", or nothing if all containers are in the same zones. */
+    static String byContainer(Map<String, ZoneSet> zones) {
+        return Set.copyOf(zones.values()).size() < 2
+                ? ""
+                : zones.entrySet().stream()
+                        .map(container -> container.getKey() + " in " + container.getValue())
+                        .collect(Collectors.joining(", ", " (", ")"));
     }
 }

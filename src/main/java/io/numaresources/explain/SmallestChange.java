@@ -24,18 +24,24 @@ public final class SmallestChange {
     public record Change(String container, String resource, String from, String to) {}
 
     private final Pod pod;
+    private final Map<String, Long> most;
     private final Predicate<Pod> fits;
     private final List<ContainerRequest> requests;
 
-    private SmallestChange(Pod pod, Predicate<Pod> fits) {
+    private SmallestChange(Pod pod, Map<String, Long> most, Predicate<Pod> fits) {
+        this.most = most;
         this.pod = pod;
         this.fits = fits;
         this.requests = ContainerRequest.allOf(pod);
     }
 
-    /** One request if one will do, and otherwise several. Empty if even the smallest pod of this shape does not fit. */
-    static List<Change> toFit(Pod pod, Predicate<Pod> fits) {
-        var search = new SmallestChange(pod, fits);
+    /**
+     * One request if one will do, and otherwise several. Empty if even the smallest pod of this shape does not fit.
+     *
+     * @param most by resource, how far a request may be raised
+     */
+    static List<Change> toFit(Pod pod, Map<String, Long> most, Predicate<Pod> fits) {
+        var search = new SmallestChange(pod, most, fits);
         Map<ContainerRequest, Long> amounts =
                 search.ofOne().or(search::ofSeveral).orElse(Map.of());
         return search.requests.stream()
@@ -50,12 +56,32 @@ public final class SmallestChange {
 
     private Optional<Map<ContainerRequest, Long>> ofOne() {
         var found = new ArrayList<Map.Entry<ContainerRequest, Long>>();
-        requests.forEach(
-                request -> nearest(request, Map.of()).ifPresent(amount -> found.add(Map.entry(request, amount))));
+        for (ContainerRequest request : requests) {
+            LongStream.concat(nearest(request, Map.of()).stream(), raised(request).stream())
+                    .forEach(amount -> found.add(Map.entry(request, amount)));
+        }
+        // A job is written for its number of devices, so that changes last.
         return found.stream()
-                .min(Comparator.comparingDouble(change -> Math.abs(
-                        1 - (double) change.getValue() / change.getKey().amount())))
+                .min(Comparator.<Map.Entry<ContainerRequest, Long>, Boolean>comparing(
+                                change -> Quantities.isExtended(change.getKey().resource()))
+                        .thenComparingDouble(change -> Math.abs(Math.log(
+                                (double) change.getValue() / change.getKey().amount()))))
                 .map(change -> Map.of(change.getKey(), change.getValue()));
+    }
+
+    /** The least amount above the request that fits. Those that fit lie in ranges, so it strides to the first and then narrows. */
+    private OptionalLong raised(ContainerRequest request) {
+        long step = request.resource().equals(Quantities.MEMORY) ? Amounts.MEBIBYTE << 10 : request.step();
+        long limit = most.getOrDefault(request.resource(), 0L) / step;
+        LongPredicate passes = steps -> fitsWith(Map.of(request, steps * step));
+        for (long low = request.amount() / step; low < limit; ) {
+            long high = Math.min(limit, low + 1 + low / 16);
+            if (passes.test(high)) {
+                return OptionalLong.of((BinarySearch.highest(low, high - 1, passes.negate()) + 1) * step);
+            }
+            low = high;
+        }
+        return OptionalLong.empty();
     }
 
     /** Starts from the smallest pod that fits, and gives back what it can, the smallest requests first. */

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Kubernetes' rules for required node affinity and for tolerations. */
 public final class NodeMatching {
     /** DaemonSets tolerate these by themselves, or they mean that the node is down. */
-    private static final Set<String> NO_BAR_TO_DAEMONS = Set.of(
+    public static final Set<String> NO_BAR_TO_DAEMONS = Set.of(
             "node.kubernetes.io/not-ready",
             "node.kubernetes.io/unreachable",
             "node.kubernetes.io/unschedulable",
@@ -76,15 +76,23 @@ public final class NodeMatching {
                 || tolerations.stream().anyMatch(toleration -> tolerates(toleration, taint));
     }
 
-    /** The taints that keep a DaemonSet with these tolerations off a running node, as {@code kubectl taint} writes them. */
+    /** The taints that keep a DaemonSet with these tolerations off a running node. */
     public static List<String> barringDaemons(List<Taint> taints, List<Toleration> tolerations) {
         return taints.stream()
                 .filter(taint -> !allows(taint, tolerations) && !NO_BAR_TO_DAEMONS.contains(taint.getKey()))
-                .map(taint -> taint.getKey()
-                        + (requireNonNullElse(taint.getValue(), "").isEmpty() ? "" : "=" + taint.getValue())
-                        + ":" + taint.getEffect())
+                .map(NodeMatching::text)
                 .sorted()
                 .toList();
+    }
+
+    /** As {@code kubectl taint} writes it. */
+    public static String text(Taint taint) {
+        return taint.getKey() + (requireNonNullElse(taint.getValue(), "").isEmpty() ? "" : "=" + taint.getValue()) + ":"
+                + taint.getEffect();
+    }
+
+    public static boolean isCordon(Taint taint) {
+        return "node.kubernetes.io/unschedulable".equals(taint.getKey());
     }
 
     /** Kubernetes' own taints come and go with a node's health, and with a cordon. */

@@ -72,6 +72,24 @@ public final class Quantities {
         return (amount >> (10 * unit)) + BINARY_UNITS.get(unit);
     }
 
+    /** Like {@link #format}, but bytes that are no whole number of mebibytes are rounded down to one decimal: {@code 1.3Gi}. */
+    public static String readable(String resource, long amount) {
+        if (!(isMemory(resource) || resource.equals(EPHEMERAL_STORAGE)) || amount % (1 << 20) == 0) {
+            return format(resource, amount);
+        }
+        return rounded(amount);
+    }
+
+    /** Rounded down, so that asking for what is shown as free is never too much. */
+    public static String rounded(long bytes) {
+        int unit = Math.clamp((Long.SIZE - 1 - Long.numberOfLeadingZeros(bytes)) / 10, 0, BINARY_UNITS.size() - 1);
+        return BigDecimal.valueOf(bytes)
+                        .divide(BigDecimal.valueOf(1L << (10 * unit)), 1, RoundingMode.DOWN)
+                        .stripTrailingZeros()
+                        .toPlainString()
+                + BINARY_UNITS.get(unit);
+    }
+
     public static boolean isWhole(String resource, Quantity quantity) {
         return exact(resource, quantity).stripTrailingZeros().scale() <= 0;
     }

@@ -17,7 +17,7 @@ public final class ErrorWording {
         if (resource.equals(Quantities.CPU)) {
             return amount + (amount == 1 ? " CPU" : " CPUs");
         }
-        return Quantities.format(resource, amount) + (Quantities.isMemory(resource) ? " of " : " ") + resource;
+        return Quantities.readable(resource, amount) + (Quantities.isMemory(resource) ? " of " : " ") + resource;
     }
 
     /** "8 CPUs and 4Gi of memory" */

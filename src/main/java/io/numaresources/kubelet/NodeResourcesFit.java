@@ -75,8 +75,8 @@ public final class NodeResourcesFit {
     private static Rejected rejection(String resource, long needed, long left) {
         String message = resource.equals(Quantities.PODS)
                 ? "needs room for 1 more pod; the node has none"
-                : "needs " + Quantities.format(resource, needed) + " " + resource + "; the node has "
-                        + Quantities.format(resource, left) + " left";
+                : "needs " + Quantities.readable(resource, needed) + " " + resource + "; the node has "
+                        + Quantities.readable(resource, left) + " left";
         return new Rejected(RejectionCause.NODE_FULL, message, Rejected.shortfall(needed, left), "OutOf" + resource);
     }
 }

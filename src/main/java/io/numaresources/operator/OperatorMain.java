@@ -3,6 +3,7 @@ package io.numaresources.operator;
 import static io.numaresources.runtime.Environment.required;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -16,6 +17,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.config.MeterFilter;
 import io.numaresources.api.Names;
 import io.numaresources.k8s.PodName;
+import io.numaresources.operator.autoscaling.AutoscalerLoop;
 import io.numaresources.operator.cluster.Discovery;
 import io.numaresources.operator.cluster.Installation;
 import io.numaresources.operator.cluster.OwnedObjects;
@@ -89,15 +91,23 @@ public final class OperatorMain {
         var unbound = new UnboundPods();
         var scheduler = new SchedulerReconciler(
                 client, installation, discovery, informers.cache(), unbound, events, clock, metrics);
+        var autoscaling = new AutoscalerLoop(client, informers, installation, leadership::isLeading, clock);
         informers.start(client, new CacheInformers.Listener() {
             @Override
             public void podChanged(PodName name, Pod pod) {
                 unbound.put(name, pod);
+                autoscaling.pods.put(name, pod);
             }
 
             @Override
             public void podRemoved(PodName name) {
                 unbound.remove(name);
+                autoscaling.pods.remove(name);
+            }
+
+            @Override
+            public void nodeSeen(Node node) {
+                autoscaling.nodeSeen(node);
             }
 
             @Override
@@ -118,6 +128,7 @@ public final class OperatorMain {
                 clock,
                 metrics);
         monitor.start(client);
+        autoscaling.start();
         while (!informers.hasListedPodsAndNodes()) {
             Thread.sleep(50);
         }
@@ -132,7 +143,7 @@ public final class OperatorMain {
         register(operator, exporters);
         register(operator, scheduler);
         register(operator, new TopologyStatusReconciler.OnOperator(client, monitor, events, clock));
-        register(operator, new TopologyStatusReconciler.OnScheduler(client, monitor, events, clock));
+        register(operator, new TopologyStatusReconciler.OnScheduler(client, monitor, autoscaling, events, clock));
         operator.start();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             ready.set(false);

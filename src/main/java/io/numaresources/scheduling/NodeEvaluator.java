@@ -6,7 +6,6 @@ import io.numaresources.kubelet.pod.ZonePolicy;
 import io.numaresources.model.machine.KubeletPolicy;
 import io.numaresources.scheduling.cache.ChangedNodes;
 import io.numaresources.scheduling.cache.NodeSnapshot;
-import io.numaresources.scheduling.cache.Projection;
 import io.numaresources.scheduling.cache.SchedulerCache;
 import io.numaresources.scheduling.cache.WorkloadMix;
 import io.numaresources.scheduling.fastpath.FastPathNode;
@@ -19,93 +18,31 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The filter and the scores of one scheduler, over the cache. Any thread may use it. */
-public final class NodeEvaluator {
+/** A {@link NodeFilter} that also ranks many nodes at once. It follows the cache for good, and any thread may use it. */
+public final class NodeEvaluator extends NodeFilter {
     /** In place of a score, for a node that cannot take the pod now. */
     public static final int WAITS = -1;
 
-    private static final FilterResult.Waits RESTART_RISK = new FilterResult.Waits(
-            FilterResult.Waits.Kind.CLOSED,
-            "RestartRisk",
-            "node(s) would have a pod that a kubelet restart kills",
-            () -> "a container would hold more CPUs than the node has left, so a kubelet restart would kill it,"
-                    + " and restartSafety is Require",
-            1);
-
-    private final SchedulerCache cache;
-    private final boolean requireRestartSafety;
     private final Scorer scorer;
     private final Map<String, Scorer> byProfile;
-    private final Set<String> schedulerNames;
+
     private final Map<List<Object>, ScoreRequest> requests = new HashMap<>();
     private final ChangedNodes changes;
     private final Map<String, FastPathNode> quietNodes = new ConcurrentHashMap<>();
 
     public NodeEvaluator(SchedulerCache cache, ExtenderSettings settings) {
-        this.cache = cache;
-        this.requireRestartSafety = settings.requireRestartSafety();
+        super(cache, settings);
         this.scorer = new Scorer(settings.strategy(), settings.resourceWeights());
         this.byProfile = settings.profiles().stream()
                 .collect(Collectors.toMap(
                         ExtenderSettings.Profile::schedulerName,
                         profile -> new Scorer(profile.strategy(), profile.resourceWeights())));
-        this.schedulerNames = settings.schedulerNames();
+
         this.changes = cache.follow();
-    }
-
-    public FilterResult fit(PodInfo pod, String node, Instant now) {
-        return fit(pod, cache.snapshot(node), now);
-    }
-
-    /** The verdict for a bind. By now kube-scheduler must have made the claim for what it leaves to DRA. */
-    public FilterResult fitToBind(PodInfo pod, NodeSnapshot node, Instant now) {
-        boolean lacksClaim = node.info()
-                .filter(found -> found.extendedResources().leavesToDra(pod.demand()))
-                .isPresent();
-        return lacksClaim
-                ? FilterResult.Waits.inFlight(
-                        "no device plugin offers the pod's extended resource, and its status shows no DRA claim for it")
-                : fit(pod, node, now);
-    }
-
-    /**
-     * The verdict on pods that are bound together, in any order.
-     *
-     * @param gone tells by uid which pods have ended by then; the room that is kept for these pods is theirs in any case
-     * @param settled whether all that is on its way out has gone too
-     */
-    public FilterResult fitTogether(
-            List<PodInfo> pods, NodeSnapshot node, Predicate<String> gone, boolean settled, Instant now) {
-        Set<String> own = pods.stream().map(PodInfo::uid).collect(Collectors.toSet());
-        var projection = new Projection(gone.or(own::contains), settled, pods.subList(0, pods.size() - 1));
-        return withRestartSafety(node.fit(pods.getLast(), projection, now));
-    }
-
-    public FilterResult fit(PodInfo pod, NodeSnapshot node, Instant now) {
-        Optional<String> elsewhere = cache.reservedNode(pod)
-                .filter(reserved -> node.facts()
-                        .filter(facts -> !facts.name().equals(reserved))
-                        .isPresent());
-        return elsewhere.isPresent()
-                ? FilterResult.Waits.reservedOn(elsewhere.get())
-                : withRestartSafety(node.fit(pod, now));
-    }
-
-    private FilterResult withRestartSafety(FilterResult fit) {
-        return requireRestartSafety && fit instanceof FilterResult.Fits fits && !fits.restartSafe()
-                ? RESTART_RISK
-                : fit;
-    }
-
-    /** The names under which pods come to this scheduler. */
-    public Set<String> schedulerNames() {
-        return schedulerNames;
     }
 
     /** For each node in their order, a number that is higher for a better node, or {@link #WAITS}. */

@@ -9,11 +9,13 @@ import io.numaresources.scheduling.planning.PlanningIndex;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * All that is known of a cluster at one moment.
  *
- * @param pods by name, the rules of those that have not finished
+ * @param pods by name, their rules
  */
 public record ClusterFacts(
         SchedulerCache cache,
@@ -22,6 +24,16 @@ public record ClusterFacts(
         NodeRules nodeRules,
         ExtenderSettings settings,
         Instant now) {
+    /** For each node, which of kube-scheduler's filters but that of the totals keeps the pod off it. */
+    public Function<NodeSummary, Optional<String>> objectionsTo(Applicant pod) {
+        var others = new OtherPods(
+                        cache,
+                        pod,
+                        pods.values().stream().filter(OtherPods::hasRules).toList())
+                .objections();
+        return node -> nodeRules.objection(pod, node).or(() -> others.apply(node.name()));
+    }
+
     /** The nodes that kube-scheduler would offer the pod if they were empty, by name. */
     public List<String> nodesFor(Applicant pod) {
         return cache.nodes().stream()

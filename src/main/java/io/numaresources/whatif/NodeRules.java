@@ -62,7 +62,7 @@ public record NodeRules(Set<String> servedByDra, Map<PodName, List<NodeSelectorT
         return node.taints().stream()
                 .filter(taint -> !NodeMatching.allows(taint, pod.tolerations()))
                 .findFirst()
-                .map(taint -> "node.kubernetes.io/unschedulable".equals(taint.getKey())
+                .map(taint -> NodeMatching.isCordon(taint)
                         ? "it is cordoned"
                         : "its taint %s:%s is not tolerated".formatted(taint.getKey(), taint.getEffect()));
     }

@@ -11,6 +11,7 @@ import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -78,11 +79,11 @@ class CheckAndRenderTest {
         String yaml = run("render", manifest, "-n", "other").out();
         String json = run("render", manifest, "-n", "other", "-o", "json").out();
 
-        List<ObjectNode> objects = Manifests.read(
-                Files.writeString(directory.resolve("out.yaml"), yaml).toString());
+        List<ObjectNode> objects =
+                objectsIn(Files.writeString(directory.resolve("out.yaml"), yaml).toString());
 
         assertThat(objects)
-                .isEqualTo(Manifests.read(
+                .isEqualTo(objectsIn(
                         Files.writeString(directory.resolve("out.json"), json).toString()));
         assertThat(objects)
                 .extracting(object -> object.get("kind").asText())
@@ -198,5 +199,11 @@ class CheckAndRenderTest {
                 .setErr(new PrintWriter(err))
                 .execute(arguments);
         return new Run(exitCode, out.toString(), err.toString());
+    }
+
+    private static List<ObjectNode> objectsIn(String file) {
+        var objects = new ArrayList<ObjectNode>();
+        Manifests.read(file, Manifests.MAX_BYTES, objects::add);
+        return objects;
     }
 }

@@ -37,7 +37,7 @@ class NodesAndExplainTest extends CommandLineTest {
                           memory           █░░░░░░░░░░░░░░░░░░░░░░░    31Gi of 32Gi free
                           hugepages-2Mi    ████████████░░░░░░░░░░░░     1Gi of 2Gi free
                           example.com/gpu  ░░░░░░░░░░░░░░░░░░░░░░░░       2 of 2 free
-                  Largest pod that fits: 12 CPUs and 31Gi of memory
+                  Largest pod that fits: 12 CPUs, 31Gi of memory, 1Gi of hugepages-2Mi and 2 example.com/gpu
                   Stranded: 24Gi of memory, 2Gi of hugepages-2Mi and 1 example.com/gpu
                   A kubelet restart would kill: default/du
                     Fix: drain the node before its kubelet restarts, or keep as many CPUs free as its largest container holds;

@@ -61,7 +61,12 @@ class CommandLineIT {
 
         pods.forceDelete("upf");
         pods.create("advised", "6 memory=4Gi", on("node-1").andThen(spec -> spec.setSchedulerName("none-yet")));
-        JsonNode verdict = json(numa("explain", pods.namespace() + "/advised", "-o", "json"))
+        JsonNode verdict = LAB.client()
+                .getKubernetesSerialization()
+                .unmarshal(
+                        numa("explain", pods.namespace() + "/advised", "-o", "json")
+                                .out(),
+                        JsonNode.class)
                 .at("/pods/0/nodes/0");
         pods.place("placed", "6 memory=4Gi", on("node-1"));
         JsonNode held = LAB.awaitValue(

@@ -166,7 +166,7 @@ class PackingIT {
                     List.of(0, 1, 2),
                     i -> pods.create(
                             "strict-" + i,
-                            "10",
+                            "9",
                             Map.of("app", "strict"),
                             Map.of(ZonePolicy.TOPOLOGY_ANNOTATION, "single-numa-node"),
                             on("relaxed")));
@@ -176,7 +176,7 @@ class PackingIT {
                     .filteredOn(ClusterState::works)
                     .hasSize(2)
                     .allMatch(pod -> zonesOf(pod).size() == 1);
-            pods.place("relaxed", "10", on("relaxed"));
+            pods.place("relaxed", "9", on("relaxed"));
             pods.clear();
 
             // Two of 8 CPUs would share a zone of 16, if the kubelet were left to it.

@@ -11,6 +11,7 @@ import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.health.nodes.ModelNode;
 import io.numaresources.model.machine.KubeletPolicy.Alignment;
+import io.numaresources.scheduling.Machines;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -161,11 +162,12 @@ class ExplanationTest {
     @Test
     void theLargestPodFitsAndALargerOneDoesNot() {
         var node = new ModelNode("a").run("x", "8 memory=2Gi").run("y", "11 memory=1Gi");
-        assertThat(largest(node)).isEqualTo(new LargestPod(6, 30L << 30));
+        assertThat(largest(node))
+                .isEqualTo(new LargestPod(6, 30L << 30, Map.of("hugepages-2Mi", 2L << 30, Machines.GPU, 2L)));
         assertThat(verdict(pending("7"), node.objects()).fits()).isFalse();
 
         assertThat(largest(new ModelNode("a", ModelNode.policy(Alignment.RESTRICTED))))
-                .isEqualTo(new LargestPod(30, 64L << 30));
+                .isEqualTo(new LargestPod(30, 64L << 30, Map.of("hugepages-2Mi", 4L << 30, Machines.GPU, 4L)));
         assertThat(largest(new ModelNode("a").run("x", "14").run("y", "16"))).isNull();
     }
 

@@ -1,6 +1,7 @@
 package io.numaresources.kubelet.pod;
 
 import io.fabric8.kubernetes.api.model.Pod;
+import io.numaresources.k8s.Quantities;
 import io.numaresources.kubelet.KubeletBehavior;
 import io.numaresources.kubelet.KubeletRelease;
 import io.numaresources.model.machine.KubeletPolicy.Alignment;
@@ -59,6 +60,14 @@ public record PodDemand(
      */
     public static PodDemand of(Pod pod) {
         return PodReader.read(pod);
+    }
+
+    /** A Guaranteed pod of one container with these requests, in the units of {@link Quantities}. */
+    public static PodDemand guaranteed(Map<String, Long> amounts) {
+        ContainerDemand only = PodReader.demand("main", ContainerDemand.Kind.APP, amounts, true, false);
+        var requests = new HashMap<>(amounts);
+        requests.put(Quantities.PODS, 1L);
+        return new PodDemand(List.of(only), only, requests, true, Pinning.BY_CONTAINER, null, List.of());
     }
 
     /** Whether some node could align it. */

@@ -66,6 +66,8 @@ public record PodInfo(
         /** Its restart policy lets it end by itself, as a Job's pod does. */
         RUNS_TO_COMPLETION,
         BOUND_BY_US,
+        /** It belongs to a DaemonSet, and so to its node. */
+        DAEMON,
         /** Its scheduler has tried it, and found no node. */
         UNSCHEDULABLE
     }
@@ -96,6 +98,25 @@ public record PodInfo(
 
     public static PodInfo of(Pod pod) {
         return of(pod, UnaryOperator.identity());
+    }
+
+    /** A pending pod of which nothing else is known. */
+    public static PodInfo pending(PodDemand demand) {
+        return new PodInfo(
+                new PodName("", ""),
+                "",
+                "",
+                "",
+                demand,
+                0,
+                Stage.PENDING,
+                false,
+                Role.WORKLOAD,
+                Set.of(),
+                PodMetadata.NONE,
+                Instant.EPOCH,
+                Instant.EPOCH,
+                null);
     }
 
     /** Like {@link #of(Pod)}, and lets equal demands be shared. */
@@ -265,6 +286,9 @@ public record PodInfo(
         if (List.of("Never", "OnFailure").contains(orEmpty(pod.getSpec().getRestartPolicy()))) {
             traits.add(Trait.RUNS_TO_COMPLETION);
         }
+        if (pod.getMetadata().getOwnerReferences().stream().anyMatch(owner -> "DaemonSet".equals(owner.getKind()))) {
+            traits.add(Trait.DAEMON);
+        }
         String uid = pod.getMetadata().getUid();
         if (uid != null && uid.equals(pod.getMetadata().getAnnotations().get(BOUND_ANNOTATION))) {
             traits.add(Trait.BOUND_BY_US);
@@ -371,10 +395,19 @@ public record PodInfo(
                 Stage.STARTED,
                 false,
                 role,
-                Set.of(),
+                has(Trait.DAEMON) ? Set.of(Trait.DAEMON) : Set.of(),
                 metadata,
                 since,
                 observed,
                 null);
+    }
+
+    /** Whether a drain would evict it. */
+    public boolean isMovable() {
+        return isLive()
+                && !terminating
+                && role == Role.WORKLOAD
+                && !has(Trait.DAEMON)
+                && !Names.EXPORTER_LABEL_VALUE.equals(metadata.labels().get(Names.EXPORTER_LABEL));
     }
 }

@@ -202,7 +202,7 @@ final class PodReader {
                         "PodResizePending".equals(condition.getType()) && "Infeasible".equals(condition.getReason()));
     }
 
-    private static ContainerDemand demand(
+    static ContainerDemand demand(
             String name, Kind kind, Map<String, Long> requests, boolean pinned, boolean fractionalBytes) {
         long millicores = requests.getOrDefault(CPU, 0L);
         return new ContainerDemand(

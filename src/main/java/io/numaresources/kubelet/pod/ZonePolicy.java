@@ -24,7 +24,16 @@ public record ZonePolicy(
 
     private static final int LONGEST_VALUE = 1_024;
 
+    /** Marks a pod that only an autoscaler is meant to act on. Its value names the pod that it stands for. */
+    public static final String PLACEHOLDER_ANNOTATION = Names.PREFIX + "placeholder-for";
+
+    public static final ZonePolicy PLACEHOLDER = new ZonePolicy(
+            Alignment.NONE, null, "it is a placeholder that asks an autoscaler for a node, and never runs");
+
     static ZonePolicy of(Map<String, String> annotations) {
+        if (annotations.containsKey(PLACEHOLDER_ANNOTATION)) {
+            return PLACEHOLDER;
+        }
         String topology = annotations.get(TOPOLOGY_ANNOTATION);
         String selector = annotations.get(ANTI_AFFINITY_ANNOTATION);
         if (topology == null && selector == null) {

@@ -5,6 +5,7 @@ import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.numaresources.autoscaling.AutoscalingCondition;
 import io.numaresources.health.Conditions;
 import io.numaresources.health.nodes.TopologyConditions;
 import java.time.Clock;
@@ -21,8 +22,8 @@ import java.util.function.UnaryOperator;
  */
 public final class StatusWriter<P extends HasMetadata> {
     private static final String CONDITIONS = "conditions";
-    private static final Set<String> ABOUT_NODES =
-            Set.of("topology", TopologyConditions.TOPOLOGY_READY, TopologyConditions.RESTART_SAFE);
+    private static final Set<String> ABOUT_NODES = Set.of(
+            "topology", TopologyConditions.TOPOLOGY_READY, TopologyConditions.RESTART_SAFE, AutoscalingCondition.TYPE);
 
     /** Which fields and conditions a writer has. */
     public enum Share {

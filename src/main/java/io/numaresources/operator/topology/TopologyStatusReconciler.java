@@ -1,5 +1,6 @@
 package io.numaresources.operator.topology;
 
+import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
@@ -11,13 +12,18 @@ import io.javaoperatorsdk.operator.processing.event.rate.RateLimited;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.numaresources.api.NUMAResourcesOperator;
 import io.numaresources.api.NUMAResourcesScheduler;
+import io.numaresources.autoscaling.AutoscalingCondition;
+import io.numaresources.health.Conditions;
 import io.numaresources.health.nodes.TopologyConditions;
+import io.numaresources.operator.autoscaling.AutoscalerLoop;
 import io.numaresources.operator.cluster.StatusWriter;
 import io.numaresources.operator.cluster.Trigger;
 import io.numaresources.runtime.client.EventRecorder;
 import java.time.Clock;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /**
  * The reconciler that writes the nodes' health into one singleton's status. Each kind has a controller for this alone, so
@@ -46,7 +52,7 @@ public final class TopologyStatusReconciler<P extends HasMetadata> {
         @Override
         public UpdateControl<NUMAResourcesOperator> reconcile(
                 NUMAResourcesOperator resource, Context<NUMAResourcesOperator> context) {
-            return summary.write(resource, context);
+            return summary.write(resource, context, Optional.empty());
         }
     }
 
@@ -56,8 +62,17 @@ public final class TopologyStatusReconciler<P extends HasMetadata> {
     public static final class OnScheduler implements Reconciler<NUMAResourcesScheduler> {
         private final TopologyStatusReconciler<NUMAResourcesScheduler> summary;
 
-        public OnScheduler(KubernetesClient client, NodeHealthMonitor monitor, EventRecorder events, Clock clock) {
+        private final AutoscalerLoop autoscaling;
+
+        public OnScheduler(
+                KubernetesClient client,
+                NodeHealthMonitor monitor,
+                AutoscalerLoop autoscaling,
+                EventRecorder events,
+                Clock clock) {
+            this.autoscaling = autoscaling;
             summary = new TopologyStatusReconciler<>(NUMAResourcesScheduler.NAME, client, monitor, events, clock);
+            autoscaling.onConditionChanged(summary.trigger::fire);
         }
 
         @Override
@@ -69,7 +84,15 @@ public final class TopologyStatusReconciler<P extends HasMetadata> {
         @Override
         public UpdateControl<NUMAResourcesScheduler> reconcile(
                 NUMAResourcesScheduler resource, Context<NUMAResourcesScheduler> context) {
-            return summary.write(resource, context);
+            // The stored condition stands until this operator has one of its own.
+            return summary.write(
+                    resource,
+                    context,
+                    autoscaling
+                            .condition()
+                            .or(() -> Optional.ofNullable(resource.getStatus())
+                                    .flatMap(status ->
+                                            Conditions.find(status.conditions(), AutoscalingCondition.TYPE))));
         }
     }
 
@@ -90,11 +113,17 @@ public final class TopologyStatusReconciler<P extends HasMetadata> {
         monitor.onSummaryChanged(trigger::fire);
     }
 
-    private UpdateControl<P> write(P resource, Context<P> context) {
+    private UpdateControl<P> write(P resource, Context<P> context, Optional<Condition> further) {
         if (resource.getMetadata().getName().equals(name)) {
             monitor.summary().stream()
+                    .map(summary -> new NodeHealthMonitor.Summary(
+                            Stream.concat(summary.conditions().stream(), further.stream())
+                                    .toList(),
+                            summary.topology()))
                     .flatMap(summary -> status.write(context, summary).stream())
-                    .filter(TopologyConditions::deservesWarning)
+                    .filter(changed -> changed.getType().equals(AutoscalingCondition.TYPE)
+                            ? AutoscalingCondition.deservesWarning(changed)
+                            : TopologyConditions.deservesWarning(changed))
                     .forEach(changed -> events.record(resource, true, changed.getReason(), changed.getMessage()));
         }
         return UpdateControl.noUpdate();

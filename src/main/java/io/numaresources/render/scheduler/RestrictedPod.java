@@ -10,7 +10,7 @@ import io.numaresources.compat.SchedulerSettings;
 import java.util.List;
 
 /** The parts that scheduler, trial and probe pods share: their placement, and Pod Security's restricted level. */
-final class RestrictedPod {
+public final class RestrictedPod {
     private static final long USER = 65532;
     private static final String CONFIG_VOLUME = "config";
     private static final String CONFIG_DIRECTORY = "/etc/kubernetes";
@@ -36,7 +36,7 @@ final class RestrictedPod {
                 .endSecurityContext();
     }
 
-    static ContainerBuilder container(String name, String image) {
+    public static ContainerBuilder container(String name, String image) {
         return new ContainerBuilder()
                 .withName(name)
                 .withImage(image)

@@ -30,6 +30,9 @@ public final class CacheInformers implements AutoCloseable {
         default void podRejected(PodInfo pod) {}
 
         default void nodesChanged() {}
+
+        /** Also for a change that the cache does not keep. */
+        default void nodeSeen(Node node) {}
     }
 
     private final String namespace;
@@ -50,6 +53,7 @@ public final class CacheInformers implements AutoCloseable {
                     if (cache.putNode(NodeSummary.of(node))) {
                         listener.nodesChanged();
                     }
+                    listener.nodeSeen(node);
                 },
                 gone -> {
                     cache.removeNode(gone.getName());

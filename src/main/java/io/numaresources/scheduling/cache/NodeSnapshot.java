@@ -2,6 +2,7 @@ package io.numaresources.scheduling.cache;
 
 import io.numaresources.k8s.NodeSummary;
 import io.numaresources.kubelet.pod.PodInfo;
+import io.numaresources.kubelet.pod.ZonePolicy;
 import io.numaresources.model.report.ParsedTopology;
 import io.numaresources.model.report.Report;
 import io.numaresources.scheduling.FilterResult;
@@ -122,7 +123,8 @@ public final class NodeSnapshot {
         }
         String fault = pod.metadata().policy().fault();
         if (fault != null) {
-            return FilterResult.Waits.everywhere("BadAnnotation", fault);
+            return FilterResult.Waits.everywhere(
+                    pod.metadata().policy().equals(ZonePolicy.PLACEHOLDER) ? "Placeholder" : "BadAnnotation", fault);
         }
         Optional<FilterResult.Waits> backOff = rejections.backOff(pod, cluster.lastListed(), now);
         if (backOff.isPresent()) {

@@ -47,6 +47,7 @@ final class ShapeCensus {
 
     private static boolean counts(PodInfo pod) {
         return pod.stage() != PodInfo.Stage.FINISHED
+                && pod.metadata().policy().fault() == null
                 && (pod.demand().whole().exclusiveCpus() > 0
                         || !pod.demand().whole().extended().isEmpty());
     }

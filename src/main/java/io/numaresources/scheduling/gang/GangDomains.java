@@ -20,7 +20,10 @@ final class GangDomains {
                 .filter(term -> members.stream()
                         .map(GangMember::applicant)
                         .allMatch(member -> member.constraints().affinity().contains(term)
-                                && member.selects(term, member.pod().name(), member.details())))
+                                && member.selects(
+                                        term,
+                                        member.pod().name(),
+                                        member.details().labels())))
                 .map(PodAffinityTerm::getTopologyKey)
                 .findFirst()
                 .orElse(null);

@@ -1,7 +1,5 @@
 package io.numaresources.scheduling.gang;
 
-import io.numaresources.k8s.Quantities;
-import io.numaresources.kubelet.pod.PodDemand;
 import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.scheduling.cache.SchedulerCache;
 import io.numaresources.scheduling.planning.Applicant;
@@ -15,10 +13,8 @@ import java.util.Comparator;
  */
 public record GangMember(Applicant applicant, Offer offer, Object kind) {
     /** The largest come first, and equal ones follow each other. */
-    static final Comparator<GangMember> LARGEST_FIRST = Comparator.<GangMember>comparingLong(member ->
-                    -member.demand().whole().extended().values().stream().reduce(0L, Quantities::sum))
-            .thenComparingLong(member -> -member.demand().requests().getOrDefault(Quantities.CPU, 0L))
-            .thenComparingLong(member -> -member.demand().requests().getOrDefault(Quantities.MEMORY, 0L))
+    static final Comparator<GangMember> LARGEST_FIRST = Comparator.comparing(
+                    GangMember::applicant, Applicant.LARGEST_FIRST)
             .thenComparingInt(member -> member.offer().nodes().size());
 
     public static GangMember of(Applicant applicant, Offer offer, SchedulerCache cache) {
@@ -27,10 +23,6 @@ public record GangMember(Applicant applicant, Offer offer, Object kind) {
 
     PodInfo pod() {
         return applicant.pod();
-    }
-
-    PodDemand demand() {
-        return applicant.pod().demand();
     }
 
     /** Whether either could take the other's place. */

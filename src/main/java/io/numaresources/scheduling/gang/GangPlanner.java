@@ -79,7 +79,6 @@ public final class GangPlanner {
         own = census.pending().stream().map(PodInfo::uid).collect(Collectors.toSet());
         rules = new InterPodRules(
                 cache,
-                index,
                 census.placed(),
                 members.stream().map(GangMember::applicant).toList());
     }

@@ -6,8 +6,10 @@ import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.numaresources.k8s.LabelSelectors;
 import io.numaresources.k8s.PodName;
+import io.numaresources.kubelet.pod.PodInfo;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +45,20 @@ public final class DisruptionBudgets {
                     ? new Budget(budget.name(), budget.selector(), budget.allowed() - 1)
                     : budget);
         }
+    }
+
+    /** Why the API server would refuse to evict the pod now, if it would. */
+    public Optional<String> holding(PodInfo pod, PodDetails details) {
+        List<Budget> budgets = pod.stage() == PodInfo.Stage.STARTED ? covering(pod.name(), details) : List.of();
+        if (budgets.size() > 1) {
+            return Optional.of("it has several PodDisruptionBudgets, %s, and so cannot be evicted"
+                    .formatted(PodName.some(
+                            budgets.stream().map(Budget::name).sorted().toList())));
+        }
+        return budgets.stream()
+                .filter(budget -> budget.allowed() <= 0)
+                .findAny()
+                .map(budget -> "the PodDisruptionBudget %s allows no disruption".formatted(budget.name()));
     }
 
     List<Budget> covering(PodName pod, PodDetails details) {

@@ -28,19 +28,22 @@ import org.jspecify.annotations.Nullable;
 public final class InterPodRules {
     /** A member on a node. One that is already bound has no rules here, as kube-scheduler has applied them. */
     private record Seat(
-            PodName name, PodDetails details, @Nullable Applicant applicant, String node) {}
+            PodName name,
+            Map<String, String> labels,
+            @Nullable Applicant applicant,
+            String node) {}
 
     private final SchedulerCache cache;
-    private final PlanningIndex index;
+
     private final List<Seat> seats = new ArrayList<>();
     private final Map<List<Object>, Map<String, Integer>> running = new HashMap<>();
     private int bound;
     private boolean anyRules;
 
-    public InterPodRules(SchedulerCache cache, PlanningIndex index, List<PodInfo> placed, List<Applicant> members) {
+    public InterPodRules(SchedulerCache cache, List<PodInfo> placed, List<Applicant> members) {
         this.cache = cache;
-        this.index = index;
-        placed.forEach(pod -> seats.add(new Seat(pod.name(), index.of(pod.name()), null, pod.node())));
+
+        placed.forEach(pod -> seats.add(new Seat(pod.name(), pod.metadata().labels(), null, pod.node())));
         bound = seats.size();
         anyRules = members.stream().anyMatch(member -> !member.constraints().isEmpty());
     }
@@ -57,7 +60,7 @@ public final class InterPodRules {
     }
 
     public void seat(Applicant member, String node) {
-        seats.add(new Seat(member.pod().name(), member.details(), member, node));
+        seats.add(new Seat(member.pod().name(), member.details().labels(), member, node));
     }
 
     public void unseatLast() {
@@ -84,15 +87,16 @@ public final class InterPodRules {
         var wanted = new HashMap<String, Set<String>>();
         for (Seat seat : seats) {
             member.constraints().antiAffinity().stream()
-                    .filter(term -> member.selects(term, seat.name(), seat.details()))
+                    .filter(term -> member.selects(term, seat.name(), seat.labels()))
                     .forEach(term -> note(barred, term, seat));
             member.constraints().affinity().stream()
-                    .filter(term -> member.selects(term, seat.name(), seat.details()))
+                    .filter(term -> member.selects(term, seat.name(), seat.labels()))
                     .forEach(term -> note(wanted, term, seat));
             Applicant other = seat.applicant();
             if (other != null) {
                 other.constraints().antiAffinity().stream()
-                        .filter(term -> other.selects(term, member.pod().name(), member.details()))
+                        .filter(term -> other.selects(
+                                term, member.pod().name(), member.details().labels()))
                         .forEach(term -> note(barred, term, seat));
                 if (member.constraints().sharesAPortWith(other.constraints())) {
                     portsTaken.add(seat.node());
@@ -143,13 +147,13 @@ public final class InterPodRules {
         var counts = new HashMap<@Nullable String, Integer>(runningByDomain(member, rule));
         seats.stream()
                 .skip(bound)
-                .filter(seat -> member.counts(rule, seat.name(), seat.details()))
+                .filter(seat -> member.counts(rule, seat.name(), seat.labels()))
                 .forEach(seat ->
                         counts.computeIfPresent(domain(seat.node(), rule.getTopologyKey()), (_, count) -> count + 1));
         int least = counts.size() < requireNonNullElse(rule.getMinDomains(), 1)
                 ? 0
                 : counts.values().stream().min(Integer::compare).orElse(0);
-        int itself = member.counts(rule, member.pod().name(), member.details()) ? 1 : 0;
+        int itself = member.counts(rule, member.pod().name(), member.details().labels()) ? 1 : 0;
         return node ->
                 counts.getOrDefault(domain(node, rule.getTopologyKey()), 0) + itself - least <= rule.getMaxSkew();
     }
@@ -172,7 +176,10 @@ public final class InterPodRules {
                                         .flatMap(info -> info.inputs().pods().stream())
                                         .filter(other -> other.isLive()
                                                 && !other.terminating()
-                                                && member.counts(rule, other.name(), index.of(other.name())))
+                                                && member.counts(
+                                                        rule,
+                                                        other.name(),
+                                                        other.metadata().labels()))
                                         .count(),
                                 Integer::sum)));
     }

@@ -72,7 +72,7 @@ final class FreeRoom {
                 allocatable[row][column] =
                         pinned[column] ? counts.allocatable(resource, zoneIds[row]) : allocatable[whole][column];
                 free[row][column] = pinned[column]
-                        ? Math.min(counts.free(resource, zoneIds[row]), free[whole][column])
+                        ? Math.min((double) counts.free(resource, zoneIds[row]), free[whole][column])
                         : free[whole][column];
                 double rest = allocatable[row][column] - free[row][column];
                 CpuSet cpus = zones.get(row).cpus();

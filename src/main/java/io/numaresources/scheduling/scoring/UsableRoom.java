@@ -119,7 +119,7 @@ final class UsableRoom {
             for (int row = 0; row < whole; row++) {
                 inZones += zones.contains(room.zoneIds[row]) ? free[row][column] : 0;
             }
-            double held = room.pinned[column] ? lesser(pod.vector.amount(room.resources[column]), inZones) : 0;
+            double held = room.pinned[column] ? lesser((double) pod.vector.amount(room.resources[column]), inZones) : 0;
             for (int row = 0; held > 0 && row < whole; row++) {
                 free[row][column] -= zones.contains(room.zoneIds[row]) ? held * (free[row][column] / inZones) : 0;
             }

@@ -21,17 +21,21 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.type.LogicalType;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.client.CustomResource;
+import io.numaresources.api.NUMAResourcesOperator;
+import io.numaresources.api.NUMAResourcesOperatorSpec;
 import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.api.SchedulerSpec;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The reader of the NUMAResourcesScheduler in a file. It is as strict about its fields as kubectl apply would be. */
-final class SchedulerFile {
+/** The reader of our two resources in a file. It is as strict about their fields as kubectl apply would be. */
+final class ResourceFile {
     private static final int MAX_BYTES = 4 << 20;
-    private static final String KIND = HasMetadata.getKind(NUMAResourcesScheduler.class);
+
     private static final String GROUP = HasMetadata.getGroup(NUMAResourcesScheduler.class);
 
     private static final ObjectMapper STRICT = JsonMapper.builder()
@@ -60,37 +64,54 @@ final class SchedulerFile {
         }
     }
 
-    private record Document(
+    private record Document<S>(
             @Nullable String apiVersion,
             String kind,
             @Nullable ObjectMeta metadata,
-            @Nullable SchedulerSpec spec,
+            @Nullable S spec,
             @Nullable JsonNode status) {}
 
-    private SchedulerFile() {}
+    final @Nullable NUMAResourcesScheduler scheduler;
+    final @Nullable NUMAResourcesOperator operator;
 
-    static NUMAResourcesScheduler read(String file) {
-        List<ObjectNode> found = Manifests.read(file, MAX_BYTES).stream()
-                .filter(object -> object.get("kind").asText().equals(KIND))
-                .toList();
-        if (found.size() != 1) {
+    /** The file must hold one of either kind, or one of each. */
+    ResourceFile(String file) {
+        var found = new ArrayList<ObjectNode>();
+        Manifests.read(file, MAX_BYTES, found::add);
+        scheduler = read(file, found, new NUMAResourcesScheduler(), SchedulerSpec.EMPTY);
+        operator = read(file, found, new NUMAResourcesOperator(), NUMAResourcesOperatorSpec.EMPTY);
+        if (scheduler == null && operator == null) {
             throw new BadInputException(
-                    "%s: it holds %d objects of kind %s, and must hold one".formatted(file, found.size(), KIND));
+                    file
+                            + ": it holds 0 objects of kind NUMAResourcesScheduler or NUMAResourcesOperator, and must hold one");
         }
-        Document document = parse(file, found.getFirst());
+    }
+
+    private static <S, R extends CustomResource<S, ?>> @Nullable R read(
+            String file, List<ObjectNode> objects, R resource, S empty) {
+        List<ObjectNode> found = objects.stream()
+                .filter(object -> object.get("kind").asText().equals(resource.getKind()))
+                .toList();
+        if (found.size() > 1) {
+            throw new BadInputException("%s: it holds %d objects of kind %s, and must hold one"
+                    .formatted(file, found.size(), resource.getKind()));
+        }
+        if (found.isEmpty()) {
+            return null;
+        }
+        Document<S> document = parse(file, found.getFirst(), empty.getClass());
         if (!List.of(GROUP + "/v1", GROUP + "/v1alpha1").contains(requireNonNullElse(document.apiVersion(), ""))) {
             throw new BadInputException("%s: apiVersion is %s, and must be %s/v1"
                     .formatted(file, requireNonNullElse(document.apiVersion(), "missing"), GROUP));
         }
-        NUMAResourcesScheduler resource = new NUMAResourcesScheduler();
         resource.setMetadata(requireNonNullElse(document.metadata(), new ObjectMeta()));
-        resource.setSpec(requireNonNullElse(document.spec(), SchedulerSpec.EMPTY));
+        resource.setSpec(requireNonNullElse(document.spec(), empty));
         return resource;
     }
 
-    private static Document parse(String file, ObjectNode object) {
+    private static <S> Document<S> parse(String file, ObjectNode object, Class<?> spec) {
         try {
-            return STRICT.treeToValue(object, Document.class);
+            return STRICT.treeToValue(object, STRICT.getTypeFactory().constructParametricType(Document.class, spec));
         } catch (UnrecognizedPropertyException e) {
             throw new BadInputException(
                     "%s: unknown field %s; the fields there are %s"

@@ -1,0 +1,54 @@
+package io.numaresources.autoscaling;
+
+import io.fabric8.kubernetes.api.model.Condition;
+import io.numaresources.health.Conditions;
+import io.numaresources.k8s.PodName;
+import java.util.List;
+import java.util.Optional;
+
+/** The condition that tells whether a node autoscaler sees zones, and suggests it where that would help. */
+public final class AutoscalingCondition {
+    public static final String TYPE = "AutoscalingActive";
+
+    private AutoscalingCondition() {}
+
+    public static Condition of(Optional<Autoscaler> autoscaler, Placeholders.Plan plan, int guarded) {
+        if (autoscaler.isEmpty()) {
+            return plan.waiting().isEmpty()
+                    ? Conditions.of(
+                            TYPE, false, "Off", "spec.autoscaler is not set, so a node autoscaler does not see zones.")
+                    : Conditions.of(
+                            TYPE,
+                            false,
+                            "WouldHelp",
+                            "Pods wait only for a NUMA zone, and an empty node would take them: %s. A node autoscaler adds none for them, as it goes by nodes' totals. If you run one, set spec.autoscaler to ClusterAutoscaler or Karpenter."
+                                    .formatted(PodName.some(plan.waiting())));
+        }
+        String message = "Nodes kept from scale-down: %d.".formatted(guarded)
+                + (plan.waiting().isEmpty()
+                        ? ""
+                        : " Placeholders ask for nodes for %s; if none comes, see their Events."
+                                .formatted(PodName.some(plan.waiting())));
+        return plan.givenUp().isEmpty()
+                ? Conditions.of(TYPE, true, autoscaler.get().name(), message)
+                : Conditions.of(
+                        TYPE,
+                        true,
+                        "NewNodesDidNotHelp",
+                        "%s No more nodes are asked for %s, as new ones had no zone for them %d times. Give them a nodeSelector for a pool with larger zones, and create them again."
+                                .formatted(message, PodName.some(plan.givenUp()), Placeholders.MOST_ROUNDS));
+    }
+
+    public static Condition failed(String answer) {
+        return Conditions.of(
+                TYPE,
+                false,
+                "Refused",
+                "The API server refused a placeholder or a node's annotation: " + answer
+                        + ". Check the operator's role, and its namespace's quotas and policies.");
+    }
+
+    public static boolean deservesWarning(Condition condition) {
+        return List.of("Refused", "NewNodesDidNotHelp").contains(condition.getReason());
+    }
+}

@@ -1,0 +1,97 @@
+package io.numaresources.cli;
+
+import io.numaresources.cli.Terminal.Style;
+import io.numaresources.whatif.ClusterFacts;
+import io.numaresources.whatif.Drain;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** The command {@code kubectl numa can-drain}. */
+@Command(
+        name = "can-drain",
+        description = "Say whether all the pods of some nodes fit elsewhere at once. It changes nothing.",
+        exitCodeListHeading = "Exit codes:%n",
+        exitCodeList = {"0:they do", "1:a pod would stay Pending, or a disruption budget holds it", "2:bad input"})
+@SuppressWarnings("NullAway.Init") // picocli fills the fields
+final class CanDrainCommand implements Callable<Integer> {
+    @Parameters(arity = "1..*", paramLabel = "NODE", description = "The nodes to drain together.")
+    private List<String> names = new ArrayList<>();
+
+    @Mixin
+    private ClusterOptions options = new ClusterOptions();
+
+    @Mixin
+    private Output output = new Output();
+
+    @Spec
+    private CommandSpec command;
+
+    @Override
+    public Integer call() {
+        boolean json = output.isJson();
+        ClusterFacts cluster = options.snapshot(_ -> {}, output.err()).facts();
+        Set<String> nodes =
+                names.stream().map(name -> name.replaceFirst("^nodes?/", "")).collect(Collectors.toSet());
+        for (String node : nodes) {
+            if (cluster.cache().node(node).isEmpty()) {
+                throw new BadInputException("there is no node " + node);
+            }
+        }
+        if (cluster.pods().isEmpty()) {
+            throw new BadInputException(
+                    "the dump has no pods, so what a drain would move is unknown; make one with: " + DumpFile.HOW);
+        }
+        Drain drain = Drain.of(cluster, nodes);
+        if (json) {
+            output.json(drain);
+        } else {
+            var screen = new Terminal(command);
+            print(drain.pods(), screen);
+            long stuck = drain.pods().stream().filter(move -> !move.goes()).count();
+            screen.put(
+                            drain.canDrain() ? Style.GREEN : Style.RED,
+                            drain.pods().isEmpty()
+                                    ? "Yes: no pod needs to move."
+                                    : drain.canDrain()
+                                            ? "Yes: every pod fits elsewhere."
+                                            : "No: %d of %d pods cannot move."
+                                                    .formatted(
+                                                            stuck, drain.pods().size()))
+                    .end();
+        }
+        return drain.canDrain() ? 0 : 1;
+    }
+
+    static void print(List<Drain.Move> moves, Terminal screen) {
+        if (!moves.isEmpty()) {
+            screen.table(
+                    List.of("POD", "FROM", "TO"),
+                    moves.stream()
+                            .map(move -> List.of(move.pod(), move.from(), destination(move)))
+                            .toList());
+            screen.end();
+        }
+    }
+
+    private static String destination(Drain.Move move) {
+        String zones = move.zones().stream().map(String::valueOf).collect(Collectors.joining(","));
+        String place = move.to() == null
+                ? "stays Pending: " + move.reason()
+                : move.to() + (zones.isEmpty() ? "" : (move.zones().size() == 1 ? ", zone " : ", zones ") + zones);
+        return Stream.concat(
+                        Stream.concat(
+                                Stream.of(place),
+                                Stream.ofNullable(move.heldBy()).map(why -> "held: " + why)),
+                        move.warnings().stream())
+                .collect(Collectors.joining("; "));
+    }
+}

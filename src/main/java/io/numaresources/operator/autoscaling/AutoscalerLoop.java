@@ -1,0 +1,249 @@
+package io.numaresources.operator.autoscaling;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.fabric8.kubernetes.api.model.Condition;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.OwnerReference;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.numaresources.api.ExtenderSettings;
+import io.numaresources.api.NUMAResourcesScheduler;
+import io.numaresources.api.Names;
+import io.numaresources.api.SchedulerSpec;
+import io.numaresources.autoscaling.Autoscaler;
+import io.numaresources.autoscaling.AutoscalingCondition;
+import io.numaresources.autoscaling.NodeMarks;
+import io.numaresources.autoscaling.Placeholders;
+import io.numaresources.compat.ProfileParser;
+import io.numaresources.k8s.NodeSummary;
+import io.numaresources.operator.cluster.Installation;
+import io.numaresources.runtime.client.CacheInformers;
+import io.numaresources.runtime.client.ForwardingInformer;
+import io.numaresources.scheduling.cache.SchedulerCache;
+import io.numaresources.scheduling.planning.PlanningIndex;
+import io.numaresources.whatif.ClusterFacts;
+import io.numaresources.whatif.NodeRules;
+import io.numaresources.whatif.ScaleDownGuard;
+import java.net.HttpURLConnection;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The threads that keep placeholders and nodes' annotations as they should be. They are no reconciler, as they must also
+ * clean up once the resource has gone. They read only caches, and write only what differs.
+ */
+public final class AutoscalerLoop {
+    private static final Logger LOG = LoggerFactory.getLogger(AutoscalerLoop.class);
+    private static final Duration TICK = Duration.ofSeconds(1);
+    private static final Duration AFTER_A_REFUSAL = Duration.ofSeconds(15);
+
+    /** Each thread rests this many times as long as it worked. */
+    private static final int REST = 9;
+
+    private static final int MOST_PATCHES_AT_ONCE = 100;
+
+    /** The client's own mapper would leave out the nulls of a patch. */
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    public final AlignedPods pods;
+    private final KubernetesClient client;
+    private final CacheInformers informers;
+    private final SchedulerCache cache;
+    private final String namespace;
+    private final BooleanSupplier leading;
+    private final InstantSource clock;
+    private final Placeholders placeholders;
+    private final Map<String, NodeMarks> marks = new ConcurrentHashMap<>();
+    private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
+
+    private volatile @Nullable NUMAResourcesScheduler resource;
+    private volatile @Nullable Set<String> guarded;
+    private volatile @Nullable Condition condition;
+    private List<Object> guardedFor = List.of();
+
+    public AutoscalerLoop(
+            KubernetesClient client,
+            CacheInformers informers,
+            Installation installation,
+            BooleanSupplier leading,
+            InstantSource clock) {
+        this.client = client;
+        this.informers = informers;
+        this.leading = leading;
+        this.clock = clock;
+        cache = informers.cache();
+        namespace = installation.namespace();
+        pods = new AlignedPods(cache, namespace);
+        placeholders = new Placeholders(cache, installation.image());
+    }
+
+    public void nodeSeen(Node node) {
+        marks.put(node.getMetadata().getName(), NodeMarks.of(node.getMetadata()));
+    }
+
+    /** Empty until this operator has led for a moment. */
+    public Optional<Condition> condition() {
+        return Optional.ofNullable(condition);
+    }
+
+    public void onConditionChanged(Runnable listener) {
+        listeners.add(listener);
+    }
+
+    public void start() {
+        var resources = ForwardingInformer.start(
+                client.resources(NUMAResourcesScheduler.class).withName(NUMAResourcesScheduler.NAME),
+                NUMAResourcesScheduler::new,
+                seen -> resource = seen,
+                _ -> resource = null);
+        BooleanSupplier mayAct = () -> leading.getAsBoolean() && informers.isCurrent() && resources.isWatching();
+        // The guard takes seconds on a large cluster, and a placeholder must go at once.
+        Thread.ofPlatform().name("placeholders").daemon().start(() -> repeat(mayAct, this::act));
+        Thread.ofPlatform().name("scale-down-guard").daemon().start(() -> repeat(mayAct, this::guard));
+    }
+
+    private void repeat(BooleanSupplier mayAct, Consumer<SchedulerSpec> step) {
+        try {
+            while (true) {
+                long start = System.nanoTime();
+                try {
+                    NUMAResourcesScheduler current = resource;
+                    if (mayAct.getAsBoolean()
+                            && (current == null
+                                    || !current.annotation(Names.PAUSE_ANNOTATION)
+                                            .equals("enabled"))) {
+                        step.accept(
+                                current == null
+                                        ? SchedulerSpec.EMPTY
+                                        : requireNonNullElse(current.getSpec(), SchedulerSpec.EMPTY));
+                    }
+                    Thread.sleep(TICK.plusNanos(REST
+                            * Math.min(
+                                    System.nanoTime() - start,
+                                    Duration.ofSeconds(10).toNanos())));
+                } catch (KubernetesClientException e) {
+                    LOG.warn("Cannot act for the autoscaler: {}", e.getMessage());
+                    if (e.getStatus() != null && e.getCode() / 100 == 4) {
+                        publish(AutoscalingCondition.failed(e.getStatus().getMessage()));
+                    }
+                    Thread.sleep(AFTER_A_REFUSAL);
+                } catch (RuntimeException e) {
+                    LOG.error("Cannot plan for the autoscaler", e);
+                    Thread.sleep(AFTER_A_REFUSAL);
+                }
+            }
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void guard(SchedulerSpec spec) {
+        List<Object> inputs = List.of(spec, cache.notifier().version());
+        if (Autoscaler.of(spec).isEmpty()) {
+            guarded = null;
+        } else if (guarded == null || !inputs.equals(guardedFor)) {
+            ExtenderSettings settings = ProfileParser.lenient(spec);
+            var ours = new HashMap<>(pods.all);
+            ours.values()
+                    .removeIf(
+                            pod -> !settings.schedulerNames().contains(pod.pod().scheduler()));
+            guarded = ScaleDownGuard.nodesToKeep(new ClusterFacts(
+                    cache, new PlanningIndex(), ours, new NodeRules(Set.of(), Map.of()), settings, clock.instant()));
+            guardedFor = inputs;
+        }
+    }
+
+    private void act(SchedulerSpec spec) {
+        Optional<Autoscaler> autoscaler = Autoscaler.of(spec);
+        Placeholders.Plan plan = placeholders.plan(
+                List.copyOf(pods.unschedulable.values()),
+                List.copyOf(pods.placeholders.values()),
+                autoscaler,
+                ProfileParser.lenient(spec),
+                clock.instant());
+        plan.delete()
+                .forEach(name -> client.pods()
+                        .inNamespace(namespace)
+                        .withName(name)
+                        .withGracePeriod(0)
+                        .delete());
+        Set<String> keep = autoscaler.isEmpty() ? Set.of() : guarded;
+        // Until the guard has decided, the annotations of an earlier leader stand.
+        if (keep != null) {
+            mark(autoscaler, keep, plan.excludedNodes());
+            plan.create().forEach(this::create);
+            publish(AutoscalingCondition.of(autoscaler, plan, keep.size()));
+        }
+    }
+
+    private void mark(Optional<Autoscaler> autoscaler, Set<String> keep, Set<String> excluded) {
+        marks.keySet().removeIf(name -> cache.snapshot(name).facts().isEmpty());
+        int patches = 0;
+        for (var entry : marks.entrySet()) {
+            String name = entry.getKey();
+            NodeSummary node = cache.snapshot(name).facts().orElse(null);
+            Map<String, Object> patch = node == null
+                    ? Map.of()
+                    : entry.getValue().patch(node, autoscaler, keep.contains(name), excluded.contains(name));
+            if (!patch.isEmpty() && patches++ < MOST_PATCHES_AT_ONCE) {
+                ignoringRaces(() -> client.nodes()
+                        .withName(name)
+                        .patch(
+                                PatchContext.of(PatchType.JSON_MERGE),
+                                JSON.valueToTree(Map.of("metadata", patch)).toString()));
+            }
+        }
+    }
+
+    private void create(Pod placeholder) {
+        NUMAResourcesScheduler owner = resource;
+        if (owner != null) {
+            placeholder
+                    .getMetadata()
+                    .setOwnerReferences(List.of(new OwnerReference(
+                            owner.getApiVersion(),
+                            null,
+                            true,
+                            owner.getKind(),
+                            owner.getMetadata().getName(),
+                            owner.getMetadata().getUid())));
+            ignoringRaces(() ->
+                    client.pods().inNamespace(namespace).resource(placeholder).create());
+        }
+    }
+
+    /** The watch may not have shown a new placeholder, or a node's end. */
+    private static void ignoringRaces(Runnable write) {
+        try {
+            write.run();
+        } catch (KubernetesClientException e) {
+            if (e.getCode() != HttpURLConnection.HTTP_CONFLICT && e.getCode() != HttpURLConnection.HTTP_NOT_FOUND) {
+                throw e;
+            }
+        }
+    }
+
+    private void publish(Condition next) {
+        if (!next.equals(condition)) {
+            condition = next;
+            listeners.forEach(Runnable::run);
+        }
+    }
+}

@@ -1,0 +1,127 @@
+package io.numaresources.whatif;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import io.numaresources.kubelet.pod.PodInfo;
+import io.numaresources.scheduling.planning.Applicant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How many pods of a workload fit beside what runs and beside the other workloads of its file.
+ *
+ * @param nodes how many of those that fit go to each
+ * @param more how many more of this workload alone would fit once all have been placed; null if that was not counted
+ * @param atLeast whether the count of those stopped before the room ran out
+ * @param limit what keeps the next pod out
+ */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record Capacity(
+        String subject,
+        int replicas,
+        int fit,
+        Map<String, Integer> nodes,
+        @Nullable Integer more,
+        boolean atLeast,
+        @Nullable String limit) {
+    /** The most replicas of one file, and the most further pods that are counted for it. */
+    public static final int MOST_PODS = 20_000;
+
+    public static List<Capacity> of(ClusterFacts cluster, List<Workload> workloads, boolean countMore) {
+        var placer = new Placer(cluster);
+        var outcomes = new ArrayList<Placer.Outcome>();
+        var replicas = new ArrayList<Applicant>();
+        var templates = new ArrayList<Applicant>();
+        for (Workload workload : workloads) {
+            Applicant template = Applicant.of(workload.pod(), cluster.cache().facts(workload.pod()));
+            int number = templates.size();
+            templates.add(template);
+            if (workload.onEachNode()) {
+                for (String node : placer.offer(template)) {
+                    Applicant pod = template.another(name(number, node));
+                    PodInfo running = placer.place(pod, List.of(node)).orElse(null);
+                    boolean told = !outcomes.isEmpty()
+                            && outcomes.getLast().running() == null
+                            && numberOf(outcomes.getLast()) == number;
+                    outcomes.add(new Placer.Outcome(
+                            pod,
+                            running,
+                            running != null || told
+                                    ? null
+                                    : "it does not fit %s: %s".formatted(node, placer.whyNot(pod, node::equals))));
+                }
+            } else {
+                IntStream.range(0, workload.replicas()).forEach(i -> replicas.add(template.another(name(number, i))));
+            }
+        }
+        outcomes.addAll(placer.placeAll(replicas, _ -> true, true));
+        Map<Integer, List<Placer.Outcome>> byWorkload =
+                outcomes.stream().collect(Collectors.groupingBy(Capacity::numberOf));
+        var answers = new ArrayList<Capacity>();
+        for (int i = 0; i < workloads.size(); i++) {
+            Capacity wanted = wanted(workloads.get(i), byWorkload.getOrDefault(i, List.of()));
+            answers.add(
+                    countMore && wanted.allFit() && !workloads.get(i).onEachNode()
+                            ? wanted.withMore(placer, templates.get(i), Math.max(1, MOST_PODS / workloads.size()))
+                            : wanted);
+        }
+        return answers;
+    }
+
+    /** No pod of a cluster has such a name. */
+    private static String name(int workload, Object replica) {
+        return workload + " " + replica;
+    }
+
+    private static int numberOf(Placer.Outcome outcome) {
+        return Integer.parseInt(outcome.pod().pod().name().name().split(" ", -1)[0]);
+    }
+
+    private static Capacity wanted(Workload workload, List<Placer.Outcome> outcomes) {
+        var nodes = new TreeMap<String, Integer>();
+        outcomes.stream()
+                .flatMap(outcome -> Stream.ofNullable(outcome.running()))
+                .forEach(pod -> nodes.merge(pod.node(), 1, Integer::sum));
+        return new Capacity(
+                workload.subject(),
+                outcomes.size(),
+                nodes.values().stream().reduce(0, Integer::sum),
+                nodes,
+                null,
+                false,
+                outcomes.stream()
+                        .flatMap(outcome -> Stream.ofNullable(outcome.reason()))
+                        .findFirst()
+                        .orElse(null));
+    }
+
+    /** Like pods fill a node to the same count in any order, so one node is filled after another. */
+    private Capacity withMore(Placer placer, Applicant template, int most) {
+        var placed = new ArrayList<Placer.Outcome>();
+        for (int before = -1; before != placed.size() && placed.size() < most; ) {
+            before = placed.size();
+            for (String node : placer.offer(template)) {
+                for (boolean room = true; room && placed.size() < most; ) {
+                    Applicant pod = template.another("more " + placed.size());
+                    Optional<PodInfo> running = placer.place(pod, List.of(node));
+                    running.ifPresent(started -> placed.add(new Placer.Outcome(pod, started, null)));
+                    room = running.isPresent();
+                }
+            }
+        }
+        boolean stopped = placed.size() == most;
+        String next = stopped ? null : placer.whyNot(template.another("next"), _ -> true);
+        placer.undo(placed);
+        return new Capacity(subject, replicas, fit, nodes, placed.size(), stopped, next);
+    }
+
+    public boolean allFit() {
+        return fit == replicas;
+    }
+}
