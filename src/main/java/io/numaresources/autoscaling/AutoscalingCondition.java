@@ -2,6 +2,7 @@ package io.numaresources.autoscaling;
 
 import io.fabric8.kubernetes.api.model.Condition;
 import io.numaresources.health.Conditions;
+import io.numaresources.health.exporters.DegradedCause;
 import io.numaresources.k8s.PodName;
 import java.util.List;
 import java.util.Optional;
@@ -12,7 +13,8 @@ public final class AutoscalingCondition {
 
     private AutoscalingCondition() {}
 
-    public static Condition of(Optional<Autoscaler> autoscaler, Placeholders.Plan plan, int guarded) {
+    public static Condition of(
+            Optional<Autoscaler> autoscaler, Placeholders.Plan plan, int guarded, List<String> overruled) {
         if (autoscaler.isEmpty()) {
             return plan.waiting().isEmpty()
                     ? Conditions.of(
@@ -24,7 +26,11 @@ public final class AutoscalingCondition {
                             "Pods wait only for a NUMA zone, and an empty node would take them: %s. A node autoscaler adds none for them, as it goes by nodes' totals. If you run one, set spec.autoscaler to ClusterAutoscaler or Karpenter."
                                     .formatted(PodName.some(plan.waiting())));
         }
-        String message = "Nodes kept from scale-down: %d.".formatted(guarded)
+        String message = "Nodes kept from scale-down: %d.".formatted(guarded - overruled.size())
+                + (overruled.isEmpty()
+                        ? ""
+                        : " The pods of %s cannot move, but another's annotation lets the autoscaler remove them; delete it."
+                                .formatted(DegradedCause.some(overruled)))
                 + (plan.waiting().isEmpty()
                         ? ""
                         : " Placeholders ask for nodes for %s; if none comes, see their Events."
@@ -35,7 +41,7 @@ public final class AutoscalingCondition {
                         TYPE,
                         true,
                         "NewNodesDidNotHelp",
-                        "%s No more nodes are asked for %s, as new ones had no zone for them %d times. Give them a nodeSelector for a pool with larger zones, and create them again."
+                        "%s For half an hour no node is asked for %s, as new ones had no zone for them %d times. If other pods did not take those, give them a nodeSelector for a pool with larger zones."
                                 .formatted(message, PodName.some(plan.givenUp()), Placeholders.MOST_ROUNDS));
     }
 

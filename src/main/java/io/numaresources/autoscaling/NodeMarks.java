@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param present the autoscalers' annotations that it has, whoever set them
  * @param label the value of our label for Karpenter
  */
-public record NodeMarks(Optional<String> ours, Set<String> present, Optional<String> label) {
+public record NodeMarks(Optional<String> ours, Map<String, String> present, Optional<String> label) {
     /** Names the annotation that we have set, so that we never remove another's. */
     public static final String OWNER_ANNOTATION = Names.PREFIX + "scale-down-guard";
 
@@ -29,7 +29,11 @@ public record NodeMarks(Optional<String> ours, Set<String> present, Optional<Str
     public static NodeMarks of(ObjectMeta node) {
         return new NodeMarks(
                 Optional.ofNullable(node.getAnnotations().get(OWNER_ANNOTATION)).filter(GUARDS::contains),
-                GUARDS.stream().filter(node.getAnnotations()::containsKey).collect(Collectors.toUnmodifiableSet()),
+                GUARDS.stream()
+                        .filter(node.getAnnotations()::containsKey)
+                        .collect(Collectors.toMap(
+                                key -> key,
+                                key -> String.valueOf(node.getAnnotations().get(key)))),
                 Optional.ofNullable(node.getLabels().get(Autoscaler.Karpenter.nodeLabel)));
     }
 
@@ -46,7 +50,7 @@ public record NodeMarks(Optional<String> ours, Set<String> present, Optional<Str
             annotations.put(ours.get(), null);
             annotations.put(OWNER_ANNOTATION, null);
         }
-        if (wanted.isPresent() && !present.contains(wanted.get())) {
+        if (wanted.isPresent() && !present.containsKey(wanted.get())) {
             annotations.put(wanted.get(), "true");
             annotations.put(OWNER_ANNOTATION, wanted.get());
         }
@@ -58,5 +62,10 @@ public record NodeMarks(Optional<String> ours, Set<String> present, Optional<Str
             patch.put("labels", Collections.singletonMap(Autoscaler.Karpenter.nodeLabel, wantedLabel.orElse(null)));
         }
         return patch;
+    }
+
+    /** Whether somebody has given the autoscaler's annotation another value, which we leave as it is. */
+    public boolean overrules(Autoscaler autoscaler) {
+        return !present.getOrDefault(autoscaler.guardAnnotation, "true").equals("true");
     }
 }

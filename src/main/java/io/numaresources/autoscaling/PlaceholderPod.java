@@ -16,6 +16,7 @@ import io.numaresources.kubelet.pod.ZonePolicy;
 import io.numaresources.render.Digest;
 import io.numaresources.render.scheduler.RestrictedPod;
 import io.numaresources.scheduling.planning.PodConstraints;
+import io.numaresources.whatif.Volumes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
@@ -25,10 +26,13 @@ public final class PlaceholderPod {
     /** Its value is the uid of the pod that waits. */
     public static final String LABEL = Names.PREFIX + "placeholder";
 
+    /** Each term repeats the excluded nodes. One that is left out only leaves the autoscaler fewer pools. */
+    private static final int MOST_TERMS = 8;
+
     private PlaceholderPod() {}
 
     /** The name follows from the spec, so a placeholder with another name is out of date. */
-    static Pod of(ZoneShortage shortage, Autoscaler autoscaler, String image) {
+    static Pod of(ZoneShortage shortage, Volumes volumes, Autoscaler autoscaler, String image) {
         PodInfo pod = shortage.pod().pod();
         PodConstraints rules = shortage.pod().constraints();
         var amounts = new TreeMap<String, Quantity>();
@@ -47,13 +51,10 @@ public final class PlaceholderPod {
                     "In",
                     shortage.instanceTypes().stream().sorted().toList()));
         }
-        List<NodeSelectorTerm> terms = (rules.nodeTerms().isEmpty()
-                        ? List.of(new NodeSelectorTerm())
-                        : rules.nodeTerms())
-                .stream()
-                        .map(term ->
-                                term.edit().addAllToMatchExpressions(narrowing).build())
-                        .toList();
+        List<NodeSelectorTerm> terms = both(List.of(new NodeSelectorTerm(narrowing, List.of())), rules.nodeTerms());
+        for (String claim : rules.claims()) {
+            terms = both(terms, volumes.termsOf(pod, claim).orElse(List.of()));
+        }
         PodSpec spec = new PodSpecBuilder()
                 .withSchedulerName(pod.scheduler())
                 .withAutomountServiceAccountToken(false)
@@ -81,5 +82,18 @@ public final class PlaceholderPod {
                 .endMetadata()
                 .withSpec(spec)
                 .build();
+    }
+
+    private static List<NodeSelectorTerm> both(List<NodeSelectorTerm> terms, List<NodeSelectorTerm> others) {
+        return others.isEmpty()
+                ? terms
+                : terms.stream()
+                        .flatMap(term -> others.stream()
+                                .map(other -> other.edit()
+                                        .addAllToMatchExpressions(term.getMatchExpressions())
+                                        .addAllToMatchFields(term.getMatchFields())
+                                        .build()))
+                        .limit(MOST_TERMS)
+                        .toList();
     }
 }

@@ -1,14 +1,13 @@
 package io.numaresources.autoscaling;
 
 import io.fabric8.kubernetes.api.model.Pod;
-import io.numaresources.api.ExtenderSettings;
 import io.numaresources.k8s.NodeSummary;
 import io.numaresources.k8s.PodName;
+import io.numaresources.kubelet.pod.PodDemand;
 import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.scheduling.NodeFilter;
-import io.numaresources.scheduling.cache.SchedulerCache;
 import io.numaresources.scheduling.planning.Applicant;
-import io.numaresources.scheduling.planning.PodDetails;
+import io.numaresources.whatif.ClusterFacts;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -16,12 +15,15 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The planner of placeholder pods. It remembers how long each pod has waited and how many nodes came for it, and is for one thread. */
 public final class Placeholders {
@@ -30,6 +32,8 @@ public final class Placeholders {
     /** After so many new nodes have turned a pod away, more would too. */
     static final int MOST_ROUNDS = 3;
 
+    private static final Duration ROUNDS_FORGOTTEN = Duration.ofMinutes(30);
+
     /** A report or a preemption often ends a wait within this time. */
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
@@ -37,7 +41,7 @@ public final class Placeholders {
     private static final Duration LEAST_LIFE = Duration.ofSeconds(30);
 
     /** Each kind of pod takes a verdict on every node. */
-    private static final int MOST_KINDS = 50;
+    private static final int MOST_KINDS = 100;
 
     /** Cluster Autoscaler adds no node for a pod of lower priority. */
     private static final int EXPENDABLE_BELOW = -10;
@@ -66,16 +70,17 @@ public final class Placeholders {
         }
     }
 
-    private final SchedulerCache cache;
     private final String image;
     private final Map<String, History> histories = new HashMap<>();
 
-    public Placeholders(SchedulerCache cache, String image) {
-        this.cache = cache;
+    /** When each kind of pod was last found to have no shortage. */
+    private final Map<List<Object>, Instant> cleared = new HashMap<>();
+
+    public Placeholders(String image) {
         this.image = image;
     }
 
-    /** Whether a placeholder could stand for the pod. A claim ties a pod to nodes in ways that it cannot copy. */
+    /** Whether a placeholder could stand for the pod. It cannot copy a DRA claim, or an affinity to other pods. */
     public static boolean mayStandFor(Applicant pod) {
         PodInfo facts = pod.pod();
         return facts.stage() == PodInfo.Stage.PENDING
@@ -85,7 +90,8 @@ public final class Placeholders {
                 && !facts.has(PodInfo.Trait.DAEMON)
                 && facts.priority() >= EXPENDABLE_BELOW
                 && facts.metadata().policy().fault() == null
-                && !pod.details().has(PodDetails.Feature.CLAIMS);
+                && pod.constraints().affinity().isEmpty()
+                && !facts.demand().unmodelled().contains(PodDemand.DRA_CLAIMS);
     }
 
     /** With no autoscaler it only tells which pods one would help. {@code existing} are our placeholders. */
@@ -93,17 +99,20 @@ public final class Placeholders {
             Collection<Applicant> pending,
             Collection<PodInfo> existing,
             Optional<Autoscaler> autoscaler,
-            ExtenderSettings settings,
-            Instant now) {
+            ClusterFacts cluster) {
+        Instant now = cluster.now();
         histories.keySet().retainAll(pending.stream().map(Applicant::uid).collect(Collectors.toSet()));
         var stale = new HashSet<>(existing);
         var create = new ArrayList<Pod>();
         var excluded = new HashSet<String>();
         var waiting = new ArrayList<PodName>();
         var givenUp = new ArrayList<PodName>();
-        for (ZoneShortage shortage : shortages(pending, new NodeFilter(cache, settings), now)) {
+        for (ZoneShortage shortage : shortages(pending, cluster)) {
             History history =
                     Objects.requireNonNull(histories.get(shortage.pod().uid()));
+            if (history.rounds > 0 && history.lastAsked.plus(ROUNDS_FORGOTTEN).isBefore(now)) {
+                history.rounds = 0;
+            }
             boolean newRound = shortage.misleading().stream()
                     .anyMatch(node -> node.created().isAfter(history.lastAsked));
             if (history.rounds + (newRound ? 1 : 0) >= MOST_ROUNDS) {
@@ -117,7 +126,7 @@ public final class Placeholders {
                 continue;
             }
             shortage.misleading().forEach(node -> excluded.add(node.name()));
-            Pod wanted = PlaceholderPod.of(shortage, autoscaler.get(), image);
+            Pod wanted = PlaceholderPod.of(shortage, cluster.nodeRules().volumes(), autoscaler.get(), image);
             Optional<PodInfo> current = existing.stream()
                     .filter(own -> own.stage() == PodInfo.Stage.PENDING
                             && shortage.pod()
@@ -137,7 +146,9 @@ public final class Placeholders {
         return new Plan(create, stale.stream().map(own -> own.name().name()).toList(), excluded, waiting, givenUp);
     }
 
-    private List<ZoneShortage> shortages(Collection<Applicant> pending, NodeFilter evaluator, Instant now) {
+    private List<ZoneShortage> shortages(Collection<Applicant> pending, ClusterFacts cluster) {
+        var evaluator = new NodeFilter(cluster.cache(), cluster.settings());
+        Instant now = cluster.now();
         List<Applicant> due = pending.stream()
                 .filter(pod -> evaluator.schedulerNames().contains(pod.pod().scheduler()))
                 .filter(pod -> !histories
@@ -147,16 +158,27 @@ public final class Placeholders {
                         .isAfter(now))
                 .sorted(Comparator.comparing(Applicant::pod, PodInfo.MOST_IMPORTANT_FIRST))
                 .toList();
-        List<NodeSummary> nodes = due.isEmpty() ? List.of() : cache.nodes();
-        var byKind = new HashMap<List<Object>, Optional<ZoneShortage>>();
-        var shortages = new ArrayList<ZoneShortage>();
-        for (Applicant pod : due) {
-            List<Object> kind = List.of(cache.podIndex().kindOf(pod.pod()), pod.constraints());
-            if (byKind.size() < MOST_KINDS || byKind.containsKey(kind)) {
-                byKind.computeIfAbsent(kind, _ -> ZoneShortage.of(pod, nodes, cache, evaluator, now))
-                        .ifPresent(shortage -> shortages.add(shortage.of(pod)));
-            }
-        }
-        return shortages;
+        Function<Applicant, List<Object>> kindOf = pod -> List.of(
+                cluster.cache().podIndex().kindOf(pod.pod()),
+                pod.constraints(),
+                pod.pod().name().namespace());
+        var kinds = new LinkedHashMap<List<Object>, Applicant>();
+        due.forEach(pod -> kinds.putIfAbsent(kindOf.apply(pod), pod));
+        cleared.keySet().retainAll(kinds.keySet());
+        List<NodeSummary> nodes = due.isEmpty() ? List.of() : cluster.cache().nodes();
+        var found = new HashMap<List<Object>, ZoneShortage>();
+        // The kinds that no node would help take turns, so that they cannot crowd out the others.
+        kinds.entrySet().stream()
+                .sorted(Comparator.comparing(kind -> cleared.getOrDefault(kind.getKey(), Instant.MIN)))
+                .limit(MOST_KINDS)
+                .toList()
+                .forEach(kind -> {
+                    Optional<ZoneShortage> shortage = ZoneShortage.of(kind.getValue(), nodes, cluster, evaluator);
+                    shortage.ifPresent(known -> found.put(kind.getKey(), known));
+                    cleared.compute(kind.getKey(), (_, _) -> shortage.isPresent() ? null : now);
+                });
+        return due.stream()
+                .flatMap(pod -> Stream.ofNullable(found.get(kindOf.apply(pod))).map(shortage -> shortage.of(pod)))
+                .toList();
     }
 }

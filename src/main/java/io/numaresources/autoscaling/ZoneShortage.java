@@ -13,15 +13,15 @@ import io.numaresources.scheduling.cache.NodeSnapshot;
 import io.numaresources.scheduling.cache.SchedulerCache;
 import io.numaresources.scheduling.planning.Applicant;
 import io.numaresources.scheduling.planning.PodConstraints;
-import io.numaresources.whatif.NodeRules;
+import io.numaresources.whatif.ClusterFacts;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
@@ -38,11 +38,12 @@ public record ZoneShortage(
     /** How long a node may take from joining to being open. Cluster Autoscaler gives up on one after as long. */
     private static final Duration STARTING = Duration.ofMinutes(15);
 
-    private static final NodeRules RULES = new NodeRules(Set.of(), Map.of());
-
     /** Empty if the pod fits, if an autoscaler sees for itself that it does not, or if no new node would help. */
     static Optional<ZoneShortage> of(
-            Applicant pod, List<NodeSummary> nodes, SchedulerCache cache, NodeFilter evaluator, Instant now) {
+            Applicant pod, List<NodeSummary> nodes, ClusterFacts cluster, NodeFilter evaluator) {
+        SchedulerCache cache = cluster.cache();
+        Instant now = cluster.now();
+        Function<NodeSummary, Optional<String>> objections = cluster.objectionsTo(pod);
         var misleading = new ArrayList<NodeSummary>();
         var pool = new HashMap<List<Object>, NodeSummary>();
         boolean coming = false;
@@ -54,7 +55,9 @@ public record ZoneShortage(
                     || !NodeMatching.selects(rules.nodeSelector(), rules.nodeTerms(), node.name(), node.labels())) {
                 continue;
             }
-            boolean allowed = RULES.objection(pod, node).isEmpty();
+            boolean allowed = cluster.nodeRules().objection(pod, node).isEmpty();
+            // A placeholder has no rules about other pods, so it must name the nodes that those close.
+            boolean barred = allowed && objections.apply(node).isPresent();
             FilterResult fit = evaluator.fit(pod.pod(), node.name(), now);
             boolean noRoom = fit instanceof FilterResult.Waits waits && waits.kind() == FilterResult.Waits.Kind.NO_ROOM;
             boolean unmanaged = fit instanceof FilterResult.Waits waits
@@ -63,13 +66,13 @@ public record ZoneShortage(
                     NodeResourcesFit.left(node.allocatable(), info.requested()),
                     pod.pod().demand());
             boolean young = node.created().plus(STARTING).isAfter(now);
-            if (allowed && fit instanceof FilterResult.Fits) {
+            if (allowed && !barred && fit instanceof FilterResult.Fits) {
                 return Optional.empty();
             }
-            coming |= young && byTotals && !noRoom && (allowed ? !unmanaged : isStarting(node));
-            if (allowed && byTotals && (noRoom || unmanaged)) {
+            coming |= young && byTotals && !noRoom && !barred && (allowed ? !unmanaged : isStarting(node));
+            if (allowed && byTotals) {
                 misleading.add(node);
-                forZones |= noRoom;
+                forZones |= noRoom && !barred;
             }
             if (allowed && noRoom) {
                 pool.putIfAbsent(List.of(node.labels().getOrDefault(INSTANCE_TYPE, ""), kindOf(info)), node);

@@ -21,7 +21,7 @@ import picocli.CommandLine.Mixin;
 @Command(
         name = "dump",
         description =
-                "Write what the other commands and a support case need, as JSON. It holds names, labels and requests, and no variable, command, image or address.")
+                "Write what the other commands and a support case need, as JSON. Of pods it holds names, labels and requests, and no variable, command, image or address.")
 @SuppressWarnings("NullAway.Init") // picocli fills the fields
 final class DumpCommand implements Runnable {
     private final KubernetesSerialization json = new KubernetesSerialization();

@@ -103,8 +103,8 @@ record LiveCluster(Config config) implements ClusterSource {
                     guarded,
                     _ -> {});
             listIfAllowed(
-                    "PersistentVolumeClaims", client.persistentVolumeClaims().inAnyNamespace(), guarded, _ -> {});
-            listIfAllowed("PersistentVolumes", client.persistentVolumes(), guarded, _ -> {});
+                    "PersistentVolumeClaims", client.persistentVolumeClaims().inAnyNamespace(), guarded, warnings);
+            listIfAllowed("PersistentVolumes", client.persistentVolumes(), guarded, warnings);
             listIfAllowed("NUMAResourcesOperators", client.resources(NUMAResourcesOperator.class), guarded, _ -> {});
             // Few clusters serve extended resources by DRA, so a user who may not read these hears nothing of it.
             listIfAllowed("DeviceClasses", client.resources(DeviceClass.class), guarded, _ -> {});

@@ -149,6 +149,13 @@ final class PodTemplates {
         if (pod.getSpec().getContainers().isEmpty()) {
             throw new IllegalArgumentException("it has no container");
         }
+        if (Boolean.TRUE.equals(pod.getSpec().getHostNetwork())) {
+            // The API server does this as it creates the pod.
+            pod.getSpec()
+                    .getContainers()
+                    .forEach(container ->
+                            container.getPorts().forEach(port -> port.setHostPort(port.getContainerPort())));
+        }
         String kind = object.path("kind").asText();
         if (REPLICATED.contains(kind)) {
             pod.getMetadata()

@@ -11,11 +11,9 @@ import io.fabric8.kubernetes.api.model.NodeSelectorRequirement;
 import io.fabric8.kubernetes.api.model.NodeSelectorTerm;
 import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
-import io.fabric8.kubernetes.api.model.PersistentVolumeSpec;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.TolerationBuilder;
-import io.fabric8.kubernetes.api.model.VolumeNodeAffinity;
 import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.api.model.resource.v1.DeviceClass;
@@ -43,6 +41,7 @@ import io.numaresources.scheduling.planning.PlanningIndex;
 import io.numaresources.scheduling.planning.PodConstraints;
 import io.numaresources.whatif.ClusterFacts;
 import io.numaresources.whatif.NodeRules;
+import io.numaresources.whatif.Volumes;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -73,8 +72,7 @@ public final class ClusterSnapshotBuilder {
     private final Map<PodName, Applicant> applicants = new HashMap<>();
     private final Map<Object, PodConstraints> sharedConstraints = new HashMap<>();
     private final Map<PodDemand, PodDemand> sharedDemands = new HashMap<>();
-    private final Map<PodName, String> claims = new HashMap<>();
-    private final Map<String, List<NodeSelectorTerm>> volumeNodes = new HashMap<>();
+    private final Volumes volumes = new Volumes();
     private Optional<String> outage = Optional.empty();
     private SchedulerSpec spec = SchedulerSpec.EMPTY;
 
@@ -90,16 +88,8 @@ public final class ClusterSnapshotBuilder {
             case PodDisruptionBudget budget -> index.budgets().put(budget);
             case GenericKubernetesResource group
             when group.getApiVersion().startsWith("scheduling.x-k8s.io/") -> index.putPodGroup(group);
-            case PersistentVolumeClaim claim
-            when claim.getSpec() != null && claim.getSpec().getVolumeName() != null ->
-                claims.put(
-                        new PodName(claim.getMetadata().getNamespace(), name),
-                        claim.getSpec().getVolumeName());
-            case PersistentVolume volume ->
-                Optional.ofNullable(volume.getSpec())
-                        .map(PersistentVolumeSpec::getNodeAffinity)
-                        .map(VolumeNodeAffinity::getRequired)
-                        .ifPresent(required -> volumeNodes.put(name, required.getNodeSelectorTerms()));
+            case PersistentVolumeClaim claim -> volumes.put(claim);
+            case PersistentVolume volume -> volumes.put(volume);
             case Event event -> events.add(event);
             case Pod pod -> {
                 PodInfo facts = PodInfo.of(pod, demand -> sharedDemands.computeIfAbsent(demand, Function.identity()));
@@ -152,8 +142,6 @@ public final class ClusterSnapshotBuilder {
         }
         tracker.update(now);
         ExtenderSettings settings = ProfileParser.lenient(spec);
-        var volumes = new HashMap<PodName, List<NodeSelectorTerm>>();
-        claims.forEach((claim, volume) -> volumes.put(claim, volumeNodes.getOrDefault(volume, List.of())));
         return new ClusterSnapshot(
                 new ClusterFacts(
                         cache, index, applicants, new NodeRules(Set.copyOf(servedByDra), volumes), settings, now),

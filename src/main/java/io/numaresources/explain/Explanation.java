@@ -86,7 +86,7 @@ public record Explanation(
         List<NodeVerdict> verdicts = explainer.verdicts();
         boolean fits = verdicts.stream().anyMatch(NodeVerdict::fits);
         notes.addAll(0, PlanNotes.of(pod, facts, exists, fits, cluster));
-        String held = PodHolds.of(pod, facts, exists, cluster)
+        String held = PodHolds.of(pod, facts, exists, fits, cluster)
                 .or(() -> notes.stream()
                         .filter(note -> note.startsWith(PlanNotes.WAITS))
                         .findFirst())

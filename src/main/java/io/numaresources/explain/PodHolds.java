@@ -16,7 +16,7 @@ final class PodHolds {
 
     private PodHolds() {}
 
-    static Optional<String> of(Pod pod, PodInfo facts, boolean exists, ClusterSnapshot cluster) {
+    static Optional<String> of(Pod pod, PodInfo facts, boolean exists, boolean fits, ClusterSnapshot cluster) {
         if (pod.getSpec().getNodeName() != null) {
             return Optional.empty();
         }
@@ -35,7 +35,8 @@ final class PodHolds {
         return Optional.ofNullable(facts.metadata().policy().fault())
                 .map(fault -> "It waits, as " + fault + ".")
                 .or(() -> cluster.outage().filter(_ -> exists).map(why -> "The scheduler is not Available: " + why))
-                .or(() -> answer.filter(message -> UNSEEN.matcher(message).find() || message.contains("forbidden"))
+                .or(() -> answer.filter(
+                                message -> (fits && UNSEEN.matcher(message).find()) || message.contains("forbidden"))
                         .map(message -> "The scheduler turned it away for what is not checked here: " + message));
     }
 

@@ -90,8 +90,9 @@ public final class ExtenderMain {
         watchdog.start(() -> shutdown.because("the cache's lock or the requeuer is stuck"));
         var self = new PodName(namespace, Environment.required(Names.POD_NAME_VARIABLE));
         var lease = new SchedulerLease(
-                client.leases().inNamespace(namespace).withName(settings.leaseName()), self.name(), clock);
+                client, client.leases().inNamespace(namespace).withName(settings.leaseName()), self.name(), clock);
         Thread.ofVirtual().start(() -> resignOnceDeleted(live.cache(), self, shutdown));
+        Thread.ofVirtual().start(new LeaseReleaser(scheduler, lease)::run);
         ExtenderHandlers verbs =
                 ExtenderHandlers.over(live, index, settings, client, synced, lease::isHeld, clock, metrics);
         var server = new ExtenderServer(Names.EXTENDER_PORT, json.mapper(), metrics);

@@ -109,7 +109,8 @@ record FilterHandler(
         } else {
             planning.nativeGroups().retryOnChange(pod);
         }
-        Map<String, String> reasons = FilterMessages.texts(rejected);
+        Map<String, String> reasons =
+                waiting.isBacklog() ? FilterMessages.summaries(rejected) : FilterMessages.texts(rejected);
         if (LOG.isDebugEnabled()) {
             LOG.debug("{} fits no node: {}", pod.name(), Set.copyOf(reasons.values()));
         }

@@ -1,15 +1,19 @@
 package io.numaresources.extender;
 
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
+import io.fabric8.kubernetes.api.model.coordination.v1.LeaseSpec;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import io.numaresources.k8s.Leases;
 import io.numaresources.runtime.client.ForwardingInformer;
 import java.time.InstantSource;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The lease of the kube-scheduler in this pod. One that was frozen may not know yet that it has been deposed. */
 final class SchedulerLease implements AutoCloseable {
+    private final KubernetesClient client;
     private final Resource<Lease> lease;
     private final String podName;
     private final InstantSource clock;
@@ -17,7 +21,8 @@ final class SchedulerLease implements AutoCloseable {
     private final LeaseDeadline deadline = new LeaseDeadline(System::nanoTime);
     private volatile @Nullable Lease latest;
 
-    SchedulerLease(Resource<Lease> lease, String podName, InstantSource clock) {
+    SchedulerLease(KubernetesClient client, Resource<Lease> lease, String podName, InstantSource clock) {
+        this.client = client;
         this.lease = lease;
         this.podName = podName;
         this.clock = clock;
@@ -48,6 +53,25 @@ final class SchedulerLease implements AutoCloseable {
         return seen != null
                 && Leases.isHeldBy(seen.getSpec(), podName)
                 && deadline.lasts(seen.getSpec(), clock.instant());
+    }
+
+    /** Under what name this pod's kube-scheduler holds the lease, as far as the watch has shown. Each start has its own. */
+    Optional<String> holder() {
+        return Optional.ofNullable(latest)
+                .map(Lease::getSpec)
+                .filter(spec -> Leases.isHeldBy(spec, podName))
+                .map(LeaseSpec::getHolderIdentity);
+    }
+
+    /** Gives the lease up as kube-scheduler does when it stops, unless it has gone to another holder. */
+    void release(String holder) {
+        Lease stored = lease.get();
+        if (stored != null && holder.equals(stored.getSpec().getHolderIdentity())) {
+            latest = null;
+            stored.getSpec().setHolderIdentity("");
+            stored.getSpec().setLeaseDurationSeconds(1);
+            client.resource(stored).update();
+        }
     }
 
     @Override

@@ -24,12 +24,7 @@ final class SchedulerProcess {
 
     /** Stops it as a kubelet would, so that it releases its lease. If the pod lives on, the kubelet starts it again. */
     void stop() {
-        List<ProcessHandle> found = processes
-                .get()
-                .filter(process -> !argument.isEmpty()
-                        && List.of(process.info().commandLine().orElse("").split(" "))
-                                .contains(argument))
-                .toList();
+        List<ProcessHandle> found = find();
         if (found.isEmpty()) {
             LoggerFactory.getLogger(SchedulerProcess.class).warn("Found no kube-scheduler to stop");
         }
@@ -38,5 +33,14 @@ final class SchedulerProcess {
                 .completeOnTimeout(null, GRACE.toSeconds(), TimeUnit.SECONDS)
                 .join();
         found.forEach(ProcessHandle::destroyForcibly);
+    }
+
+    List<ProcessHandle> find() {
+        return processes
+                .get()
+                .filter(process -> !argument.isEmpty()
+                        && List.of(process.info().commandLine().orElse("").split(" "))
+                                .contains(argument))
+                .toList();
     }
 }

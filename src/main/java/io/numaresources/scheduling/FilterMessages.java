@@ -21,13 +21,19 @@ public final class FilterMessages {
         return byNode.entrySet().stream().min(CLOSEST_FIRST);
     }
 
+    /** A text for each node with no numbers, so that it stays as it is while pods come and go. */
+    public static Map<String, String> summaries(Map<String, FilterResult.Waits> byNode) {
+        Map<String, String> texts = HashMap.newHashMap(byNode.size());
+        byNode.forEach((node, waits) -> texts.put(node, waits.summary()));
+        return texts;
+    }
+
     /** A text for each node. One node also stands for each reason that is not a lack of room. */
     public static Map<String, String> texts(Map<String, FilterResult.Waits> byNode) {
-        Map<String, String> texts = HashMap.newHashMap(byNode.size());
+        Map<String, String> texts = summaries(byNode);
         var detailed = new HashMap<String, Map.Entry<String, FilterResult.Waits>>();
         for (var entry : byNode.entrySet()) {
             FilterResult.Waits waits = entry.getValue();
-            texts.put(entry.getKey(), waits.summary());
             detailed.merge(
                     waits.kind() == FilterResult.Waits.Kind.NO_ROOM ? "" : waits.reason(),
                     entry,

@@ -49,6 +49,13 @@ public record Drain(List<String> nodes, boolean canDrain, List<Move> pods) {
             if (before.pod().demand().unmodelled().contains(PodDemand.DRA_CLAIMS)) {
                 warnings.add("its DRA claims are not checked");
             }
+            before.constraints().claims().stream()
+                    .filter(claim -> cluster.nodeRules()
+                            .volumes()
+                            .termsOf(before.pod(), claim)
+                            .isEmpty())
+                    .forEach(claim -> warnings.add(
+                            "the volume of its claim %s is not known, and may tie it to its node".formatted(claim)));
             return new Move(
                     before.pod().name().toString(),
                     before.pod().node(),

@@ -95,9 +95,14 @@ public final class MoveSearch {
             Set<String> gone =
                     chosen.stream().map(other -> running(other).uid()).collect(Collectors.toSet());
             Sandbox sandbox = placer.sandbox;
-            return sandbox.evaluator.fitTogether(
-                                    List.of(pod.pod()), sandbox.cache.snapshot(node), gone::contains, true, sandbox.now)
-                            instanceof FilterResult.Fits
+            return cluster.index().budgets().allow(chosen)
+                            && sandbox.evaluator.fitTogether(
+                                            List.of(pod.pod()),
+                                            sandbox.cache.snapshot(node),
+                                            gone::contains,
+                                            true,
+                                            sandbox.now)
+                                    instanceof FilterResult.Fits
                     ? play(node, chosen)
                     : Optional.empty();
         }

@@ -1,10 +1,8 @@
 package io.numaresources.whatif;
 
-import io.fabric8.kubernetes.api.model.NodeSelectorTerm;
 import io.fabric8.kubernetes.api.model.TopologySpreadConstraint;
 import io.numaresources.k8s.NodeMatching;
 import io.numaresources.k8s.NodeSummary;
-import io.numaresources.k8s.PodName;
 import io.numaresources.kubelet.pod.PodDemand;
 import io.numaresources.scheduling.planning.Applicant;
 import io.numaresources.scheduling.planning.PodConstraints;
@@ -17,9 +15,9 @@ import java.util.Set;
  * Those of kube-scheduler's own filters that need only the node. It applies them before it asks the extender.
  *
  * @param servedByDra the extended resources that a DeviceClass names
- * @param volumes by the name of each bound claim, the nodes that can reach its volume
+ *
  */
-public record NodeRules(Set<String> servedByDra, Map<PodName, List<NodeSelectorTerm>> volumes) {
+public record NodeRules(Set<String> servedByDra, Volumes volumes) {
     /** Why the node is out of the question, if it is. */
     public Optional<String> objection(Applicant pod, NodeSummary node) {
         PodConstraints rules = pod.constraints();
@@ -37,10 +35,7 @@ public record NodeRules(Set<String> servedByDra, Map<PodName, List<NodeSelectorT
                         .map(key -> "it lacks the label %s of the topology spread".formatted(key)))
                 .or(() -> rules.claims().stream()
                         .filter(claim -> !NodeMatching.meets(
-                                volumes.getOrDefault(
-                                        new PodName(pod.pod().name().namespace(), claim), List.of()),
-                                node.name(),
-                                node.labels()))
+                                volumes.termsOf(pod.pod(), claim).orElse(List.of()), node.name(), node.labels()))
                         .findFirst()
                         .map(claim -> "it cannot reach the volume of the claim " + claim))
                 .or(() -> missingResource(pod.pod().demand(), node));

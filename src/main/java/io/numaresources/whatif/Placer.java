@@ -5,6 +5,7 @@ import io.numaresources.k8s.PodName;
 import io.numaresources.k8s.Quantities;
 import io.numaresources.kubelet.NodeResourcesFit;
 import io.numaresources.kubelet.pod.PodInfo;
+import io.numaresources.model.report.ParsedTopology;
 import io.numaresources.scheduling.FilterMessages;
 import io.numaresources.scheduling.FilterResult;
 import io.numaresources.scheduling.cache.NodeInfo;
@@ -103,11 +104,11 @@ public final class Placer {
         Function<String, Optional<String>> objections = rules.objections();
         List<String> open =
                 among.stream().filter(node -> objections.apply(node).isEmpty()).toList();
-        Optional<String> chosen = goesByTotals(pod.pod())
-                ? open.stream()
-                        .filter(node -> freeShare(pod.pod(), node) >= 0)
-                        .max(Comparator.comparingDouble(node -> freeShare(pod.pod(), node)))
-                : sandbox.evaluator.best(pod.pod(), open, sandbox.now);
+        boolean ours = sandbox.evaluator.schedulerNames().contains(pod.pod().scheduler());
+        Optional<String> chosen = open.stream()
+                .filter(node -> !ours && goesByTotals(pod.pod(), node) && freeShare(pod.pod(), node) >= 0)
+                .max(Comparator.comparingDouble(node -> freeShare(pod.pod(), node)))
+                .or(() -> sandbox.evaluator.best(pod.pod(), open, sandbox.now));
         return chosen.map(node -> {
             rules.add(pod, node);
             if (OtherPods.hasRules(pod)) {
@@ -117,10 +118,9 @@ public final class Placer {
         });
     }
 
-    /** Another scheduler minds neither zones nor reports, and a pod that is not aligned need not. */
-    private boolean goesByTotals(PodInfo pod) {
-        return !pod.demand().needsAlignment()
-                && !sandbox.evaluator.schedulerNames().contains(pod.scheduler());
+    /** Another scheduler minds neither zones nor reports, and need not unless the node would align the pod. */
+    private boolean goesByTotals(PodInfo pod, String node) {
+        return !pod.demand().needsAlignment() || sandbox.cache.reading(node) instanceof ParsedTopology.Missing;
     }
 
     /** Of the node's CPUs, by which the default scheduler spreads. Negative if the pod does not fit. */

@@ -2,6 +2,7 @@ package io.numaresources.whatif;
 
 import io.numaresources.k8s.NodeSummary;
 import io.numaresources.k8s.Quantities;
+import io.numaresources.kubelet.pod.PodDemand;
 import io.numaresources.scheduling.planning.Applicant;
 import java.util.HashSet;
 import java.util.List;
@@ -27,9 +28,12 @@ public final class ScaleDownGuard {
         // A node that stays takes the pods of emptier ones, and is not tried itself once it has.
         var counted = new HashSet<String>();
         for (String node : emptiestFirst) {
-            if (!counted.contains(node)) {
+            List<Applicant> pods = placer.movable(node);
+            // Where a DRA claim could be met is not known.
+            if (!counted.contains(node)
+                    && pods.stream()
+                            .noneMatch(pod -> pod.pod().demand().unmodelled().contains(PodDemand.DRA_CLAIMS))) {
                 keep.remove(node);
-                List<Applicant> pods = placer.movable(node);
                 List<Sandbox.Lifted> lifted =
                         pods.stream().map(pod -> placer.lift(pod.pod().name())).toList();
                 List<Placer.Outcome> moved = placer.placeAll(pods, keep::contains, false);

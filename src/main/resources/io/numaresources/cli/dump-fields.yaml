@@ -17,7 +17,15 @@ container: &container
   ports: {hostPort: true, hostIP: true, protocol: true}
   # Only the exporter's own settings, which the command picks out.
   env: true
-containerStatus: &containerStatus {name: true, containerID: true, started: true, allocatedResources: true}
+containerState: &containerState {waiting: {reason: true}, terminated: {reason: true, exitCode: true}}
+containerStatus: &containerStatus
+  name: true
+  containerID: true
+  started: true
+  restartCount: true
+  state: *containerState
+  lastState: *containerState
+  allocatedResources: true
 podSpec: &podSpec
   nodeName: true
   schedulerName: true
@@ -45,7 +53,7 @@ kinds:
     status:
       capacity: true
       allocatable: true
-      conditions: {type: true, status: true, lastHeartbeatTime: true}
+      conditions: {type: true, status: true, reason: true, lastHeartbeatTime: true}
       nodeInfo: {bootID: true, kubeletVersion: true}
   Pod:
     metadata: *metadata

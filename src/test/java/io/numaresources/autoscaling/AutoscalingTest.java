@@ -18,12 +18,15 @@ import io.numaresources.scheduling.planning.Applicant;
 import io.numaresources.whatif.ClusterFacts;
 import io.numaresources.whatif.NodeRules;
 import io.numaresources.whatif.ScaleDownGuard;
+import io.numaresources.whatif.Volumes;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Nodes with two zones of 16 CPUs. */
@@ -31,7 +34,7 @@ class AutoscalingTest {
     private static final Optional<Autoscaler> ON = Optional.of(Autoscaler.ClusterAutoscaler);
 
     private final PlanningCluster cluster = new PlanningCluster();
-    private final Placeholders placeholders = new Placeholders(cluster.cache, "image");
+    private final Placeholders placeholders = new Placeholders("image");
     private final Map<PodName, Applicant> running = new HashMap<>();
     private Instant now = START;
 
@@ -52,9 +55,9 @@ class AutoscalingTest {
     }
 
     private Placeholders.Plan plan(Applicant pod, Optional<Autoscaler> autoscaler, PodInfo... existing) {
-        var _ = placeholders.plan(List.of(pod), List.of(), Optional.empty(), TestNode.SETTINGS, now);
+        var _ = placeholders.plan(List.of(pod), List.of(), Optional.empty(), facts());
         now = now.plusSeconds(60);
-        return placeholders.plan(List.of(pod), List.of(existing), autoscaler, TestNode.SETTINGS, now);
+        return placeholders.plan(List.of(pod), List.of(existing), autoscaler, facts());
     }
 
     private Applicant waiting(String shape) {
@@ -88,7 +91,7 @@ class AutoscalingTest {
         assertThat(plan(waiting("2 memory=100Gi"), ON).create())
                 .as("no zone is that large")
                 .isEmpty();
-        assertThat(AutoscalingCondition.of(Optional.empty(), plan(waiting("8"), Optional.empty()), 0)
+        assertThat(AutoscalingCondition.of(Optional.empty(), plan(waiting("8"), Optional.empty()), 0, List.of())
                         .getReason())
                 .isEqualTo("WouldHelp");
 
@@ -144,8 +147,30 @@ class AutoscalingTest {
     }
 
     private Set<String> keep() {
-        return ScaleDownGuard.nodesToKeep(new ClusterFacts(
-                cluster.cache, cluster.index, running, new NodeRules(Set.of(), Map.of()), TestNode.SETTINGS, START));
+        return ScaleDownGuard.nodesToKeep(facts());
+    }
+
+    private ClusterFacts facts() {
+        return new ClusterFacts(
+                cluster.cache, cluster.index, running, new NodeRules(Set.of(), new Volumes()), TestNode.SETTINGS, now);
+    }
+
+    @Test
+    void hopelessPodsCrowdOutNoOtherAndAClosedNodeIsExcludedToo() {
+        run("a", "10", "10");
+        cluster.cache.removePod(TestNode.exporter(cluster.node("closed").name).name());
+        var pods = new ArrayList<Applicant>();
+        IntStream.range(0, 150).forEach(i -> pods.add(waiting("2 memory=" + (100 + i) + "Gi")));
+        pods.add(waiting("8"));
+
+        Placeholders.Plan plan = null;
+        for (int pass = 0; pass < 3; pass++) {
+            now = now.plusSeconds(10);
+            plan = placeholders.plan(pods, List.of(), ON, facts());
+        }
+
+        assertThat(plan.waiting()).containsExactly(pods.getLast().pod().name());
+        assertThat(plan.excludedNodes()).containsExactlyInAnyOrder("a", "closed");
     }
 
     @Test

@@ -8,7 +8,7 @@ import java.util.Locale;
 
 /** Seconds as groups of horizontal bars on a logarithmic scale, in SVG. */
 final class BarChart {
-    private static final List<String> COLOURS = List.of("#b0463c", "#1f6fb2", "#8a8f98");
+    private static final List<String> COLOURS = List.of("#1f6fb2", "#8a8f98");
     private static final double SHORTEST = 0.01;
     private static final int LEFT = 16;
     private static final int PER_DECADE = 170;
@@ -26,21 +26,14 @@ final class BarChart {
         }
     }
 
-    /** One value for each series; one that is not a number gets no bar. */
+    /** One value for each series. */
     void add(String label, double... seconds) {
         text(LEFT, bottom + 20, "", label);
         bottom += 26;
         for (int i = 0; i < series.size(); i++) {
-            if (!Double.isNaN(seconds[i])) {
-                int width = (int) Math.max(1, PER_DECADE * Math.log10(seconds[i] / SHORTEST));
-                bar(
-                        LEFT,
-                        bottom,
-                        width,
-                        i,
-                        String.format(Locale.ROOT, seconds[i] < 10 ? "%.2f s" : "%.0f s", seconds[i]));
-                bottom += BAR + 2;
-            }
+            int width = (int) Math.max(1, PER_DECADE * Math.log10(seconds[i] / SHORTEST));
+            bar(LEFT, bottom, width, i, String.format(Locale.ROOT, "%.2f s", seconds[i]));
+            bottom += BAR + 2;
         }
     }
 

@@ -20,14 +20,12 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class BindTimeBench {
     private static final Lab LAB = Lab.get();
     private static final int RUNS = 5;
-    private static final double UNMEASURED = Double.NaN;
 
     /** For the kubelets to tear down the last run's pods. */
     private static final Duration REST = Duration.ofSeconds(2);
 
     private final BarChart chart = new BarChart(
-            "Time to bind (median, logarithmic scale)",
-            List.of("OpenShift stack, best seen", "This scheduler", "Default scheduler, no NUMA check"));
+            "Time to bind (median, logarithmic scale)", List.of("This scheduler", "Default scheduler, no NUMA check"));
 
     @RegisterExtension
     final Workloads pods = new Workloads();
@@ -40,35 +38,37 @@ class BindTimeBench {
         run(fourteen, DefaultScheduler.NAME, 2);
         System.out.printf(
                 "%nSeconds to bind, as median (worst) of %d runs%n%-60s %12s %12s%n", RUNS, "", "ours", "default");
-        compare("Fourteen 4-CPU pods, the first burst after a start", UNMEASURED, 1, fourteen);
-        compare("Fourteen 4-CPU pods at once", 10, RUNS, fourteen);
-        compare("Twelve pods of 2, 4 and 6 CPUs at once", UNMEASURED, RUNS, by -> burst(mixed(), by));
-        compare("A waiting pod, after the pod in its way is gone", 10, RUNS, this::afterRelease);
-        compare("A pod that follows another scheduler's pod", 12, RUNS, this::afterForeignPod);
+        compare("Fourteen 4-CPU pods, the first burst after a start", 1, fourteen);
+        compare("Fourteen 4-CPU pods at once", RUNS, fourteen);
+        compare("Twelve pods of 2, 4 and 6 CPUs at once", RUNS, by -> burst(mixed(), by));
+        compare(
+                "A pod that waits for CPUs, after one in its way is gone",
+                RUNS,
+                by -> afterRelease("14", "Insufficient cpu", by));
+        alone("The same, for a pod that waits for a zone", by -> afterRelease("10", "in one zone", by));
+        compare("A pod that follows another scheduler's pod", RUNS, this::afterForeignPod);
         Priorities.create(LAB);
-        compare("A preemptor, after its last victim's end", UNMEASURED, RUNS, by -> afterVictim("14", by));
+        compare("A preemptor, after its last victim's end", RUNS, by -> afterVictim("14", by));
         alone("The same, for a pod that only zones hold", by -> afterVictim("10", by));
         alone("A gang of fourteen 4-CPU pods", this::gang);
 
-        Schedulers.configure(LAB, "{\"scoringStrategy\":{\"type\":\"MostAllocated\"}}");
-        Stack.install(LAB);
-        compare("Fourteen 4-CPU pods, MostAllocated, the first after a start", UNMEASURED, 1, fourteen);
-        compare("Fourteen 4-CPU pods at once, MostAllocated", UNMEASURED, RUNS, fourteen);
-
-        Schedulers.configure(LAB, "{\"scoringStrategy\":null}");
-        List<String> quads = List.of("quad-0", "quad-1");
-        quads.forEach(node -> {
-            LAB.addNode(node, "--numa", "4", "--cores", "4");
-            LAB.kubectl("label", "node", node, "zones=4");
-        });
-        Stack.install(LAB);
+        LAB.addNode(
+                "wide",
+                "--numa=8",
+                "--cores=4",
+                "--memory-gib=16",
+                "--hugepages-1g=2",
+                "--hugepages-2m=256",
+                "--devices=example.com/gpu=1,1,1,1,1,1,1,1",
+                "--devices=example.com/nic=2,2,2,2,2,2,2,2");
+        Stack.awaitHealthy(LAB, _ -> true);
         compare(
-                "Eight 6-CPU pods at once on two four-zone nodes",
-                25,
+                "Eight pods with a GPU, NICs and two page sizes on 8 zones",
                 RUNS,
                 by -> burst(
-                        Collections.nCopies(8, "6"),
-                        by.andThen(spec -> spec.getNodeSelector().put("zones", "4"))));
+                        Collections.nCopies(
+                                8, "4 hugepages-1Gi=1Gi hugepages-2Mi=128Mi example.com/gpu=1 example.com/nic=2"),
+                        by));
         chart.write(Path.of("target/time-to-bind.svg"));
     }
 
@@ -82,14 +82,13 @@ class BindTimeBench {
                 .toList();
     }
 
-    /** The OpenShift stack is not run here: its figure is from the same case on the same lab. */
-    private void compare(String what, double openShift, int runs, Scenario scenario) throws InterruptedException {
+    private void compare(String what, int runs, Scenario scenario) throws InterruptedException {
         double[] ours = run(scenario, PodShapes.SCHEDULER, runs);
         double[] theirs = run(scenario, DefaultScheduler.NAME, runs);
         System.out.printf(
                 "%-60s %5.2f (%.2f) %5.2f (%.2f)%n",
                 what, ours[runs / 2], ours[runs - 1], theirs[runs / 2], theirs[runs - 1]);
-        chart.add(what, openShift, ours[runs / 2], theirs[runs / 2]);
+        chart.add(what, ours[runs / 2], theirs[runs / 2]);
     }
 
     /** For what the default scheduler does not do. */
@@ -118,12 +117,12 @@ class BindTimeBench {
                 start, IntStream.range(0, shapes.size()).mapToObj(i -> "p" + i).toList());
     }
 
-    private Duration afterRelease(Consumer<PodSpec> by) {
-        pods.place("stays", "14", boundTo("node-0"));
-        pods.place("goes", "14", boundTo("node-0"));
+    private Duration afterRelease(String residents, String reason, Consumer<PodSpec> by) {
+        pods.place("stays", residents, boundTo("node-0"));
+        pods.place("goes", residents, boundTo("node-0"));
         pods.awaitPhase("goes", "Running");
         pods.create("waits", "8", by.andThen(on("node-0")));
-        pods.awaitWaiting("waits", "Insufficient cpu");
+        pods.awaitWaiting("waits", reason);
         long start = System.nanoTime();
         pods.forceDelete("goes");
         return untilBound(start, List.of("waits"));

@@ -41,4 +41,11 @@ record CpuTimes(Map<String, Duration> byProgram) {
                                                 / (double) pods))
                         .toList());
     }
+
+    Duration total() {
+        return byProgram.entrySet().stream()
+                .filter(program -> !program.getKey().equals("simulation"))
+                .map(Map.Entry::getValue)
+                .reduce(Duration.ZERO, Duration::plus);
+    }
 }

@@ -66,7 +66,7 @@ class PlanningIT {
     @Test
     void asManyRunAsCapacitySaysAndTheNextOneWaits(@TempDir Path directory) throws IOException {
         pods.place("resident", "6", boundTo("node-0"));
-        pods.deploy("web", "2 init + 5", _ -> {});
+        pods.deploy("web", "2 init + 9", _ -> {});
         LAB.kubectl("scale", "deployment", "web", "--replicas=0", "-n", pods.namespace());
         LAB.await(
                 "its first pod to go",

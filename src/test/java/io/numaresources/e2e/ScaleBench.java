@@ -8,8 +8,12 @@ import io.numaresources.api.NUMAResourcesOperator;
 import io.numaresources.e2e.SimulatedCluster.Batch;
 import io.numaresources.scheduling.PodShapes;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -23,7 +27,7 @@ import org.junit.jupiter.api.Test;
  */
 class ScaleBench {
     private static final Lab LAB = Lab.get();
-    private static final Duration IDLE = Duration.ofSeconds(15);
+    private static final Duration IDLE = Duration.ofSeconds(10);
     private static final Pattern WRITES = Pattern.compile(
             "(?m)^apiserver_request_total\\{.*,resource=\"(\\w+)\".*verb=\"(?:POST|PUT|PATCH|APPLY|DELETE)\".* (\\S+)$");
 
@@ -53,13 +57,13 @@ class ScaleBench {
         cluster.growTo(nodes);
         int pods = nodes <= 1_000 ? 1_000 : 500;
         // The default scheduler runs before and after ours, as each pod makes the next a little dearer.
-        Batch before = byDefault(cluster, pods);
+        Batch before = byDefault(cluster, pods, true);
         startScheduler();
         cluster.schedule(PodShapes.SCHEDULER, pods / 2);
         Batch ours = cluster.schedule(PodShapes.SCHEDULER, 2 * pods);
         inspect(cluster, nodes);
         stopScheduler();
-        Batch after = byDefault(cluster, pods);
+        Batch after = byDefault(cluster, pods, true);
         double theirs = 2 / (1 / before.podsPerSecond() + 1 / after.podsPerSecond());
         System.out.printf(
                 "  Pods bound per second: ours %.0f, default %.0f (%.0f before, %.0f after), ratio %.2f%n",
@@ -68,9 +72,41 @@ class ScaleBench {
                 before.podsPerSecond(),
                 after.podsPerSecond(),
                 ours.podsPerSecond() / theirs);
+        double sampling = byDefault(cluster, pods, false).podsPerSecond();
+        System.out.printf(
+                "  The default scheduler with its own sampling: %.0f, ratio %.2f%n",
+                sampling, ours.podsPerSecond() / sampling);
         System.out.printf(
                 "  CPU ms for each pod, ours: %s%n    default, before: %s%n    default, after: %s%n",
                 ours.cpuPerPod(), before.cpuPerPod(), after.cpuPerPod());
+        timeCommands(nodes);
+    }
+
+    private static void timeCommands(int nodes) throws IOException {
+        String dump = "target/dump-%d.json".formatted(nodes);
+        String workload =
+                Files.writeString(Path.of("target/bench-workload.yaml"), """
+                {kind: Deployment, metadata: {name: more}, spec: {replicas: 200, template: {spec: {tolerations: [{operator: Exists}],
+                  containers: [{name: main, resources: {limits: {cpu: 12, memory: 8Gi}}}]}}}}
+                """).toString();
+        var times = new ArrayList<String>();
+        for (String command : List.of(
+                "dump",
+                "nodes",
+                "explain -f " + workload,
+                "capacity -f " + workload,
+                "can-drain worker-0000.example.com",
+                "capacity --from " + dump + " -f " + workload)) {
+            long start = System.nanoTime();
+            Command answer = CommandLineIT.numa(command.split(" ", -1));
+            times.add("%s %.1f"
+                    .formatted(command.replaceAll(" (-f|worker|target).*", ""), (System.nanoTime() - start) / 1e9));
+            assertThat(answer.exitCode()).as(answer.err()).isLessThan(2);
+            if (command.equals("dump")) {
+                Files.writeString(Path.of(dump), answer.out());
+            }
+        }
+        System.out.printf("  Seconds for kubectl numa: %s%n", String.join(", ", times));
     }
 
     private static void inspect(SimulatedCluster cluster, int nodes) throws InterruptedException {
@@ -101,8 +137,8 @@ class ScaleBench {
                 .allMatch(container -> container.getRestartCount() == 0, "never restarted");
     }
 
-    private static Batch byDefault(SimulatedCluster cluster, int pods) throws IOException {
-        try (var _ = new DefaultScheduler(LAB)) {
+    private static Batch byDefault(SimulatedCluster cluster, int pods, boolean everyNode) throws IOException {
+        try (var _ = new DefaultScheduler(LAB, everyNode)) {
             cluster.schedule(DefaultScheduler.NAME, pods / 4);
             return cluster.schedule(DefaultScheduler.NAME, pods);
         }

@@ -14,14 +14,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.IntConsumer;
-import java.util.stream.IntStream;
 
 /** Simulated nodes beside the lab's real ones, and pods for a scheduler to bind to them. */
 final class SimulatedCluster implements AutoCloseable {
     static final int KINDS_OF_POD = 16;
     private static final String NAMESPACE = "arrivals";
-    private static final int CLIENTS = 16;
 
     /** The rate is from the first request that creates a pod until a watch shows the last one bound. */
     record Batch(double podsPerSecond, String cpuPerPod) {}
@@ -47,7 +44,7 @@ final class SimulatedCluster implements AutoCloseable {
     }
 
     void growTo(int size) {
-        inParallel(nodes.size(), size, number -> {
+        AtOnce.forRange(nodes.size(), size, number -> {
             var node = new SimulatedNode(lab.client(), number, group);
             nodes.put(node.name(), node);
         });
@@ -58,7 +55,7 @@ final class SimulatedCluster implements AutoCloseable {
         CpuTimes before = CpuTimes.now();
         long start = System.nanoTime();
 
-        inParallel(created, created + count, number -> {
+        AtOnce.forRange(created, created + count, number -> {
             PodSpec spec = PodShapes.spec(Servers.arrival(number % KINDS_OF_POD));
             spec.setSchedulerName(scheduler);
             lab.client()
@@ -86,15 +83,6 @@ final class SimulatedCluster implements AutoCloseable {
                 answered.incrementAndGet();
             });
         }
-    }
-
-    private static void inParallel(int from, int to, IntConsumer action) {
-        var next = new AtomicInteger(from);
-        AtOnce.forEach(IntStream.range(0, CLIENTS).boxed().toList(), _ -> {
-            for (int number = next.getAndIncrement(); number < to; number = next.getAndIncrement()) {
-                action.accept(number);
-            }
-        });
     }
 
     @Override

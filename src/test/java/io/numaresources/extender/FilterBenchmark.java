@@ -3,6 +3,7 @@ package io.numaresources.extender;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.numaresources.api.ExtenderSettings;
 import io.numaresources.runtime.client.CacheInformers;
 import io.numaresources.runtime.client.ClientMapper;
 import io.numaresources.scheduling.PodShapes;
@@ -92,7 +93,7 @@ public class FilterBenchmark {
         ExtenderHandlers verbs = ExtenderHandlers.over(
                 live,
                 new PlanningIndex(),
-                TestNode.SETTINGS,
+                TestNode.settings(ExtenderSettings.Strategy.LeastFragmented, false),
                 null,
                 () -> true,
                 () -> true,

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
-/** The rules of the pods that need alignment, and our placeholders, from the operator's watch. Any thread may read it. */
+/** The rules of the pods that need alignment and name a scheduler, and our placeholders, from the operator's watch. Any thread may read it. */
 public final class AlignedPods {
     private static final int MOST_SHARED = 4_096;
 
@@ -34,7 +34,9 @@ public final class AlignedPods {
         PodInfo facts = cache.pod(name).orElseThrow();
         if (name.namespace().equals(namespace) && facts.metadata().labels().containsKey(PlaceholderPod.LABEL)) {
             placeholders.put(name, facts);
-        } else if (facts.demand().needsAlignment() && facts.stage() != PodInfo.Stage.FINISHED) {
+        } else if (facts.demand().needsAlignment()
+                && !facts.scheduler().equals("default-scheduler")
+                && facts.stage() != PodInfo.Stage.FINISHED) {
             Applicant own = Applicant.of(pod, facts);
             if (shared.size() > MOST_SHARED) {
                 shared.clear();

@@ -6,12 +6,13 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.OwnerReference;
+import io.fabric8.kubernetes.api.model.PersistentVolume;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
-import io.numaresources.api.ExtenderSettings;
 import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.api.Names;
 import io.numaresources.api.SchedulerSpec;
@@ -21,16 +22,21 @@ import io.numaresources.autoscaling.NodeMarks;
 import io.numaresources.autoscaling.Placeholders;
 import io.numaresources.compat.ProfileParser;
 import io.numaresources.k8s.NodeSummary;
+import io.numaresources.k8s.PodName;
+import io.numaresources.kubelet.pod.ZonePolicy;
 import io.numaresources.operator.cluster.Installation;
 import io.numaresources.runtime.client.CacheInformers;
 import io.numaresources.runtime.client.ForwardingInformer;
 import io.numaresources.scheduling.cache.SchedulerCache;
+import io.numaresources.scheduling.planning.Applicant;
 import io.numaresources.scheduling.planning.PlanningIndex;
 import io.numaresources.whatif.ClusterFacts;
 import io.numaresources.whatif.NodeRules;
 import io.numaresources.whatif.ScaleDownGuard;
+import io.numaresources.whatif.Volumes;
 import java.net.HttpURLConnection;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
@@ -76,6 +82,9 @@ public final class AutoscalerLoop {
     private volatile @Nullable NUMAResourcesScheduler resource;
     private volatile @Nullable Set<String> guarded;
     private volatile @Nullable Condition condition;
+    private final Map<String, Map.Entry<String, Instant>> refused = new HashMap<>();
+    private final Volumes volumes = new Volumes();
+    private volatile List<ForwardingInformer<?>> volumeWatches = List.of();
     private List<Object> guardedFor = List.of();
 
     public AutoscalerLoop(
@@ -91,7 +100,7 @@ public final class AutoscalerLoop {
         cache = informers.cache();
         namespace = installation.namespace();
         pods = new AlignedPods(cache, namespace);
-        placeholders = new Placeholders(cache, installation.image());
+        placeholders = new Placeholders(installation.image());
     }
 
     public void nodeSeen(Node node) {
@@ -158,16 +167,30 @@ public final class AutoscalerLoop {
         List<Object> inputs = List.of(spec, cache.notifier().version());
         if (Autoscaler.of(spec).isEmpty()) {
             guarded = null;
-        } else if (guarded == null || !inputs.equals(guardedFor)) {
-            ExtenderSettings settings = ProfileParser.lenient(spec);
-            var ours = new HashMap<>(pods.all);
-            ours.values()
-                    .removeIf(
-                            pod -> !settings.schedulerNames().contains(pod.pod().scheduler()));
-            guarded = ScaleDownGuard.nodesToKeep(new ClusterFacts(
-                    cache, new PlanningIndex(), ours, new NodeRules(Set.of(), Map.of()), settings, clock.instant()));
+        } else if (volumeWatches.isEmpty()) {
+            volumeWatches = List.of(
+                    ForwardingInformer.start(
+                            client.persistentVolumeClaims().inAnyNamespace(),
+                            PersistentVolumeClaim::new,
+                            volumes::put,
+                            volumes::removeClaim),
+                    ForwardingInformer.start(
+                            client.persistentVolumes(), PersistentVolume::new, volumes::put, volumes::removeVolume));
+        } else if (volumeWatches.stream().allMatch(ForwardingInformer::hasSynced)
+                && (guarded == null || !inputs.equals(guardedFor))) {
+            guarded = ScaleDownGuard.nodesToKeep(facts(spec, Map.copyOf(pods.all)));
             guardedFor = inputs;
         }
+    }
+
+    private ClusterFacts facts(SchedulerSpec spec, Map<PodName, Applicant> aligned) {
+        return new ClusterFacts(
+                cache,
+                new PlanningIndex(),
+                aligned,
+                new NodeRules(Set.of(), volumes),
+                ProfileParser.lenient(spec),
+                clock.instant());
     }
 
     private void act(SchedulerSpec spec) {
@@ -176,8 +199,7 @@ public final class AutoscalerLoop {
                 List.copyOf(pods.unschedulable.values()),
                 List.copyOf(pods.placeholders.values()),
                 autoscaler,
-                ProfileParser.lenient(spec),
-                clock.instant());
+                facts(spec, pods.all));
         plan.delete()
                 .forEach(name -> client.pods()
                         .inNamespace(namespace)
@@ -188,8 +210,18 @@ public final class AutoscalerLoop {
         // Until the guard has decided, the annotations of an earlier leader stand.
         if (keep != null) {
             mark(autoscaler, keep, plan.excludedNodes());
-            plan.create().forEach(this::create);
-            publish(AutoscalingCondition.of(autoscaler, plan, keep.size()));
+            List<String> refusals = plan.create().stream()
+                    .flatMap(placeholder -> create(placeholder).stream())
+                    .toList();
+            List<String> overruled = keep.stream()
+                    .filter(name -> Optional.ofNullable(marks.get(name))
+                            .filter(node -> autoscaler.filter(node::overrules).isPresent())
+                            .isPresent())
+                    .toList();
+            publish(
+                    refusals.isEmpty()
+                            ? AutoscalingCondition.of(autoscaler, plan, keep.size(), overruled)
+                            : AutoscalingCondition.failed(refusals.getFirst()));
         }
     }
 
@@ -212,9 +244,12 @@ public final class AutoscalerLoop {
         }
     }
 
-    private void create(Pod placeholder) {
+    /** Returns the server's objection. One pod's placeholder must not hold up the others', and is tried again after a while. */
+    private Optional<String> create(Pod placeholder) {
         NUMAResourcesScheduler owner = resource;
-        if (owner != null) {
+        String name = placeholder.getMetadata().getName();
+        refused.values().removeIf(refusal -> refusal.getValue().isBefore(clock.instant()));
+        if (owner != null && !refused.containsKey(name)) {
             placeholder
                     .getMetadata()
                     .setOwnerReferences(List.of(new OwnerReference(
@@ -224,9 +259,24 @@ public final class AutoscalerLoop {
                             owner.getKind(),
                             owner.getMetadata().getName(),
                             owner.getMetadata().getUid())));
-            ignoringRaces(() ->
-                    client.pods().inNamespace(namespace).resource(placeholder).create());
+            try {
+                ignoringRaces(() -> client.pods()
+                        .inNamespace(namespace)
+                        .resource(placeholder)
+                        .create());
+            } catch (KubernetesClientException e) {
+                if (e.getStatus() == null) {
+                    throw e;
+                }
+                String pod = placeholder.getMetadata().getAnnotations().get(ZonePolicy.PLACEHOLDER_ANNOTATION);
+                refused.put(
+                        name,
+                        Map.entry(
+                                "for %s: %s".formatted(pod, e.getStatus().getMessage()),
+                                clock.instant().plus(AFTER_A_REFUSAL)));
+            }
         }
+        return Optional.ofNullable(refused.get(name)).map(Map.Entry::getKey);
     }
 
     /** The watch may not have shown a new placeholder, or a node's end. */

@@ -64,6 +64,11 @@ public record RevisionInputs(
         return kubernetes() < 32;
     }
 
+    /** From Kubernetes 1.33 on, a scheduler with nothing else to do does not wait for an unschedulable pod's back-off. */
+    boolean retriesEarly() {
+        return kubernetes() >= 33;
+    }
+
     ExtenderSettings.Preemption preemption() {
         // A plugin's filter comes before ours, so with one only kube-scheduler's own victims are known to satisfy it.
         if (Boolean.FALSE.equals(settings.plugin().preemption())

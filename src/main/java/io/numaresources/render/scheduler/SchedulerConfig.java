@@ -51,7 +51,10 @@ final class SchedulerConfig {
         config.putObject("clientConnection").put("qps", 1000).put("burst", 2000);
         // Sampling comes before the extender, so it could hide the only node that fits.
         config.put("percentageOfNodesToScore", 100);
-        config.put("podInitialBackoffSeconds", 1).put("podMaxBackoffSeconds", 1);
+        if (!candidate.retriesEarly()) {
+            // Otherwise a pod that has waited would sit out up to 10 s after its room appears.
+            config.put("podInitialBackoffSeconds", 1).put("podMaxBackoffSeconds", 1);
+        }
         config.putArray("extenders")
                 .addObject()
                 .put("urlPrefix", "http://127.0.0.1:" + Names.EXTENDER_PORT)

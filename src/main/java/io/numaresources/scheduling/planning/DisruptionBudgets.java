@@ -61,6 +61,18 @@ public final class DisruptionBudgets {
                 .map(budget -> "the PodDisruptionBudget %s allows no disruption".formatted(budget.name()));
     }
 
+    /** Whether every budget allows all these pods to be down at once. */
+    public boolean allow(List<Applicant> pods) {
+        return EvictionCost.of(
+                                pods.stream()
+                                        .map(pod -> new Evictable(
+                                                pod.pod(), covering(pod.pod().name(), pod.details())))
+                                        .toList(),
+                                List.of())
+                        .violations()
+                == 0;
+    }
+
     List<Budget> covering(PodName pod, PodDetails details) {
         Map<String, Budget> budgets = byNamespace.get(pod.namespace());
         return budgets == null

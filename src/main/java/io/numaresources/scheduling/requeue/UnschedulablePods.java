@@ -18,14 +18,21 @@ import java.util.Map;
 import java.util.SequencedSet;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 
 /**
  * The pods that our filter turned away from every node. No report makes kube-scheduler retry them, so this tells which to
  * requeue. Any thread may add and remove pods while one thread sweeps.
  */
 public final class UnschedulablePods {
-    /** One freed slot must not requeue a thousand pods. The rest are looked at again in the next sweep. */
+    /** With this many waiting, their messages have no numbers. Each change of one is a write, and a retry. */
+    static final int BACKLOG = 100;
+
+    /** One freed slot must not requeue a thousand pods. The others wait until these have been tried. */
     private static final int REQUEUES_PER_NODE = 8;
+
+    /** kube-scheduler's own filters may turn a requeued pod away, and then we never hear of it. */
+    private static final Duration REQUEUE_PATIENCE = Duration.ofSeconds(2);
 
     /** A sweep takes up no further node after this many verdicts, so that its pods are requeued without delay. */
     static final int VERDICTS_PER_SWEEP = 5_000;
@@ -40,6 +47,9 @@ public final class UnschedulablePods {
      */
     private record Waiting(PodInfo pod, Set<String> nodes, String closest, String reason, Instant since) {}
 
+    /** A pod that has been requeued for a node, and has not come back. */
+    private record Requeued(String node, Instant since) {}
+
     private static final Comparator<Waiting> BY_PRIORITY =
             Comparator.comparing(Waiting::pod, PodInfo.MOST_IMPORTANT_FIRST);
 
@@ -48,6 +58,7 @@ public final class UnschedulablePods {
     private final ChangedNodes changes;
     private final Map<PodName, Waiting> waiting = new ConcurrentHashMap<>();
     private final SequencedSet<String> unswept = new LinkedHashSet<>();
+    private final Map<PodName, Requeued> requeued = new ConcurrentHashMap<>();
     private volatile Set<String> lastOffered = Set.of();
 
     public UnschedulablePods(SchedulerCache cache, NodeEvaluator evaluator) {
@@ -62,6 +73,7 @@ public final class UnschedulablePods {
      * @param judgedAt the cache's version before the first of these verdicts
      */
     public void add(PodInfo pod, Map<String, FilterResult.Waits> rejected, long judgedAt, Instant now) {
+        requeued.remove(pod.name());
         // Pods of one workload are offered the same nodes, and share the set.
         Set<String> last = lastOffered;
         Set<String> offered = last.equals(rejected.keySet()) ? last : Set.copyOf(rejected.keySet());
@@ -86,6 +98,11 @@ public final class UnschedulablePods {
 
     public void remove(PodName pod) {
         waiting.remove(pod);
+        requeued.remove(pod);
+    }
+
+    public boolean isBacklog() {
+        return waiting.size() >= BACKLOG;
     }
 
     public Map<String, Integer> countByReason() {
@@ -113,27 +130,32 @@ public final class UnschedulablePods {
         if (unswept.isEmpty()) {
             return List.of();
         }
-        List<Waiting> left = new ArrayList<>(waiting.values());
-        left.sort(BY_PRIORITY);
-        var requeued = new ArrayList<PodInfo>();
+        requeued.values().removeIf(one -> one.since().plus(REQUEUE_PATIENCE).isBefore(now));
+        Set<String> spokenFor = requeued.values().stream().map(Requeued::node).collect(Collectors.toSet());
+        var due = new ArrayList<PodInfo>();
         int verdicts = 0;
         for (int nodes = unswept.size(); nodes > 0 && verdicts < VERDICTS_PER_SWEEP; nodes--) {
             String node = unswept.removeFirst();
-            verdicts += left.size();
-            List<Waiting> news = left.stream()
+            if (spokenFor.contains(node)) {
+                unswept.add(node);
+                continue;
+            }
+            verdicts += waiting.size();
+            List<Waiting> news = waiting.values().stream()
                     .filter(one -> one.nodes().contains(node) && isNews(one, node, now))
+                    .sorted(BY_PRIORITY)
                     .limit(REQUEUES_PER_NODE)
                     .toList();
             for (Waiting one : news) {
-                left.remove(one);
                 waiting.remove(one.pod().name(), one);
-                requeued.add(one.pod());
-            }
-            if (news.size() == REQUEUES_PER_NODE) {
-                unswept.add(node);
+                due.add(one.pod());
+                if (news.size() == REQUEUES_PER_NODE) {
+                    requeued.put(one.pod().name(), new Requeued(node, now));
+                    unswept.add(node);
+                }
             }
         }
-        return requeued;
+        return due;
     }
 
     private boolean isNews(Waiting one, String node, Instant now) {
@@ -141,6 +163,7 @@ public final class UnschedulablePods {
             case FilterResult.Fits _ -> true;
             case FilterResult.Waits waits ->
                 node.equals(one.closest())
+                        && !isBacklog()
                         && waits.kind() != FilterResult.Waits.Kind.TRANSIENT
                         && !waits.reason().equals(one.reason());
         };

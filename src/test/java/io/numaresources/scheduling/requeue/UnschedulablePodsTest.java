@@ -84,8 +84,10 @@ class UnschedulablePodsTest {
 
         node.report();
 
-        assertThat(waiting.sweep(START)).hasSize(8);
-        assertThat(waiting.needsSweep()).isTrue();
+        List<PodInfo> first = waiting.sweep(START);
+        assertThat(first).hasSize(8);
+        assertThat(waiting.sweep(START)).as("until those have been tried").isEmpty();
+        first.forEach(pod -> waiting.remove(pod.name()));
         assertThat(waiting.sweep(START)).hasSize(4);
     }
 
