@@ -58,7 +58,7 @@ class BindTimeBench {
                 "--cores=4",
                 "--memory-gib=16",
                 "--hugepages-1g=2",
-                "--hugepages-2m=256",
+                "--hugepages=256",
                 "--devices=example.com/gpu=1,1,1,1,1,1,1,1",
                 "--devices=example.com/nic=2,2,2,2,2,2,2,2");
         Stack.awaitHealthy(LAB, _ -> true);

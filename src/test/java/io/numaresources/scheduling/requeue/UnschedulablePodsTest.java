@@ -12,6 +12,7 @@ import io.numaresources.scheduling.NodeEvaluator;
 import io.numaresources.scheduling.TestNode;
 import io.numaresources.scheduling.TestPods;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
