@@ -29,6 +29,13 @@ import org.jspecify.annotations.Nullable;
 public class NodeResourceTopology implements HasMetadata {
     private static final long serialVersionUID = 1L;
 
+    /** Only its managedFields tell when another exporter wrote a report, so a mapper that skips those of other kinds must read them. */
+    @JsonIgnoreProperties(ignoreUnknown = true)
+    static final class WholeMetadata extends ObjectMeta {
+        private static final long serialVersionUID = 1L;
+    }
+
+    @JsonDeserialize(as = WholeMetadata.class)
     private ObjectMeta metadata = new ObjectMeta();
 
     @JsonPropertyDescription("Deprecated: use the attributes topologyManagerPolicy and topologyManagerScope.")

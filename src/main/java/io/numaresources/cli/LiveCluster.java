@@ -67,7 +67,7 @@ record LiveCluster(Config config) implements ClusterSource {
                 () -> receiver.accept(object),
                 warnings);
         try (KubernetesClient client =
-                ClientMapper.whole().clientBuilder().withConfig(config).build()) {
+                ClientMapper.forPlacement().clientBuilder().withConfig(config).build()) {
             list(client.nodes(), guarded);
             list(client.pods().inAnyNamespace(), guarded);
             try {

@@ -45,7 +45,7 @@ final class ExtenderServer implements AutoCloseable {
                     .build())
             .build();
     private final ObjectMapper json;
-    private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
+    private final ExecutorService threads = Executors.newCachedThreadPool();
     private final MeterRegistry metrics;
     private final HttpServer server;
 

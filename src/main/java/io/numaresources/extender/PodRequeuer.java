@@ -82,7 +82,7 @@ final class PodRequeuer {
                 onProgress.run();
             }
             Thread.sleep(PAUSE);
-            cache.notifier().retryOnChange(TICK, waiting::needsSweep);
+            waiting.awaitWork(TICK);
         }
     }
 

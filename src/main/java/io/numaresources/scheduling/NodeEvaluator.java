@@ -14,6 +14,8 @@ import io.numaresources.scheduling.scoring.NodeUtilization;
 import io.numaresources.scheduling.scoring.ScoreRequest;
 import io.numaresources.scheduling.scoring.Scorer;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +34,10 @@ public final class NodeEvaluator extends NodeFilter {
 
     private final Map<List<Object>, ScoreRequest> requests = new HashMap<>();
     private final ChangedNodes changes;
-    private final Map<String, FastPathNode> quietNodes = new ConcurrentHashMap<>();
+    private final Map<String, FastPathNode> counted = new ConcurrentHashMap<>();
+
+    /** A node that has this score if the full verdict lets the pod go there; NaN if the counts do not tell. */
+    private record Unsure(int index, FastPathNode node, double atBest) {}
 
     public NodeEvaluator(SchedulerCache cache, ExtenderSettings settings) {
         super(cache, settings);
@@ -47,12 +52,12 @@ public final class NodeEvaluator extends NodeFilter {
 
     /** For each node in their order, a number that is higher for a better node, or {@link #WAITS}. */
     public double[] scores(PodInfo pod, List<String> nodes, Instant now) {
-        return nodeScores(pod, nodes, now).scores;
+        return nodeScores(pod, nodes, false, now).scores;
     }
 
     /** The nodes that can take the pod now. With no preference in play, only those that could win. */
     public List<String> candidates(PodInfo pod, List<String> nodes, boolean preferencesApply, Instant now) {
-        NodeScores nodeScores = nodeScores(pod, nodes, now);
+        NodeScores nodeScores = nodeScores(pod, nodes, !preferencesApply, now);
         return preferencesApply
                 ? nodeScores.fitting()
                 : nodeScores.shortlist(pod.uid().hashCode());
@@ -60,7 +65,7 @@ public final class NodeEvaluator extends NodeFilter {
 
     /** The node that a pod with no preferences would get. */
     public Optional<String> best(PodInfo pod, List<String> nodes, Instant now) {
-        return nodeScores(pod, nodes, now).best();
+        return nodeScores(pod, nodes, true, now).best();
     }
 
     /** Whether the pod avoids a node that has all its fellow replicas. */
@@ -72,39 +77,44 @@ public final class NodeEvaluator extends NodeFilter {
         return byProfile.getOrDefault(pod.scheduler(), scorer);
     }
 
-    private NodeScores nodeScores(PodInfo pod, List<String> nodes, Instant now) {
-        synchronized (quietNodes) {
-            changes.take().forEach(quietNodes::remove);
+    /** With {@code onlyTheBest}, a node that needs the full verdict may be left out if it could not win. */
+    private NodeScores nodeScores(PodInfo pod, List<String> nodes, boolean onlyTheBest, Instant now) {
+        synchronized (counted) {
+            changes.take().forEach(counted::remove);
         }
         ScoreRequest request = request(pod);
         ZonePolicy policy = pod.metadata().policy();
         boolean likeAnyOther = cache.reservedNode(pod).isEmpty() && policy.fault() == null;
         boolean insists = policy.topology() != KubeletPolicy.Alignment.NONE;
         boolean mayRepel = cache.podIndex().mayRepel(pod);
-        var nodeScores = new NodeScores(nodes, request);
-        for (int i = 0; i < nodes.size(); i++) {
-            String node = nodes.get(i);
-            FastPathNode quiet = likeAnyOther ? quiet(node, now) : null;
-            double score = quiet == null ? score(pod, node, now) : quiet.score(request);
-            if (quiet != null && score != WAITS && (insists || (mayRepel && quiet.info.repels(pod)))) {
-                score = score(pod, request, quiet.snapshot, quiet.load, now);
-            } else if (quiet != null && Double.isNaN(score)) {
-                score = quiet.remember(request, score(pod, request, quiet.snapshot, quiet.load, now));
-            }
-            if (score != WAITS) {
-                nodeScores.loads[i] = quiet != null
-                        ? quiet.load
-                        : cache.node(node).map(NodeUtilization::new).orElse(null);
-            }
-            nodeScores.scores[i] = nodeScores.loads[i] == null ? WAITS : score;
-        }
         int crowded = keepsReplicasApart(pod)
                 ? cache.podIndex().soleNodeOfReplicas(pod).map(nodes::indexOf).orElse(-1)
                 : -1;
-        if (crowded >= 0 && nodeScores.scores[crowded] != WAITS) {
-            nodeScores.scores[crowded] = Scorer.lastChoice(nodeScores.scores[crowded]);
+        var result = new NodeScores(nodes, request, crowded);
+        var unsure = new ArrayList<Unsure>();
+        for (int i = 0; i < nodes.size(); i++) {
+            FastPathNode node = counted(nodes.get(i), now);
+            if (node == null) {
+                continue;
+            }
+            double score = likeAnyOther ? node.score(request) : Double.NaN;
+            boolean byDemand = likeAnyOther && node.quiet && !insists && !(mayRepel && node.info.repels(pod));
+            if (byDemand && Double.isNaN(score)) {
+                score = node.remember(request, score(pod, request, node.snapshot, node.load, now));
+            }
+            if (byDemand || score == WAITS) {
+                result.put(i, score, node.load);
+            } else {
+                unsure.add(new Unsure(i, node, score));
+            }
         }
-        return nodeScores;
+        unsure.sort(Comparator.comparingDouble(Unsure::atBest).reversed());
+        for (Unsure each : unsure) {
+            if (!onlyTheBest || result.couldWin(each.atBest, each.node.load)) {
+                result.put(each.index, score(pod, request, each.node.snapshot, each.node.load, now), each.node.load);
+            }
+        }
+        return result;
     }
 
     private ScoreRequest request(PodInfo pod) {
@@ -119,21 +129,21 @@ public final class NodeEvaluator extends NodeFilter {
         }
     }
 
-    /** Null for a node that needs the full verdict for every pod. */
-    private @Nullable FastPathNode quiet(String node, Instant now) {
-        FastPathNode known = quietNodes.get(node);
-        if (known != null) {
+    /** Null for a node that does not exist. */
+    private @Nullable FastPathNode counted(String node, Instant now) {
+        FastPathNode known = counted.get(node);
+        if (known != null && (known.quiet || cache.isLatest(known.snapshot))) {
             return known;
         }
         NodeSnapshot snapshot = cache.snapshot(node);
-        FastPathNode made = snapshot.ifQuiet()
+        FastPathNode made = snapshot.info()
                 .map(info -> new FastPathNode(snapshot, info, now))
                 .orElse(null);
         if (made != null) {
-            quietNodes.put(node, made);
+            counted.put(node, made);
             // Another thread may have dealt with a change before this entry was there.
             if (!cache.isLatest(snapshot)) {
-                quietNodes.remove(node, made);
+                counted.remove(node, made);
             }
         }
         return made;

@@ -55,6 +55,9 @@ class CommandLineIT {
                 .contains("Largest pod that fits: 6 CPUs", "Stranded: 12 CPUs")
                 .doesNotContain("\u001b");
         assertThat(numa("nodes", "--from", dump.toString()).orFail()).isEqualTo(nodes);
+        Path ownDump =
+                Files.writeString(Path.of("target/e2e-dump.json"), numa("dump").orFail());
+        assertThat(numa("nodes", "--from", ownDump.toString()).orFail()).isEqualTo(nodes);
         assertThat(explained.exitCode()).as(explained.err()).isEqualTo(1);
         assertThat(explained.out())
                 .contains("zones have 6 and 6 free", "Fits with: cpu 6 instead of 8", "It fits 0 of 2 nodes");

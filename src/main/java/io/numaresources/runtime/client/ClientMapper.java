@@ -99,6 +99,7 @@ public record ClientMapper(ObjectMapper mapper, KubernetesSerialization serializ
     public KubernetesClientBuilder clientBuilder() {
         return new KubernetesClientBuilder()
                 .withKubernetesSerialization(serialization)
-                .withTaskExecutor(Executors.newVirtualThreadPerTaskExecutor());
+                .withTaskExecutor(Executors.newCachedThreadPool(
+                        Thread.ofPlatform().daemon().factory()));
     }
 }

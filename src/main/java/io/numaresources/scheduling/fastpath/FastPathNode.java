@@ -14,10 +14,7 @@ import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A node whose verdicts depend on a pod's demand alone until it next changes, with the counts from which most pods are
- * scored without the full model.
- */
+/** A node until it next changes, with the counts from which most pods are scored without the full model. */
 public final class FastPathNode {
     /** So many kinds of pod can take turns and still find their scores remembered. */
     public static final int REMEMBERED = 32;
@@ -27,6 +24,10 @@ public final class FastPathNode {
     private final @Nullable Answer[] answers = new Answer[REMEMBERED];
 
     public final NodeSnapshot snapshot;
+
+    /** Whether its verdicts depend on a pod's demand alone. Otherwise a pod that has a score may still have to wait. */
+    public final boolean quiet;
+
     public final NodeUtilization load;
 
     /** Null if the node is closed to some pods. */
@@ -40,6 +41,7 @@ public final class FastPathNode {
 
     public FastPathNode(NodeSnapshot snapshot, NodeInfo info, Instant now) {
         this.snapshot = snapshot;
+        quiet = snapshot.ifQuiet().isPresent();
         this.info = info;
         load = new NodeUtilization(info);
         NodeInputs inputs = info.inputs();

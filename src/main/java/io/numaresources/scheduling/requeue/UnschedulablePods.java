@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.SequencedSet;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 
 /**
@@ -87,6 +88,9 @@ public final class UnschedulablePods {
                                 closest.getKey(),
                                 closest.getValue().reason(),
                                 now)));
+        synchronized (this) {
+            notifyAll();
+        }
         // A sweep may have dealt with these changes before the pod was here.
         if (cache.notifier().version() != judgedAt) {
             offered.stream()
@@ -109,6 +113,17 @@ public final class UnschedulablePods {
         var counts = new HashMap<String, Integer>();
         waiting.values().forEach(one -> counts.merge(one.reason(), 1, Integer::sum));
         return counts;
+    }
+
+    /** Returns once a sweep is needed, or the time is up. While no pod waits, the cache's changes do not wake the thread. */
+    public void awaitWork(Duration limit) throws InterruptedException {
+        synchronized (this) {
+            if (waiting.isEmpty()) {
+                TimeUnit.NANOSECONDS.timedWait(this, limit.toNanos());
+                return;
+            }
+        }
+        cache.notifier().retryOnChange(limit, this::needsSweep);
     }
 
     public boolean needsSweep() {

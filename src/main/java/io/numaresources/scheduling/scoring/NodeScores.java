@@ -1,10 +1,10 @@
 package io.numaresources.scheduling.scoring;
 
+import io.numaresources.scheduling.NodeEvaluator;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One pod's scores on the nodes, in the order in which they were offered. */
@@ -18,16 +18,37 @@ public final class NodeScores {
     public final double[] scores;
 
     /** Null for a node that cannot take the pod. */
-    public final @Nullable NodeUtilization[] loads;
+    private final @Nullable NodeUtilization[] loads;
 
     private final List<String> nodes;
     private final ScoreRequest pod;
+    private final int crowded;
 
-    public NodeScores(List<String> nodes, ScoreRequest pod) {
+    /** Of the nodes that fit and are not avoided. */
+    private double best = OUT;
+
+    /** {@code crowded} is the index of the node that has all the pod's fellow replicas, or negative. */
+    public NodeScores(List<String> nodes, ScoreRequest pod, int crowded) {
+        this.crowded = crowded;
         this.nodes = nodes;
         this.pod = pod;
         scores = new double[nodes.size()];
         loads = new NodeUtilization[nodes.size()];
+        Arrays.fill(scores, NodeEvaluator.WAITS);
+    }
+
+    /** Call it at most once for each node. */
+    public void put(int node, double score, NodeUtilization load) {
+        if (score != NodeEvaluator.WAITS) {
+            scores[node] = node == crowded ? Scorer.lastChoice(score) : score;
+            loads[node] = load;
+            best = scores[node] > best && !load.avoided ? scores[node] : best;
+        }
+    }
+
+    /** Whether a node with this score, or with one that is not a number, could be on the {@link #shortlist}. */
+    public boolean couldWin(double score, NodeUtilization load) {
+        return !isDecided() || load.avoided || Double.isNaN(score) || score >= best;
     }
 
     public List<String> fitting() {
@@ -42,13 +63,13 @@ public final class NodeScores {
 
     /** The node that kube-scheduler would pick if no preference applied. Where it would draw lots, the first by name. */
     public Optional<String> best() {
-        double best = bestScore();
+
         String chosen = null;
         int chosenRank = 0;
         for (int i = 0; i < scores.length; i++) {
             NodeUtilization load = loads[i];
             if (load != null && (load.avoided ? best == OUT : scores[i] == best)) {
-                int rank = isDecided(best) ? 0 : pod.scorer.tieBreak(load, pod.vector.demand());
+                int rank = isDecided() ? 0 : pod.scorer.tieBreak(load, pod.vector.demand());
                 if (chosen == null
                         || rank > chosenRank
                         || (rank == chosenRank && nodes.get(i).compareTo(chosen) < 0)) {
@@ -66,14 +87,15 @@ public final class NodeScores {
      * them.
      */
     public List<String> shortlist(int seed) {
-        double best = bestScore();
-        if (isDecided(best)) {
-            return Stream.concat(
-                            best().stream(),
-                            IntStream.range(0, scores.length)
-                                    .filter(this::isAvoided)
-                                    .mapToObj(nodes::get))
-                    .toList();
+
+        if (isDecided()) {
+            var chosen = new ArrayList<>(best().stream().toList());
+            for (int i = 0; i < scores.length; i++) {
+                if (isAvoided(i)) {
+                    chosen.add(nodes.get(i));
+                }
+            }
+            return chosen;
         }
         // Pods that ask for nothing that is weighed would never change the list, and all go to the same few nodes.
         if (scores.length <= SHORTLIST || !pod.scorer.weighs(pod.vector.demand())) {
@@ -107,19 +129,8 @@ public final class NodeScores {
     }
 
     /** Only nodes that are alike get equal scores from LeastFragmented, so kube-scheduler has nothing to add. */
-    private boolean isDecided(double best) {
+    private boolean isDecided() {
         return pod.scorer.isLeastFragmented() && Scorer.isAligned(best);
-    }
-
-    /** Of the nodes that fit and are not avoided. */
-    private double bestScore() {
-        double best = OUT;
-        for (int i = 0; i < scores.length; i++) {
-            if (scores[i] > best && !isAvoided(i)) {
-                best = scores[i];
-            }
-        }
-        return best;
     }
 
     private boolean isAvoided(int node) {

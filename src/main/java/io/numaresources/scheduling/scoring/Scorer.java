@@ -50,7 +50,7 @@ public final class Scorer {
     }
 
     /** A score below that of every node that fits, and above that of a node that does not. */
-    public static double lastChoice(double score) {
+    static double lastChoice(double score) {
         return score / 10_000;
     }
 

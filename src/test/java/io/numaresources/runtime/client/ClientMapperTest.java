@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.numaresources.api.NodeResourceTopology;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,5 +47,13 @@ class ClientMapperTest {
 
             assertThat(pod.getMetadata().getName()).isEqualTo("p");
         }
+    }
+
+    @Test
+    void theTimeOfAnotherExportersLastWriteIsRead() throws IOException {
+        NodeResourceTopology report = ClientMapper.forPlacement().mapper().readValue("""
+                {"metadata": {"managedFields": [{"time": "2026-01-01T00:00:00Z"}]}}""", NodeResourceTopology.class);
+
+        assertThat(report.getMetadata().getManagedFields()).hasSize(1);
     }
 }
