@@ -15,6 +15,9 @@ public final class Names {
     /** With the value {@code enabled} it gives a namespace's pods to our scheduler. With {@code disabled} a pod opts out. */
     public static final String SCHEDULER_LABEL = PREFIX + "scheduler";
 
+    /** The pod condition, and for old schedulers the annotation, with which the extender requeues a pod. */
+    public static final String RETRY_REQUESTED = PREFIX + "RetryRequested";
+
     /** With the value {@code enabled}, on either resource. */
     public static final String PAUSE_ANNOTATION = "config.numa-operator.openshift.io/pause-reconciliation";
 

@@ -89,7 +89,7 @@ final class CapacityCommand implements Callable<Integer> {
         }
         String limit = answer.limit();
         if (limit != null) {
-            screen.at(2).put(Style.CYAN, "Runs out: ").wrap(limit);
+            screen.at(2).put(Style.CYAN, "Limit: ").wrap(limit);
         }
         screen.end();
     }

@@ -71,7 +71,8 @@ final class DumpCommand implements Runnable {
                     .forEach(container -> container
                             .getEnv()
                             .removeIf(variable -> !exporter || !ExporterSettings.VARIABLE.equals(variable.getName())));
-            spec.getVolumes().removeIf(volume -> volume.getPersistentVolumeClaim() == null);
+            spec.getVolumes()
+                    .removeIf(volume -> volume.getPersistentVolumeClaim() == null && volume.getEmptyDir() == null);
         }
         if (object instanceof Pod pod && pod.getStatus() != null) {
             pod.getStatus().getConditions().stream()

@@ -3,7 +3,9 @@ package io.numaresources.cli;
 import io.numaresources.cli.Terminal.Style;
 import io.numaresources.explain.Explanation;
 import io.numaresources.explain.NodeVerdict;
+import io.numaresources.kubelet.ErrorWording;
 import io.numaresources.whatif.Capacity;
+import io.numaresources.whatif.Drain;
 import io.numaresources.whatif.MoveSearch;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -30,11 +32,12 @@ record ExplanationText(Terminal screen, boolean allNodes) {
         Capacity together = pod.together();
         if (together != null) {
             screen.put(together.allFit() ? Style.GREEN : Style.RED, "Together: ")
-                    .wrap("%d of its %d pods fit at once%s. Each line below is for one pod alone."
-                            .formatted(
-                                    together.fit(),
-                                    together.replicas(),
-                                    together.limit() == null ? "" : ", and then " + together.limit()));
+                    .wrap(
+                            "%d of its %d pods fit at once, beside any other workloads of the file%s. Each line below is for one pod alone."
+                                    .formatted(
+                                            together.fit(),
+                                            together.replicas(),
+                                            together.limit() == null ? "" : "; " + together.limit()));
         }
         pod.notes().forEach(screen::wrap);
         screen.end();
@@ -64,12 +67,16 @@ record ExplanationText(Terminal screen, boolean allNodes) {
         if (advice != null) {
             screen.end()
                     .put(Style.CYAN, "To make room: ")
-                    .wrap("cordon %s, delete %s, and uncordon it once %s gone. Nothing has been changed.%s"
-                            .formatted(
-                                    advice.node(),
-                                    advice.moves().size() == 1 ? "this pod" : "these pods",
-                                    advice.moves().size() == 1 ? "it has" : "they have",
-                                    advice.fewest() ? "" : " The search was cut short, so fewer moves may do."));
+                    .wrap(
+                            "cordon %1$s, delete %2$s, wait for that to finish, and uncordon %1$s. Nothing has been changed.%3$s"
+                                    .formatted(
+                                            advice.node(),
+                                            ErrorWording.list(advice.moves().stream()
+                                                    .map(Drain.Move::pod)
+                                                    .toList()),
+                                            advice.fewest()
+                                                    ? ""
+                                                    : " The search was cut short, so fewer moves may do."));
             CanDrainCommand.print(advice.moves(), screen);
         }
     }

@@ -68,6 +68,13 @@ final class PodTemplates {
     }
 
     private void add(ObjectNode object) {
+        String kind = object.path("kind").asText();
+        if (!kind.matches("[A-Z][A-Za-z0-9]*")
+                || Stream.concat(REPLICATED.stream(), Stream.of("DaemonSet"))
+                        .anyMatch(known -> known.equalsIgnoreCase(kind) && !known.equals(kind))) {
+            throw new BadInputException(Terminal.printable(
+                    "\"%.80s\" is not a kind such as Deployment; kinds are case-sensitive".formatted(kind)));
+        }
         int before = found.size();
         try {
             search(object, object, new Place(object, "", 1));

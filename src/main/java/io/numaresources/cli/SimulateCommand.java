@@ -85,7 +85,8 @@ final class SimulateCommand implements Runnable {
                 results.stream()
                         .map(result -> List.of(
                                 result.strategy().name(),
-                                percent((double) result.waited() / trace.pods.size()),
+                                percent((double) result.waited()
+                                        / Math.max(1, trace.pods.size() - result.neverBound())),
                                 seconds(result.meanWait()),
                                 seconds(result.meanWaitBySize()),
                                 seconds(result.longestWait())))

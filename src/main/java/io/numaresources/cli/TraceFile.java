@@ -3,12 +3,14 @@ package io.numaresources.cli;
 import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.dataformat.csv.CsvMapper;
 import com.fasterxml.jackson.dataformat.csv.CsvParser;
+import com.fasterxml.jackson.dataformat.csv.CsvSchema;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import io.numaresources.explain.Amounts;
 import io.numaresources.k8s.Quantities;
 import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.scheduling.planning.Applicant;
@@ -17,6 +19,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 
@@ -24,7 +27,7 @@ import java.util.regex.Pattern;
 final class TraceFile {
     private static final int MOST_PODS = 1_000_000;
     private static final List<String> REQUIRED = List.of("name", "arrival", "duration");
-    private static final Pattern SECONDS = Pattern.compile("\\d{1,12}(\\.\\d{1,9})?");
+    private static final Pattern SECONDS = Pattern.compile("\\d{1,12}(\\.\\d{1,20})?([eE][-+]?[01]?\\d)?");
 
     /** No pod of a cluster has it, so no name of a trace can stand for one of those. */
     private static final String NAMESPACE = "(trace)";
@@ -40,10 +43,7 @@ final class TraceFile {
 
     static TraceFile read(String file) {
         var trace = new TraceFile();
-        try (MappingIterator<List<String>> rows = new CsvMapper()
-                .readerForListOf(String.class)
-                .with(CsvParser.Feature.WRAP_AS_ARRAY)
-                .readValues(Manifests.text(file, Manifests.MAX_BYTES))) {
+        try (MappingIterator<List<String>> rows = rowsOf(Manifests.text(file, Manifests.MAX_BYTES))) {
             for (trace.row = 1; rows.hasNextValue(); trace.row++) {
                 trace.add(rows.nextValue().stream().map(String::strip).toList());
             }
@@ -68,12 +68,27 @@ final class TraceFile {
         return trace;
     }
 
+    /** No column's name holds a separator, so the first one in the text is the file's. */
+    private static MappingIterator<List<String>> rowsOf(String text) throws IOException {
+        int separator = text.chars()
+                .filter(character -> ",;\t".indexOf(character) >= 0)
+                .findFirst()
+                .orElse(',');
+        return new CsvMapper()
+                .readerForListOf(String.class)
+                .with(CsvParser.Feature.WRAP_AS_ARRAY)
+                .with(CsvSchema.emptySchema().withColumnSeparator((char) separator))
+                .readValues(text);
+    }
+
     private void add(List<String> cells) {
         if (cells.stream().allMatch(String::isEmpty)) {
             return;
         }
         if (header.isEmpty()) {
-            readHeader(cells);
+            readHeader(cells.stream()
+                    .map(cell -> cell.matches("\\p{Alpha}+") ? cell.toLowerCase(Locale.ROOT) : cell)
+                    .toList());
             return;
         }
         for (int column = 0; column < Math.max(cells.size(), header.size()); column++) {
@@ -94,6 +109,9 @@ final class TraceFile {
         if (name.isEmpty() || earlier != null) {
             throw bad("name", name.isEmpty() ? "it is empty" : "row %d has the name %s too".formatted(earlier, name));
         }
+        if (name.equalsIgnoreCase("total")) {
+            throw bad("name", "a row of totals is no pod; remove it, or give the pod another name");
+        }
         List<String> amounts = resources.stream()
                 .map(resource -> cells.get(header.indexOf(resource)))
                 .toList();
@@ -109,7 +127,7 @@ final class TraceFile {
         for (String column : REQUIRED) {
             if (!cells.contains(column)) {
                 throw new BadInputException(
-                        "row %d has no column %s; the first row must be a header such as name,arrival,duration,cpu,memory, with commas between"
+                        "row %d has no column %s; the first row must be a header such as name,arrival,duration,cpu,memory"
                                 .formatted(row, column));
             }
         }
@@ -128,6 +146,7 @@ final class TraceFile {
                 throw bad(column, "it is no resource such as cpu, memory, hugepages-1Gi or example.com/gpu");
             }
         }
+        resources.sort(Amounts.IN_ORDER);
         if (resources.isEmpty()) {
             throw new BadInputException("row %d has no column for a resource, such as cpu".formatted(row));
         }

@@ -13,7 +13,8 @@ public final class Amounts {
     static final long MEBIBYTE = 1 << 20;
 
     /** CPUs, memory, huge pages, devices. */
-    static final Comparator<String> IN_ORDER = Comparator.<String, Boolean>comparing(resource -> !resource.equals(CPU))
+    public static final Comparator<String> IN_ORDER = Comparator.<String, Boolean>comparing(
+                    resource -> !resource.equals(CPU))
             .thenComparing(resource -> !resource.equals(MEMORY))
             .thenComparing(resource -> !Quantities.isMemory(resource))
             .thenComparing(Comparator.naturalOrder());

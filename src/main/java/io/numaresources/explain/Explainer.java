@@ -61,6 +61,10 @@ final class Explainer {
                 .withSchedulerName(cluster.schedulerName())
                 .endSpec()
                 .build();
+        if (PodInfo.of(given).metadata().policy().fault() != null) {
+            // That is told apart, and the nodes are judged as they would be without it.
+            pod.getMetadata().setAnnotations(Map.of());
+        }
         facts = PodInfo.of(pod);
         Function<NodeSummary, Optional<String>> objections = cluster.facts().objectionsTo(Applicant.of(pod, facts));
         for (NodeHealth health : cluster.health().nodes()) {
@@ -140,7 +144,7 @@ final class Explainer {
         List<SmallestChange.Change> changes = search
                 ? SmallestChange.toFit(
                         pod,
-                        mayRaiseTo(judged.node()),
+                        mayRaiseTo(judged.node(), facts),
                         other -> cluster.evaluator().fit(PodInfo.of(other), node, cluster.now())
                                 instanceof FilterResult.Fits)
                 : List.of();
@@ -158,10 +162,12 @@ final class Explainer {
                 node, false, List.of(), waits.reason(), waits.detail().get(), changes, fix, List.of());
     }
 
-    /** Asking for more helps only where it makes a pod wide enough for several zones. */
-    private static Map<String, Long> mayRaiseTo(NodeInfo node) {
+    /** Asking for more helps only where it makes a pod wide enough for several zones, or too large for a forbidden one. */
+    private static Map<String, Long> mayRaiseTo(NodeInfo node, PodInfo pod) {
         boolean oneZone = node.expected().stream()
                 .allMatch(state -> state.machine().policy().alignment() == KubeletPolicy.Alignment.SINGLE_NUMA_NODE);
-        return oneZone ? Map.of() : NodeResourcesFit.left(node.inputs().node().allocatable(), node.requested());
+        return oneZone && !node.repels(pod)
+                ? Map.of()
+                : NodeResourcesFit.left(node.inputs().node().allocatable(), node.requested());
     }
 }

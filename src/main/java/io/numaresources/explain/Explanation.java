@@ -3,10 +3,13 @@ package io.numaresources.explain;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.numaresources.api.Names;
 import io.numaresources.health.nodes.RestartImpact;
 import io.numaresources.kubelet.ErrorWording;
 import io.numaresources.kubelet.pod.PodDemand;
 import io.numaresources.kubelet.pod.PodInfo;
+import io.numaresources.kubelet.pod.PodMetadata;
+import io.numaresources.kubelet.pod.ZonePolicy;
 import io.numaresources.scheduling.cache.ContainerZones;
 import io.numaresources.whatif.Capacity;
 import io.numaresources.whatif.MoveSearch;
@@ -15,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -39,6 +43,14 @@ public record Explanation(
         List<NodeVerdict> nodes,
         MoveSearch.@Nullable Advice makeRoom,
         @Nullable Capacity together) {
+    private static final Set<String> KNOWN_ANNOTATIONS = Set.of(
+            ZonePolicy.TOPOLOGY_ANNOTATION,
+            ZonePolicy.ANTI_AFFINITY_ANNOTATION,
+            ZonePolicy.PLACEHOLDER_ANNOTATION,
+            PodMetadata.ZONES_ANNOTATION,
+            PodInfo.BOUND_ANNOTATION,
+            Names.RETRY_REQUESTED);
+
     /** For each workload of a file. The verdicts on the nodes are for each pod alone, and so name no CPUs unless there is just one. */
     public static List<Explanation> of(List<Workload> workloads, ClusterSnapshot cluster) {
         boolean several = workloads.size() > 1
@@ -81,6 +93,9 @@ public record Explanation(
                         "Where no device plugin offers %s, DRA serves it; whether a device is free there is not checked."
                                 .formatted(resource)));
         notes.addAll(unknownFields(pod));
+        pod.getMetadata().getAnnotations().keySet().stream()
+                .filter(key -> key.startsWith(Names.PREFIX) && !KNOWN_ANNOTATIONS.contains(key))
+                .forEach(key -> notes.add("The unknown annotation %s is ignored.".formatted(key)));
         facts.demand().unmodelled().forEach(what -> notes.add("The verdicts are conservative: " + what + "."));
         var explainer = new Explainer(cluster, pod, together == null);
         List<NodeVerdict> verdicts = explainer.verdicts();

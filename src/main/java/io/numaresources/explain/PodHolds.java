@@ -29,12 +29,11 @@ final class PodHolds {
                                     .toList())));
         }
         Optional<String> answer = lastAnswer(pod);
-        if (!cluster.schedules(facts)) {
-            return unknownScheduler(facts.scheduler(), exists && answer.isEmpty(), cluster);
-        }
-        return Optional.ofNullable(facts.metadata().policy().fault())
-                .map(fault -> "It waits, as " + fault + ".")
-                .or(() -> cluster.outage().filter(_ -> exists).map(why -> "The scheduler is not Available: " + why))
+        return cluster.facts()
+                .holdOn(facts, exists && answer.isEmpty())
+                .or(() -> cluster.outage()
+                        .filter(_ -> exists && cluster.schedules(facts))
+                        .map(why -> "The scheduler is not Available: " + why))
                 .or(() -> answer.filter(
                                 message -> (fits && UNSEEN.matcher(message).find()) || message.contains("forbidden"))
                         .map(message -> "The scheduler turned it away for what is not checked here: " + message));
@@ -46,26 +45,5 @@ final class PodHolds {
                 .filter(condition -> "PodScheduled".equals(condition.getType()) && condition.getMessage() != null)
                 .map(PodCondition::getMessage)
                 .findFirst();
-    }
-
-    /** Other schedulers announce themselves nowhere, so a name is unknown unless some pod that has it was scheduled. */
-    private static Optional<String> unknownScheduler(String name, boolean unanswered, ClusterSnapshot cluster) {
-        boolean known = name.isEmpty()
-                || name.equals("default-scheduler")
-                || (!unanswered
-                        && cluster.cache().pods().stream()
-                                .anyMatch(other -> other.scheduler().equals(name)
-                                        && (other.stage() != PodInfo.Stage.PENDING
-                                                || other.has(PodInfo.Trait.UNSCHEDULABLE))));
-        return known
-                ? Optional.empty()
-                : Optional.of("No scheduler has answered to its schedulerName \"%s\". Ours is called %s."
-                        .formatted(
-                                name,
-                                String.join(
-                                        " or ",
-                                        cluster.evaluator().schedulerNames().stream()
-                                                .sorted()
-                                                .toList())));
     }
 }

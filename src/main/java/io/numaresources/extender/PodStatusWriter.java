@@ -17,7 +17,6 @@ import java.util.Map;
 
 /** The patches of pods' status. Each names the pod's uid, so that it cannot hit a successor. */
 record PodStatusWriter(KubernetesClient client, ExtenderSettings settings, InstantSource clock) {
-    private static final String RETRY = Names.PREFIX + "RetryRequested";
 
     /** Has kube-scheduler try the pod again. */
     void requeue(PodInfo pod) {
@@ -47,10 +46,15 @@ record PodStatusWriter(KubernetesClient client, ExtenderSettings settings, Insta
         var status = new HashMap<String, Object>(fields);
         status.put(
                 "conditions",
-                List.of(condition(RETRY, "TopologyChanged", "The NUMA topology of a node changed at " + now + ".")));
+                List.of(condition(
+                        Names.RETRY_REQUESTED,
+                        "TopologyChanged",
+                        "The NUMA topology of a node changed at " + now + ".")));
         patch(
                 pod,
-                settings.wakeByAnnotation() ? Map.of("annotations", Map.of(RETRY, now.toString())) : Map.of(),
+                settings.wakeByAnnotation()
+                        ? Map.of("annotations", Map.of(Names.RETRY_REQUESTED, now.toString()))
+                        : Map.of(),
                 status);
     }
 

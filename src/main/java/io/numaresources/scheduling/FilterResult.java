@@ -79,8 +79,9 @@ public sealed interface FilterResult {
                     Kind.NO_ROOM,
                     "ZoneAntiAffinity",
                     "node(s) would put the pod in a zone that zone-anti-affinity forbids",
-                    () -> "the kubelet would put it in zone %s with %s, which zone-anti-affinity forbids"
-                            .formatted(zones, PodName.some(others)),
+                    () ->
+                            "the kubelet would put it in zone %s with %s, which zone-anti-affinity forbids; it takes the lowest zone with room"
+                                    .formatted(zones, PodName.some(others)),
                     0);
         }
 

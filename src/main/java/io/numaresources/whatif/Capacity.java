@@ -1,15 +1,16 @@
 package io.numaresources.whatif;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import io.numaresources.k8s.PodName;
 import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.scheduling.planning.Applicant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,32 +38,42 @@ public record Capacity(
         var placer = new Placer(cluster);
         var outcomes = new ArrayList<Placer.Outcome>();
         var replicas = new ArrayList<Applicant>();
-        var templates = new ArrayList<Applicant>();
-        for (Workload workload : workloads) {
-            Applicant template = Applicant.of(workload.pod(), cluster.cache().facts(workload.pod()));
-            int number = templates.size();
-            templates.add(template);
-            if (workload.onEachNode()) {
-                for (String node : placer.offer(template)) {
-                    Applicant pod = template.another(name(number, node));
+        var workloadOf = new HashMap<PodName, Integer>();
+        List<Applicant> templates = workloads.stream()
+                .map(workload -> Applicant.of(workload.pod(), cluster.cache().facts(workload.pod())))
+                .toList();
+        for (int i = 0; i < workloads.size(); i++) {
+            Workload workload = workloads.get(i);
+            Applicant template = templates.get(i);
+            List<String> nodes = workload.onEachNode() ? placer.offer(template) : List.of();
+            Optional<String> held = cluster.holdOn(template.pod(), false);
+            boolean told = false;
+            for (int copy = 0; copy < (workload.onEachNode() ? nodes.size() : workload.replicas()); copy++) {
+                // No pod of a cluster has such a name.
+                Applicant pod = template.another(
+                        "%s (pod %d of the file)".formatted(workload.subject(), workloadOf.size() + 1));
+                workloadOf.put(pod.pod().name(), i);
+                if (held.isPresent()) {
+                    outcomes.add(new Placer.Outcome(pod, null, held.get()));
+                } else if (workload.onEachNode()) {
+                    String node = nodes.get(copy);
                     PodInfo running = placer.place(pod, List.of(node)).orElse(null);
-                    boolean told = !outcomes.isEmpty()
-                            && outcomes.getLast().running() == null
-                            && numberOf(outcomes.getLast()) == number;
                     outcomes.add(new Placer.Outcome(
                             pod,
                             running,
                             running != null || told
                                     ? null
                                     : "it does not fit %s: %s".formatted(node, placer.whyNot(pod, node::equals))));
+                    told |= running == null;
+                } else {
+                    replicas.add(pod);
                 }
-            } else {
-                IntStream.range(0, workload.replicas()).forEach(i -> replicas.add(template.another(name(number, i))));
             }
         }
-        outcomes.addAll(placer.placeAll(replicas, _ -> true, true));
-        Map<Integer, List<Placer.Outcome>> byWorkload =
-                outcomes.stream().collect(Collectors.groupingBy(Capacity::numberOf));
+        outcomes.addAll(WholeGangs.only(placer.placeAll(replicas, _ -> true, true), placer, cluster));
+        Map<Integer, List<Placer.Outcome>> byWorkload = outcomes.stream()
+                .collect(Collectors.groupingBy(
+                        outcome -> workloadOf.getOrDefault(outcome.pod().pod().name(), 0)));
         var answers = new ArrayList<Capacity>();
         for (int i = 0; i < workloads.size(); i++) {
             Capacity wanted = wanted(workloads.get(i), byWorkload.getOrDefault(i, List.of()));
@@ -72,15 +83,6 @@ public record Capacity(
                             : wanted);
         }
         return answers;
-    }
-
-    /** No pod of a cluster has such a name. */
-    private static String name(int workload, Object replica) {
-        return workload + " " + replica;
-    }
-
-    private static int numberOf(Placer.Outcome outcome) {
-        return Integer.parseInt(outcome.pod().pod().name().name().split(" ", -1)[0]);
     }
 
     private static Capacity wanted(Workload workload, List<Placer.Outcome> outcomes) {
@@ -108,7 +110,7 @@ public record Capacity(
             before = placed.size();
             for (String node : placer.offer(template)) {
                 for (boolean room = true; room && placed.size() < most; ) {
-                    Applicant pod = template.another("more " + placed.size());
+                    Applicant pod = template.another("%s (further pod %d)".formatted(subject, placed.size() + 1));
                     Optional<PodInfo> running = placer.place(pod, List.of(node));
                     running.ifPresent(started -> placed.add(new Placer.Outcome(pod, started, null)));
                     room = running.isPresent();
@@ -116,7 +118,7 @@ public record Capacity(
             }
         }
         boolean stopped = placed.size() == most;
-        String next = stopped ? null : placer.whyNot(template.another("next"), _ -> true);
+        String next = stopped ? null : placer.whyNot(template.another("the next pod"), _ -> true);
         placer.undo(placed);
         return new Capacity(subject, replicas, fit, nodes, placed.size(), stopped, next);
     }

@@ -3,6 +3,7 @@ package io.numaresources.whatif;
 import io.numaresources.api.ExtenderSettings;
 import io.numaresources.k8s.NodeSummary;
 import io.numaresources.k8s.PodName;
+import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.scheduling.cache.SchedulerCache;
 import io.numaresources.scheduling.planning.Applicant;
 import io.numaresources.scheduling.planning.PlanningIndex;
@@ -40,5 +41,35 @@ public record ClusterFacts(
                 .filter(node -> nodeRules.objection(pod, node).isEmpty())
                 .map(NodeSummary::name)
                 .toList();
+    }
+
+    /**
+     * Why no scheduler would place the pod anywhere. Other schedulers announce themselves nowhere, so a name is unknown unless some
+     * pod that has it was tried.
+     *
+     * @param unanswered whether the pod exists and has not been tried
+     */
+    public Optional<String> holdOn(PodInfo pod, boolean unanswered) {
+        String name = pod.scheduler();
+        if (settings.schedulerNames().contains(name)) {
+            return Optional.ofNullable(pod.metadata().policy().fault()).map(fault -> "It waits, as " + fault + ".");
+        }
+        boolean known = name.isEmpty()
+                || name.equals("default-scheduler")
+                || (!unanswered
+                        && cache.pods().stream()
+                                .anyMatch(other -> other.scheduler().equals(name)
+                                        && (other.stage() != PodInfo.Stage.PENDING
+                                                || other.has(PodInfo.Trait.UNSCHEDULABLE))));
+        return known
+                ? Optional.empty()
+                : Optional.of("No scheduler has answered to its schedulerName \"%s\". Ours is called %s."
+                        .formatted(
+                                name,
+                                String.join(
+                                        " or ",
+                                        settings.schedulerNames().stream()
+                                                .sorted()
+                                                .toList())));
     }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import io.numaresources.kubelet.pod.PodDemand;
 import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.scheduling.planning.Applicant;
+import io.numaresources.scheduling.planning.PodDetails;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -39,6 +40,9 @@ public record Drain(List<String> nodes, boolean canDrain, List<Move> pods) {
             var warnings = new ArrayList<String>();
             if (before.details().owner().isEmpty()) {
                 warnings.add("it has no controller, so a drain needs --force, and you must create it again");
+            }
+            if (before.details().has(PodDetails.Feature.EMPTY_DIR)) {
+                warnings.add("its emptyDir is lost, so a drain needs --delete-emptydir-data");
             }
             if (before.pod().demand().needsAlignment()
                     && !cluster.settings()

@@ -43,7 +43,7 @@ podSpec: &podSpec
   overhead: true
   resources: true
   resourceClaims: true
-  volumes: {persistentVolumeClaim: {claimName: true}}
+  volumes: {persistentVolumeClaim: {claimName: true}, emptyDir: true}
   initContainers: *container
   containers: *container
 kinds:

@@ -13,6 +13,7 @@ import io.fabric8.kubernetes.api.model.TopologySpreadConstraintBuilder;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.numaresources.health.nodes.ModelNode;
 import io.numaresources.model.machine.KubeletPolicy.Alignment;
+import io.numaresources.scheduling.planning.GangLabel;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -282,5 +283,20 @@ class PlanningCommandsTest extends CommandLineTest {
                 .contains("as an earlier group does");
         assertThat(run("check", "-f", file(resource.formatted("{pool: a}"))).err())
                 .contains("unknown field spec.nodeGroups[0].pool");
+    }
+
+    @Test
+    void capacityCountsNoPodOfAGangThatIsShortNorOfAnUnknownScheduler() throws IOException {
+        String gang = "labels: {%s: g, %s: '5', ".formatted(GangLabel.NAME, GangLabel.SIZE);
+
+        assertThat(with("capacity", workload("Job", "train", 5, spec("", 9)).replace("labels: {", gang))
+                        .words())
+                .contains("0 of 5 fit", "needs 5 pods at once; 4 fit");
+        assertThat(with("capacity", workload("Job", "train", 4, spec("", 1)).replace("labels: {", gang))
+                        .words())
+                .contains("0 of 4 fit", "the file has 4");
+        assertThat(with("capacity", workload("Job", "train", 1, spec("", 1)).replace("topo-aware-scheduler", "topo"))
+                        .words())
+                .contains("0 of 1 fit", "No scheduler has answered");
     }
 }

@@ -50,12 +50,15 @@ class SimulateTest extends CommandLineTest {
     void itComparesEveryStrategy() throws IOException {
         assertThat(simulate(TRACE).words())
                 .contains(
-                        "LeastFragmented 14.3% 8.2 s",
-                        "LeastAllocated 28.6% 16.5 s", "BalancedAllocation", "Never bound: 1, such as hopeless");
+                        "LeastFragmented 16.7% 8.2 s",
+                        "LeastAllocated 33.3% 16.5 s", "BalancedAllocation", "Never bound: 1, such as hopeless");
     }
 
     @Test
     void aTraceFromASpreadsheetPlaysTheSame() throws IOException {
+        assertThat(simulate(TRACE.replace(',', ';').replace("name", "Name").replace(";100;", ";1E+02;"))
+                        .out())
+                .isEqualTo(simulate(TRACE).out());
         assertThat(simulate("\uFEFF" + TRACE.replace("1Gi", "\"1Gi\"").replace("\n", ",\r\n") + ",,,,,\r\n")
                         .out())
                 .isEqualTo(simulate(TRACE).out());
@@ -69,7 +72,7 @@ class SimulateTest extends CommandLineTest {
             late,3,0.5,14,1Gi   | late,3,0,5,14,1Gi   | row 7, column 6: the header gives it no name
             late,3,0.5,14,1Gi   | late,3              | row 7, column duration: the row ends before it
             cpu                 | cpus                | row 1, column cpus: it is no resource
-            ,                   | ;                   | row 1 has no column name
+            name,               | pod,                | row 1 has no column name
             late                | "late               | row 7: not valid CSV
             """)
     void badInputIsNamedByRowAndColumn(String good, String bad, String message) throws IOException {

@@ -123,8 +123,13 @@ public final class NodeSnapshot {
         }
         String fault = pod.metadata().policy().fault();
         if (fault != null) {
-            return FilterResult.Waits.everywhere(
-                    pod.metadata().policy().equals(ZonePolicy.PLACEHOLDER) ? "Placeholder" : "BadAnnotation", fault);
+            boolean placeholder = pod.metadata().policy().equals(ZonePolicy.PLACEHOLDER);
+            return new FilterResult.Waits(
+                    FilterResult.Waits.Kind.CLOSED,
+                    placeholder ? "Placeholder" : "BadAnnotation",
+                    placeholder ? "node(s) take no placeholder" : "node(s) cannot read the pod's annotations",
+                    () -> fault,
+                    1);
         }
         Optional<FilterResult.Waits> backOff = rejections.backOff(pod, cluster.lastListed(), now);
         if (backOff.isPresent()) {

@@ -78,7 +78,8 @@ public record GangCensus(
                 faults);
     }
 
-    private static int sizeOf(GangLabel label, PlanningIndex index) {
+    /** Throws IllegalArgumentException if the labels give no usable size. */
+    public static int sizeOf(GangLabel label, PlanningIndex index) {
         if (label.name().name().isEmpty()) {
             throw new IllegalArgumentException("it has the label %s but names no gang; add the label %s"
                     .formatted(GangLabel.SIZE, GangLabel.NAME));

@@ -42,6 +42,7 @@ public record PodDetails(
         ANTI_AFFINITY,
         /** It has a volume claim or a DRA claim. */
         CLAIMS,
+        EMPTY_DIR,
         SUCCEEDED,
         PREEMPTED
     }
@@ -81,6 +82,9 @@ public record PodDetails(
                         .anyMatch(
                                 volume -> volume.getPersistentVolumeClaim() != null || volume.getEphemeral() != null)) {
             features.add(Feature.CLAIMS);
+        }
+        if (spec.getVolumes().stream().anyMatch(volume -> volume.getEmptyDir() != null)) {
+            features.add(Feature.EMPTY_DIR);
         }
         if ("Succeeded".equals(status.getPhase())) {
             features.add(Feature.SUCCEEDED);

@@ -59,7 +59,7 @@ class ZoneAnnotationsTest {
         node.show(withMetadata(SHY, node.run("shy", "8")));
 
         assertThat(why(node, LOUD, "4"))
-                .isEqualTo("the kubelet would put it in zone 0 with default/shy, which zone-anti-affinity forbids");
+                .startsWith("the kubelet would put it in zone 0 with default/shy, which zone-anti-affinity forbids");
         assertThat(why(node, LOUD, "10")).isEqualTo("fits");
         assertThat(why(node, "labels: {app: quiet}", "4")).isEqualTo("fits");
 
