@@ -18,6 +18,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class BacklogBench {
     private static final Lab LAB = Lab.get();
     private static final int RUNS = 3;
+    private static final Duration BACK_OFF = Duration.ofSeconds(11);
     private static final String NAMESPACE = "backlog";
 
     @RegisterExtension
@@ -29,59 +30,66 @@ class BacklogBench {
         LAB.kubectl("create", "namespace", NAMESPACE);
         LAB.tryKubectl("", "create", "serviceaccount", "default", "-n", NAMESPACE);
         LAB.service("control", "kube-scheduler", "stop");
+        // Each runs alone, and the default scheduler's pods are inert once it has gone.
         try (var _ = new DefaultScheduler(LAB, false)) {
-            int created = 0;
-            for (String size :
-                    System.getenv().getOrDefault("BENCH_WAITING", "1000 10000").split(" ", -1)) {
-                System.out.printf(
-                        "%n%,d waiting pods; seconds as the median of %d runs%n", Integer.parseInt(size), RUNS);
-                measure(PodShapes.SCHEDULER, "17", created, Integer.parseInt(size));
-                measure(DefaultScheduler.NAME, "40", created, Integer.parseInt(size));
-                created = Integer.parseInt(size);
-            }
+            measure(DefaultScheduler.NAME, "40");
+        }
+        measure(PodShapes.SCHEDULER, "17");
+    }
+
+    private void measure(String scheduler, String shape) throws InterruptedException {
+        int created = 0;
+        for (String size :
+                System.getenv().getOrDefault("BENCH_WAITING", "1000 10000").split(" ", -1)) {
+            long before = writes();
+            AtOnce.forRange(created, Integer.parseInt(size), number -> {
+                PodSpec spec = PodShapes.spec(shape);
+                spec.setSchedulerName(scheduler);
+                LAB.client()
+                        .resource(SimulatedNode.pod(NAMESPACE, scheduler + "-" + number, spec))
+                        .create();
+            });
+            settle();
+            double busy = afterAnotherLeft(scheduler, Duration.ZERO);
+            double rested = afterAnotherLeft(scheduler, BACK_OFF);
+            double writes = (writes() - before) / (double) (Integer.parseInt(size) - created);
+            created = Integer.parseInt(size);
+            System.out.printf(
+                    "  %s behind %,d pods: a new pod %.2f s, or %.2f s after a rest; a pod that has waited %.2f s; %.1f writes for each waiting pod%n",
+                    scheduler, created, busy, rested, afterItsRoomAppears(scheduler), writes);
         }
     }
 
-    private void measure(String scheduler, String shape, int from, int to) throws InterruptedException {
-        long before = writes();
-        AtOnce.forRange(from, to, number -> {
-            PodSpec spec = PodShapes.spec(shape);
-            spec.setSchedulerName(scheduler);
-            LAB.client()
-                    .resource(SimulatedNode.pod(NAMESPACE, scheduler + "-" + number, spec))
-                    .create();
-        });
-        settle();
-        long arriving = writes() - before;
-        var fresh = new double[RUNS];
-        var waited = new double[RUNS];
-        for (int run = 0; run < RUNS; run++) {
+    /** The median. After a rest no waiting pod is backing off, so all of them go before the new one. */
+    private double afterAnotherLeft(String scheduler, Duration rest) throws InterruptedException {
+        var seconds = new double[rest.isZero() ? RUNS : 1];
+        for (int run = 0; run < seconds.length; run++) {
             pods.place("leaves", "2", boundTo("node-0"));
             settle();
+            Thread.sleep(rest);
             pods.forceDelete("leaves");
             long start = System.nanoTime();
             pods.place("fresh", "2", spec -> spec.setSchedulerName(scheduler));
-            fresh[run] = (pods.boundAt("fresh") - start) / 1e9;
-
-            pods.place("blocks", "16", boundTo("node-1"));
-            pods.create("waits", "16", on("node-1").andThen(spec -> spec.setSchedulerName(scheduler)));
-            pods.awaitWaiting("waits", "0/2");
-            settle();
-            start = System.nanoTime();
-            pods.forceDelete("blocks");
-            pods.awaitAdmitted("waits");
-            waited[run] = (pods.boundAt("waits") - start) / 1e9;
+            seconds[run] = (pods.boundAt("fresh") - start) / 1e9;
             pods.clear();
         }
-        Arrays.sort(fresh);
-        Arrays.sort(waited);
-        System.out.printf(
-                "  %-21s a new pod %.2f, a pod that has waited %.2f; writes for each waiting pod: %.1f as it arrives, %.1f in all the runs%n",
-                scheduler,
-                fresh[RUNS / 2],
-                waited[RUNS / 2],
-                arriving / (double) (to - from),
-                (writes() - before - arriving) / (double) to);
+        Arrays.sort(seconds);
+        return seconds[seconds.length / 2];
+    }
+
+    /** One run. The pod in its way holds little in all, so that the others' messages stay as they are. */
+    private double afterItsRoomAppears(String scheduler) throws InterruptedException {
+        pods.place("blocks", "2 memory=32Gi", boundTo("node-1"));
+        pods.create("waits", "2 memory=32Gi", on("node-1").andThen(spec -> spec.setSchedulerName(scheduler)));
+        pods.awaitWaiting("waits", "0/2");
+        settle();
+        Thread.sleep(BACK_OFF);
+        long start = System.nanoTime();
+        pods.forceDelete("blocks");
+        pods.awaitAdmitted("waits");
+        double seconds = (pods.boundAt("waits") - start) / 1e9;
+        pods.clear();
+        return seconds;
     }
 
     /** Until the programs on the scheduling path are nearly idle. */
