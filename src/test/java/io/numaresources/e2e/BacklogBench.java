@@ -13,7 +13,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /**
  * Prints the time to bind behind pods that wait, on real kubelets. Ours wait for a zone. The default scheduler knows of none, so
- * its pods are too large for any node, and it never retries them.
+ * its pods are too large for any node.
  */
 class BacklogBench {
     private static final Lab LAB = Lab.get();
