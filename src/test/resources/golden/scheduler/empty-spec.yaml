@@ -321,11 +321,11 @@ spec:
   template:
     metadata:
       annotations:
-        configmap.hash: "4f909acd3c"
+        configmap.hash: bb1dc7b998
         kubectl.kubernetes.io/default-container: secondary-scheduler
       labels:
         app: secondary-scheduler
-        numaresources.io/revision: "4f909acd3c"
+        numaresources.io/revision: bb1dc7b998
     spec:
       affinity:
         nodeAffinity:
@@ -341,7 +341,7 @@ spec:
               labelSelector:
                 matchLabels:
                   app: secondary-scheduler
-                  numaresources.io/revision: "4f909acd3c"
+                  numaresources.io/revision: bb1dc7b998
               topologyKey: kubernetes.io/hostname
             weight: 100
           - podAffinityTerm:
@@ -482,7 +482,7 @@ spec:
         operator: Exists
       volumes:
       - configMap:
-          name: topo-aware-scheduler-config-4f909acd3c
+          name: topo-aware-scheduler-config-bb1dc7b998
         name: config
       - name: metrics-tls
         secret:
@@ -508,8 +508,6 @@ data:
       qps: 1000
       burst: 2000
     percentageOfNodesToScore: 100
-    podInitialBackoffSeconds: 1
-    podMaxBackoffSeconds: 1
     extenders:
     - urlPrefix: "http://127.0.0.1:8888"
       filterVerb: filter
@@ -629,8 +627,6 @@ data:
       qps: 1000
       burst: 2000
     percentageOfNodesToScore: 100
-    podInitialBackoffSeconds: 1
-    podMaxBackoffSeconds: 1
     extenders:
     - urlPrefix: "http://127.0.0.1:8888"
       filterVerb: filter
@@ -771,8 +767,6 @@ data:
       qps: 1000
       burst: 2000
     percentageOfNodesToScore: 100
-    podInitialBackoffSeconds: 1
-    podMaxBackoffSeconds: 1
     extenders:
     - urlPrefix: "http://127.0.0.1:8888"
       filterVerb: filter

@@ -8,8 +8,6 @@ clientConnection:
   qps: 1000
   burst: 2000
 percentageOfNodesToScore: 100
-podInitialBackoffSeconds: 1
-podMaxBackoffSeconds: 1
 extenders:
 - urlPrefix: "http://127.0.0.1:8888"
   filterVerb: filter
