@@ -18,15 +18,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.io.TempDir;
 
 /** The default strategy, profiles and a pod's own policy. The two default nodes have zones of 14 and 16 CPUs. */
 class PackingIT {
@@ -86,21 +83,16 @@ class PackingIT {
     }
 
     @Test
-    void aTraceLandsAsItWasSimulated(@TempDir Path directory) throws IOException {
+    void aTraceLandsAsItWasSimulated() throws IOException {
         record Row(String name, int arrival, int duration, int cpus) {}
-        var random = new Random(7);
-        List<Row> rows = IntStream.range(0, 16)
-                .mapToObj(i -> new Row(
-                        "p" + i,
-                        20 * i,
-                        31 + 20 * random.nextInt(12) + i % 8,
-                        List.of(2, 4, 6, 8, 12).get(random.nextInt(5))))
+        // No two of its pods wait at once, as kube-scheduler retries them by their back-off and not by their age.
+        Path trace = Path.of("src/test/resources/workloads/short-trace.csv");
+        List<Row> rows = Files.readAllLines(trace).stream()
+                .skip(1)
+                .map(line -> line.split(",", -1))
+                .map(cells -> new Row(
+                        cells[0], Integer.parseInt(cells[1]), Integer.parseInt(cells[2]), Integer.parseInt(cells[3])))
                 .toList();
-        Path trace = Files.writeString(
-                directory.resolve("trace.csv"),
-                rows.stream()
-                        .map(row -> "%s,%d,%d,%d,1Gi".formatted(row.name, row.arrival, row.duration, row.cpus))
-                        .collect(Collectors.joining("\n", "name,arrival,duration,cpu,memory\n", "\n")));
         JsonNode simulated = CommandLineIT.json(
                         CommandLineIT.numa("simulate", "--trace", trace.toString(), "-o", "json"))
                 .get("pods");

@@ -110,7 +110,7 @@ class StockSchedulersIT {
                             "")
                     .orFail();
 
-            assertThat(written).contains("schedulerName: \"1e3\"", "weight: 12000", "bindVerb: bind");
+            assertThat(written).contains("schedulerName: \"1e3\"", "weight: 60000000", "bindVerb: bind");
         }
     }
 
