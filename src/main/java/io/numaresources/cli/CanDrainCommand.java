@@ -56,19 +56,21 @@ final class CanDrainCommand implements Callable<Integer> {
         } else {
             var screen = new Terminal(command);
             print(drain.pods(), screen);
-            long stuck = drain.pods().stream().filter(move -> !move.goes()).count();
-            screen.put(
-                            drain.canDrain() ? Style.GREEN : Style.RED,
-                            drain.pods().isEmpty()
-                                    ? "Yes: no pod needs to move."
-                                    : drain.canDrain()
-                                            ? "Yes: every pod fits elsewhere."
-                                            : "No: %d of %d pods cannot move."
-                                                    .formatted(
-                                                            stuck, drain.pods().size()))
+            screen.put(drain.canDrain() ? Style.GREEN : Style.RED, verdict(drain))
                     .end();
         }
         return drain.canDrain() ? 0 : 1;
+    }
+
+    private static String verdict(Drain drain) {
+        if (drain.pods().isEmpty()) {
+            return "Yes: no pod needs to move.";
+        }
+        if (drain.canDrain()) {
+            return "Yes: every pod fits elsewhere.";
+        }
+        long stuck = drain.pods().stream().filter(move -> !move.goes()).count();
+        return "No: %d of %d pods cannot move.".formatted(stuck, drain.pods().size());
     }
 
     static void print(List<Drain.Move> moves, Terminal screen) {

@@ -68,6 +68,8 @@ public final class AutoscalerLoop {
     /** The client's own mapper would leave out the nulls of a patch. */
     private static final ObjectMapper JSON = new ObjectMapper();
 
+    private record Refusal(String message, Instant until) {}
+
     public final AlignedPods pods;
     private final KubernetesClient client;
     private final CacheInformers informers;
@@ -82,7 +84,7 @@ public final class AutoscalerLoop {
     private volatile @Nullable NUMAResourcesScheduler resource;
     private volatile @Nullable Set<String> guarded;
     private volatile @Nullable Condition condition;
-    private final Map<String, Map.Entry<String, Instant>> refused = new HashMap<>();
+    private final Map<String, Refusal> refused = new HashMap<>();
     private final Volumes volumes = new Volumes();
     private volatile List<ForwardingInformer<?>> volumeWatches = List.of();
     private List<Object> guardedFor = List.of();
@@ -248,7 +250,7 @@ public final class AutoscalerLoop {
     private Optional<String> create(Pod placeholder) {
         NUMAResourcesScheduler owner = resource;
         String name = placeholder.getMetadata().getName();
-        refused.values().removeIf(refusal -> refusal.getValue().isBefore(clock.instant()));
+        refused.values().removeIf(refusal -> refusal.until().isBefore(clock.instant()));
         if (owner != null && !refused.containsKey(name)) {
             placeholder
                     .getMetadata()
@@ -271,12 +273,12 @@ public final class AutoscalerLoop {
                 String pod = placeholder.getMetadata().getAnnotations().get(ZonePolicy.PLACEHOLDER_ANNOTATION);
                 refused.put(
                         name,
-                        Map.entry(
+                        new Refusal(
                                 "for %s: %s".formatted(pod, e.getStatus().getMessage()),
                                 clock.instant().plus(AFTER_A_REFUSAL)));
             }
         }
-        return Optional.ofNullable(refused.get(name)).map(Map.Entry::getKey);
+        return Optional.ofNullable(refused.get(name)).map(Refusal::message);
     }
 
     /** The watch may not have shown a new placeholder, or a node's end. */
