@@ -66,10 +66,14 @@ public final class NodeResourcesFit {
                 .toList();
     }
 
-    /** The kubelet leaves an extended resource that the node does not list to the scheduler. */
     private static boolean lacks(Map<String, Long> left, String resource, long amount) {
         Long available = left.get(resource);
-        return available == null ? amount > 0 && Quantities.isHugePages(resource) : amount > available;
+        return available == null ? lacksUnlisted(resource, amount) : amount > available;
+    }
+
+    /** The kubelet leaves an extended resource that the node does not list to the scheduler. */
+    public static boolean lacksUnlisted(String resource, long amount) {
+        return amount > 0 && Quantities.isHugePages(resource);
     }
 
     private static Rejected rejection(String resource, long needed, long left) {

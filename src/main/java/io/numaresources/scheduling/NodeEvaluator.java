@@ -4,11 +4,11 @@ import io.numaresources.api.ExtenderSettings;
 import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.kubelet.pod.ZonePolicy;
 import io.numaresources.model.machine.KubeletPolicy;
-import io.numaresources.scheduling.cache.ChangedNodes;
 import io.numaresources.scheduling.cache.NodeSnapshot;
 import io.numaresources.scheduling.cache.SchedulerCache;
 import io.numaresources.scheduling.cache.WorkloadMix;
 import io.numaresources.scheduling.fastpath.FastPathNode;
+import io.numaresources.scheduling.fastpath.RememberedScores;
 import io.numaresources.scheduling.scoring.NodeScores;
 import io.numaresources.scheduling.scoring.NodeUtilization;
 import io.numaresources.scheduling.scoring.ScoreRequest;
@@ -16,13 +16,10 @@ import io.numaresources.scheduling.scoring.Scorer;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** A {@link NodeFilter} that also ranks many nodes at once. It follows the cache for good, and any thread may use it. */
 public final class NodeEvaluator extends NodeFilter {
@@ -32,9 +29,8 @@ public final class NodeEvaluator extends NodeFilter {
     private final Scorer scorer;
     private final Map<String, Scorer> byProfile;
 
-    private final Map<List<Object>, ScoreRequest> requests = new HashMap<>();
-    private final ChangedNodes changes;
-    private final Map<String, FastPathNode> counted = new ConcurrentHashMap<>();
+    /** Its lock is held while a pod is scored on the quiet nodes. */
+    private final RememberedScores remembered;
 
     /** A node that has this score if the full verdict lets the pod go there; NaN if the counts do not tell. */
     private record Unsure(int index, FastPathNode node, double atBest) {}
@@ -47,7 +43,7 @@ public final class NodeEvaluator extends NodeFilter {
                         ExtenderSettings.Profile::schedulerName,
                         profile -> new Scorer(profile.strategy(), profile.resourceWeights())));
 
-        this.changes = cache.follow();
+        this.remembered = new RememberedScores(cache);
     }
 
     /** For each node in their order, a number that is higher for a better node, or {@link #WAITS}. */
@@ -79,10 +75,6 @@ public final class NodeEvaluator extends NodeFilter {
 
     /** With {@code onlyTheBest}, a node that needs the full verdict may be left out if it could not win. */
     private NodeScores nodeScores(PodInfo pod, List<String> nodes, boolean onlyTheBest, Instant now) {
-        synchronized (counted) {
-            changes.take().forEach(counted::remove);
-        }
-        ScoreRequest request = request(pod);
         ZonePolicy policy = pod.metadata().policy();
         boolean likeAnyOther = cache.reservedNode(pod).isEmpty() && policy.fault() == null;
         boolean insists = policy.topology() != KubeletPolicy.Alignment.NONE;
@@ -90,22 +82,29 @@ public final class NodeEvaluator extends NodeFilter {
         int crowded = keepsReplicasApart(pod)
                 ? cache.podIndex().soleNodeOfReplicas(pod).map(nodes::indexOf).orElse(-1)
                 : -1;
-        var result = new NodeScores(nodes, request, crowded);
+        ScoreRequest request;
+        NodeScores result;
         var unsure = new ArrayList<Unsure>();
-        for (int i = 0; i < nodes.size(); i++) {
-            FastPathNode node = counted(nodes.get(i), now);
-            if (node == null) {
-                continue;
-            }
-            double score = likeAnyOther ? node.score(request) : Double.NaN;
-            boolean byDemand = likeAnyOther && node.quiet && !insists && !(mayRepel && node.info.repels(pod));
-            if (byDemand && Double.isNaN(score)) {
-                score = node.remember(request, score(pod, request, node.snapshot, node.load, now));
-            }
-            if (byDemand || score == WAITS) {
-                result.put(i, score, node.load);
-            } else {
-                unsure.add(new Unsure(i, node, score));
+        synchronized (remembered) {
+            remembered.catchUp();
+            RememberedScores.Kind kind = remembered.kind(pod.demand(), scorerOf(pod), mixFor(pod));
+            request = kind.request;
+            result = new NodeScores(nodes, request, crowded);
+            for (int i = 0; i < nodes.size(); i++) {
+                FastPathNode node = remembered.node(nodes.get(i), now);
+                if (node == null) {
+                    continue;
+                }
+                double score = likeAnyOther ? kind.score(node) : Double.NaN;
+                boolean byDemand = likeAnyOther && node.quiet && !insists && !(mayRepel && node.info.repels(pod));
+                if (byDemand && Double.isNaN(score)) {
+                    score = kind.remember(node, score(pod, request, node.snapshot, node.load, now));
+                }
+                if (byDemand || score == WAITS) {
+                    result.put(i, score, node.load);
+                } else {
+                    unsure.add(new Unsure(i, node, score));
+                }
             }
         }
         unsure.sort(Comparator.comparingDouble(Unsure::atBest).reversed());
@@ -117,43 +116,20 @@ public final class NodeEvaluator extends NodeFilter {
         return result;
     }
 
-    private ScoreRequest request(PodInfo pod) {
-        Scorer own = scorerOf(pod);
-        WorkloadMix mix = own.isLeastFragmented() ? cache.podIndex().mix() : WorkloadMix.NONE;
-        List<Object> key = List.of(pod.demand(), own, mix);
-        synchronized (requests) {
-            if (requests.size() == FastPathNode.REMEMBERED && !requests.containsKey(key)) {
-                requests.clear();
-            }
-            return requests.computeIfAbsent(key, _ -> new ScoreRequest(pod.demand(), own, mix, requests.size()));
-        }
-    }
-
-    /** Null for a node that does not exist. */
-    private @Nullable FastPathNode counted(String node, Instant now) {
-        FastPathNode known = counted.get(node);
-        if (known != null && (known.quiet || cache.isLatest(known.snapshot))) {
-            return known;
-        }
-        NodeSnapshot snapshot = cache.snapshot(node);
-        FastPathNode made = snapshot.info()
-                .map(info -> new FastPathNode(snapshot, info, now))
-                .orElse(null);
-        if (made != null) {
-            counted.put(node, made);
-            // Another thread may have dealt with a change before this entry was there.
-            if (!cache.isLatest(snapshot)) {
-                counted.remove(node, made);
-            }
-        }
-        return made;
+    private WorkloadMix mixFor(PodInfo pod) {
+        return scorerOf(pod).isLeastFragmented() ? cache.podIndex().mix() : WorkloadMix.NONE;
     }
 
     /** From the full verdict. */
     double score(PodInfo pod, String node, Instant now) {
         NodeSnapshot snapshot = cache.snapshot(node);
         return snapshot.info()
-                .map(info -> score(pod, request(pod), snapshot, new NodeUtilization(info), now))
+                .map(info -> score(
+                        pod,
+                        new ScoreRequest(pod.demand(), scorerOf(pod), mixFor(pod)),
+                        snapshot,
+                        new NodeUtilization(info),
+                        now))
                 .orElse((double) WAITS);
     }
 

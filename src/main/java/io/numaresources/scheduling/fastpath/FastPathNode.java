@@ -11,17 +11,12 @@ import io.numaresources.scheduling.fastpath.ZoneCapacity.FastPathResult;
 import io.numaresources.scheduling.scoring.NodeUtilization;
 import io.numaresources.scheduling.scoring.ScoreRequest;
 import java.time.Instant;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A node until it next changes, with the counts from which most pods are scored without the full model. */
 public final class FastPathNode {
-    /** So many kinds of pod can take turns and still find their scores remembered. */
-    public static final int REMEMBERED = 32;
-
-    private record Answer(ScoreRequest request, double score) {}
-
-    private final @Nullable Answer[] answers = new Answer[REMEMBERED];
+    /** Its place in the arrays of {@link RememberedScores}. */
+    final int index;
 
     public final NodeSnapshot snapshot;
 
@@ -34,19 +29,20 @@ public final class FastPathNode {
     private final @Nullable ZoneCapacity room;
 
     public final NodeInfo info;
-    private final Map<String, Long> left;
+    private final ResourceVector left;
 
     private final boolean restartKills;
     private final int largestRunning;
 
-    public FastPathNode(NodeSnapshot snapshot, NodeInfo info, Instant now) {
+    FastPathNode(int index, NodeSnapshot snapshot, NodeInfo info, Instant now) {
+        this.index = index;
         this.snapshot = snapshot;
         quiet = snapshot.ifQuiet().isPresent();
         this.info = info;
         load = new NodeUtilization(info);
         NodeInputs inputs = info.inputs();
         room = info.unavailable(now).isEmpty() ? info.room() : null;
-        left = NodeResourcesFit.left(inputs.node().allocatable(), info.requested());
+        left = new ResourceVector(NodeResourcesFit.left(inputs.node().allocatable(), info.requested()));
 
         restartKills = info.expected()
                 .filter(state -> RestartSurvival.isAffected(inputs, state))
@@ -57,22 +53,13 @@ public final class FastPathNode {
                 : 0;
     }
 
+    /** Whether it is open to every pod. Otherwise time alone may change its scores. */
+    boolean isOpen() {
+        return room != null;
+    }
+
     /** NaN where only a full verdict can tell. */
-    @SuppressWarnings("ReferenceEquality") // Like pods share one request.
-    public double score(ScoreRequest request) {
-        Answer known = answers[request.number % REMEMBERED];
-        return known != null && known.request == request ? known.score : remember(request, fromCounts(request));
-    }
-
-    /** Keeps a score, unless the node is closed to some pods, which time may change. */
-    public double remember(ScoreRequest request, double score) {
-        if (room != null) {
-            answers[request.number % REMEMBERED] = new Answer(request, score);
-        }
-        return score;
-    }
-
-    private double fromCounts(ScoreRequest request) {
+    double score(ScoreRequest request) {
         PodRequestVector pod = request.vector;
         if (room == null || !info.countsSuffice(pod.demand())) {
             return Double.NaN;
@@ -82,7 +69,7 @@ public final class FastPathNode {
         }
         FastPathResult fastPath = room.fastPath(pod);
         if (!(fastPath instanceof FastPathResult.Admitted admitted)) {
-            return fastPath == FastPathResult.Other.REFUSED || !NodeResourcesFit.fits(left, pod.demand())
+            return fastPath == FastPathResult.Other.REFUSED || !pod.requests.fitIn(left)
                     ? NodeEvaluator.WAITS
                     : Double.NaN;
         }
@@ -94,7 +81,7 @@ public final class FastPathNode {
     }
 
     private double scoreIn(ZoneSet zones, ScoreRequest request) {
-        return NodeResourcesFit.fits(left, request.vector.demand())
+        return request.vector.requests.fitIn(left)
                 ? request.scorer.score(load, request, zones, true, true)
                 : NodeEvaluator.WAITS;
     }

@@ -20,6 +20,7 @@ public final class PodRequestVector {
     /** As if no container reused what an init container had. */
     final long[] sum;
 
+    final ResourceVector requests;
     final boolean hasInit;
 
     /** Nothing about the pod is unmodelled or odd. */
@@ -49,6 +50,7 @@ public final class PodRequestVector {
             Arrays.setAll(sum, resource -> Quantities.sum(sum[resource], amounts[resource]));
         }
         hasInit = containers.stream().anyMatch(ContainerDemand::runsToCompletion);
+        requests = new ResourceVector(demand.requests());
         plain = !odd;
     }
 

@@ -23,11 +23,14 @@ import java.util.stream.IntStream;
 final class FreeRoom {
     final String[] resources;
     final int[] zoneIds;
-    final double[][] allocatable;
-    final double[][] free;
+
+    /** Each table is one array, row after row. A call reads thousands of them, and waits mostly for memory. */
+    final double[] allocatable;
+
+    final double[] free;
 
     /** The sum of the squares of what each pod holds. It is large where the end of a single pod would free much. */
-    final double[][] lumps;
+    final double[] lumps;
 
     final boolean[] pinned;
     final boolean spansZones;
@@ -45,47 +48,52 @@ final class FreeRoom {
                 .filter(name -> totals.getOrDefault(name, 0L) > 0
                         && (name.equals(Quantities.CPU) || Quantities.isMemory(name) || Quantities.isExtended(name)))
                 .sorted()
+                .map(String::intern)
                 .toArray(String[]::new);
         zoneIds = zones.stream().mapToInt(Zone::id).toArray();
         spansZones = machine.policy().alignment() != KubeletPolicy.Alignment.SINGLE_NUMA_NODE;
         int whole = zoneIds.length;
-        allocatable = new double[whole + 1][resources.length];
-        free = new double[whole + 1][resources.length];
-        lumps = new double[whole + 1][resources.length];
+        allocatable = new double[(whole + 1) * resources.length];
+        free = new double[allocatable.length];
+        lumps = new double[allocatable.length];
         pinned = new boolean[resources.length];
+        CpuSet freeCpus = node.expected().orElseThrow().freeCpus();
         fullestFirst = IntStream.range(0, whole)
                 .boxed()
-                .sorted(Comparator.comparingInt(row -> zones.get(row)
-                        .cpus()
-                        .intersection(node.expected().orElseThrow().freeCpus())
-                        .size()))
+                .sorted(Comparator.comparingInt(
+                        row -> zones.get(row).cpus().intersection(freeCpus).size()))
                 .mapToInt(Integer::intValue)
                 .toArray();
         List<ListedPod> listed = node.inputs().reading() instanceof Report report ? report.pods() : List.of();
         for (int column = 0; column < resources.length; column++) {
             String resource = resources[column];
-            allocatable[whole][column] = inUnits(resource, totals.getOrDefault(resource, 0L));
-            free[whole][column] =
-                    Math.max(0, allocatable[whole][column] - inUnits(resource, requested.getOrDefault(resource, 0L)));
+            int total = start(whole) + column;
+            allocatable[total] = inUnits(resource, totals.getOrDefault(resource, 0L));
+            free[total] = Math.max(0, allocatable[total] - inUnits(resource, requested.getOrDefault(resource, 0L)));
             pinned[column] = counts.isByZone(resource);
             for (int row = 0; row < whole; row++) {
-                allocatable[row][column] =
-                        pinned[column] ? counts.allocatable(resource, zoneIds[row]) : allocatable[whole][column];
-                free[row][column] = pinned[column]
-                        ? Math.min((double) counts.free(resource, zoneIds[row]), free[whole][column])
-                        : free[whole][column];
-                double rest = allocatable[row][column] - free[row][column];
+                int cell = start(row) + column;
+                allocatable[cell] = pinned[column] ? counts.allocatable(resource, zoneIds[row]) : allocatable[total];
+                free[cell] = pinned[column]
+                        ? Math.min((double) counts.free(resource, zoneIds[row]), free[total])
+                        : free[total];
+                double rest = allocatable[cell] - free[cell];
                 CpuSet cpus = zones.get(row).cpus();
                 for (ListedPod pod : listed) {
                     double held = held(pod.listed(), resource, zoneIds[row], cpus);
-                    lumps[row][column] += held * held;
+                    lumps[cell] += held * held;
                     rest -= held;
                 }
                 // What the report does not give to a pod, such as the pods in flight, counts as one more.
-                lumps[row][column] += rest * rest;
-                lumps[whole][column] += lumps[row][column];
+                lumps[cell] += rest * rest;
+                lumps[total] += lumps[cell];
             }
         }
+    }
+
+    /** The index of the row's first cell. */
+    int start(int row) {
+        return row * resources.length;
     }
 
     /** A request in the table's units. */

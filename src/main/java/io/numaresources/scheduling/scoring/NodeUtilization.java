@@ -1,7 +1,6 @@
 package io.numaresources.scheduling.scoring;
 
 import io.numaresources.scheduling.cache.NodeInfo;
-import io.numaresources.scheduling.cache.WorkloadMix;
 import io.numaresources.scheduling.fastpath.ZoneCapacity;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -28,11 +27,11 @@ public final class NodeUtilization {
     }
 
     @SuppressWarnings("ReferenceEquality") // A mix is equal only to itself.
-    UsableRoom usable(ZoneCapacity counts, WorkloadMix mix) {
+    UsableRoom usable(ZoneCapacity counts, ScoreRequest request) {
         UsableRoom known = usable;
-        if (known == null || known.mix != mix) {
+        if (known == null || known.mix != request.mix) {
             FreeRoom table = Objects.requireNonNullElseGet(room, () -> new FreeRoom(node, counts));
-            known = new UsableRoom(table, mix);
+            known = new UsableRoom(table, request);
             room = table;
             usable = known;
         }

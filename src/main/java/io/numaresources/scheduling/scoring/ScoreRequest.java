@@ -3,38 +3,34 @@ package io.numaresources.scheduling.scoring;
 import io.numaresources.kubelet.pod.PodDemand;
 import io.numaresources.scheduling.cache.WorkloadMix;
 import io.numaresources.scheduling.fastpath.PodRequestVector;
-import java.util.stream.Stream;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
-/** All but the node that a score depends on. Like pods share one, so that a node can remember its answer. */
+/** All but the node that a score depends on. Like pods share one, and any thread may use it. */
 public final class ScoreRequest {
     public final PodRequestVector vector;
     public final Scorer scorer;
-
-    /** Tells it from the requests that were made just before and after it. */
-    public final int number;
-
     final WorkloadMix mix;
-    private final String[] resources;
-    private final double[] requests;
 
-    public ScoreRequest(PodDemand demand, Scorer scorer, WorkloadMix mix, int number) {
+    private final Map<List<String>, RequestColumns> byResources = new ConcurrentHashMap<>();
+    private volatile @Nullable RequestColumns lastUsed;
+
+    public ScoreRequest(PodDemand demand, Scorer scorer, WorkloadMix mix) {
         this.scorer = scorer;
         this.mix = mix;
-        this.number = number;
         vector = new PodRequestVector(demand);
-        resources = demand.requests().keySet().toArray(String[]::new);
-        requests = Stream.of(resources)
-                .mapToDouble(name -> FreeRoom.inUnits(name, demand.requests().getOrDefault(name, 0L)))
-                .toArray();
     }
 
-    /** In the units of {@link FreeRoom}. */
-    double request(String resource) {
-        for (int i = 0; i < resources.length; i++) {
-            if (resources[i].equals(resource)) {
-                return requests[i];
-            }
+    RequestColumns columnsOf(FreeRoom room) {
+        RequestColumns columns = lastUsed;
+        if (columns == null || !Arrays.equals(columns.resources, room.resources)) {
+            columns = byResources.computeIfAbsent(
+                    List.of(room.resources), _ -> new RequestColumns(room.resources, vector, mix));
+            lastUsed = columns;
         }
-        return 0;
+        return columns;
     }
 }

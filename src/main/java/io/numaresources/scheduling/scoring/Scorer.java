@@ -62,7 +62,7 @@ public final class Scorer {
         }
         int quality = quality(zones, aligned, restartSafe);
         if (isLeastFragmented()) {
-            return quality + fraction(node.usable(room, pod.mix).loss(pod, zones));
+            return quality + fraction(node.usable(room, pod).loss(pod, zones));
         }
         if (quality < ONE_ZONE_AT_RISK) {
             return quality;

@@ -3,9 +3,7 @@ package io.numaresources.scheduling.scoring;
 import io.numaresources.k8s.Quantities;
 import io.numaresources.model.machine.ZoneSet;
 import io.numaresources.scheduling.cache.WorkloadMix;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
@@ -40,162 +38,155 @@ final class UsableRoom {
     /** Makes up for rounding, so that an exact fit counts. */
     private static final double SLACK = 1e-9;
 
-    /** A shape in one row of the table. */
-    @SuppressWarnings("ArrayRecordComponent") // None is compared, and none changes.
-    private record Want(double[] amounts, double weight, double ifWaiting) {}
-
     final WorkloadMix mix;
     private final FreeRoom room;
     private final int whole;
-    private final Want[][] wants;
 
-    /** The node's CPUs, and for a zone an equal share of them, by which nodes of different sizes compare. */
-    private final double[] scale;
+    /** For each row, a bit for each shape that counts there. */
+    private final int[] counted;
+    /** Makes the frequencies of the shapes that count anywhere add up to 1. */
+    private final double perFrequency;
+    /** The node's CPUs, by which nodes of different sizes compare. A zone has an equal share of them. */
+    private final double cpus;
 
     private final double[] worth;
 
-    UsableRoom(FreeRoom room, WorkloadMix mix) {
+    UsableRoom(FreeRoom room, ScoreRequest request) {
         this.room = room;
-        this.mix = mix;
+        mix = request.mix;
         whole = room.zoneIds.length;
-        wants = wants(room, mix);
-        scale = new double[whole + 1];
-        worth = new double[whole + 1];
-        int cpu = Arrays.asList(room.resources).indexOf(Quantities.CPU);
-        for (int row = 0; row <= whole; row++) {
-            scale[row] = cpu < 0 ? 0 : room.allocatable[whole][cpu] / (row == whole ? 1 : whole);
-            worth[row] = worth(row, room.free[row], room.lumps[row]);
-        }
-    }
-
-    /** A shape counts in each zone that could hold it, or else on the whole node. */
-    private static Want[][] wants(FreeRoom room, WorkloadMix mix) {
-        int whole = room.zoneIds.length;
-        var amounts = new double[mix.shapes.size()][];
-        var sizes = new double[amounts.length][whole + 1];
+        RequestColumns columns = request.columnsOf(room);
+        counted = new int[whole + 1];
         double total = 0;
-        for (int i = 0; i < amounts.length; i++) {
-            Map<String, Double> shape = mix.shapes.get(i).amounts();
-            amounts[i] = new double[room.resources.length];
-            int known = 0;
-            for (int column = 0; column < room.resources.length; column++) {
-                amounts[i][column] = shape.getOrDefault(room.resources[column], 0.0);
-                known += amounts[i][column] > 0 ? 1 : 0;
-            }
+        for (int shape = 0; shape < columns.shapes.length; shape++) {
+            // A shape counts in each zone that could hold it, or else on the whole node.
             boolean fits = false;
-            for (int row = 0;
-                    known == shape.size() && (row < whole || (row == whole && !fits && room.spansZones));
-                    row++) {
-                double size = 1 / times(amounts[i], room.allocatable[row]);
-                sizes[i][row] = size <= 1 + SLACK ? size : 0;
-                fits |= sizes[i][row] > 0;
-            }
-            total += fits ? Math.sqrt(mix.shapes.get(i).pods()) : 0;
-        }
-        var wants = new Want[whole + 1][];
-        for (int row = 0; row <= whole; row++) {
-            var some = new ArrayList<Want>();
-            for (int i = 0; i < amounts.length; i++) {
-                WorkloadMix.Shape shape = mix.shapes.get(i);
-                double size = sizes[i][row];
-                if (size > 0) {
-                    some.add(new Want(
-                            amounts[i], size * Math.sqrt(shape.pods()) / total, shape.waiting() ? size * WAITING : 0));
+            for (int row = 0; row < whole || (row == whole && !fits && room.spansZones); row++) {
+                if (times(columns, shape, room.allocatable, room.start(row)) + SLACK >= 1) {
+                    counted[row] |= 1 << shape;
+                    fits = true;
                 }
             }
-            wants[row] = some.toArray(Want[]::new);
+            total += fits ? columns.frequencies[shape] : 0;
         }
-        return wants;
+        perFrequency = total > 0 ? 1 / total : 0;
+        int cpu = Arrays.asList(room.resources).indexOf(Quantities.CPU);
+        cpus = cpu < 0 ? 0 : room.allocatable[room.start(whole) + cpu];
+        worth = new double[whole + 1];
+        for (int row = 0; row <= whole; row++) {
+            worth[row] = worth(columns, row, room.free);
+        }
     }
 
     /** What the node's room is worth less once the pod is in these zones. A pod in several takes a like share of each. */
-    double loss(ScoreRequest pod, ZoneSet zones) {
-        var free = new double[whole + 1][];
-        for (int row = 0; row <= whole; row++) {
-            free[row] = room.free[row].clone();
-        }
-        for (int column = 0; column < room.resources.length; column++) {
+    double loss(ScoreRequest request, ZoneSet zones) {
+        RequestColumns pod = request.columnsOf(room);
+        int width = room.resources.length;
+        double[] free = Arrays.copyOf(room.free, room.free.length);
+        for (int column = 0; column < width; column++) {
             double inZones = 0;
             for (int row = 0; row < whole; row++) {
-                inZones += zones.contains(room.zoneIds[row]) ? free[row][column] : 0;
+                inZones += zones.contains(room.zoneIds[row]) ? free[row * width + column] : 0;
             }
-            double held = room.pinned[column] ? lesser((double) pod.vector.amount(room.resources[column]), inZones) : 0;
+            double held = room.pinned[column] ? lesser(pod.held[column], inZones) : 0;
             for (int row = 0; held > 0 && row < whole; row++) {
-                free[row][column] -= zones.contains(room.zoneIds[row]) ? held * (free[row][column] / inZones) : 0;
+                if (zones.contains(room.zoneIds[row])) {
+                    free[row * width + column] -= held * (free[row * width + column] / inZones);
+                }
             }
-            double request = pod.request(room.resources[column]);
-            free[whole][column] -= lesser(free[whole][column], request);
+            int total = whole * width + column;
+            free[total] -= lesser(free[total], pod.requested[column]);
             // What it takes only of the node's totals is still missing in some zone, at best in the fullest.
-            double shared = room.pinned[column] && request > held ? request - held : 0;
+            double shared = room.pinned[column] && pod.requested[column] > held ? pod.requested[column] - held : 0;
             for (int row : room.fullestFirst) {
-                double cut = lesser(shared, free[row][column]);
+                int cell = row * width + column;
+                double cut = lesser(shared, free[cell]);
                 shared -= cut;
-                free[row][column] = lesser(free[row][column] - cut, free[whole][column]);
+                free[cell] = lesser(free[cell] - cut, free[total]);
             }
         }
         double loss = 0;
-        var lumps = new double[room.resources.length];
         for (int row = 0; row <= whole; row++) {
             boolean changes = false;
-            for (int column = 0; column < lumps.length; column++) {
-                double taken = room.free[row][column] - free[row][column];
-                lumps[column] = room.lumps[row][column] + taken * taken;
-                changes |= taken > 0;
+            for (int cell = row * width; cell < (row + 1) * width; cell++) {
+                changes |= free[cell] < room.free[cell];
             }
-            loss += changes ? worth[row] - worth(row, free[row], lumps) : 0;
+            loss += changes ? worth[row] - worth(pod, row, free) : 0;
         }
         return loss;
     }
 
-    private double worth(int row, double[] free, double[] lumps) {
-        double[] all = room.allocatable[row];
+    /** The worth of a row of {@code free}. What it has less than the node counts as held by one more pod. */
+    private double worth(RequestColumns columns, int row, double[] free) {
+        int width = room.resources.length;
+        int start = row * width;
         double least = 1;
         double sum = 0;
-        for (int column = 0; column < all.length; column++) {
-            double share = all[column] > 0 ? free[column] / all[column] : 1;
+        for (int cell = start; cell < start + width; cell++) {
+            double share = room.allocatable[cell] > 0 ? free[cell] / room.allocatable[cell] : 1;
             least = lesser(least, share);
-            sum += share / all.length;
+            sum += share;
         }
         double square = least * least;
         double value = row < whole || room.spansZones
                 ? WHOLE * square * Math.sqrt(least)
                 : UNTOUCHED_NODE * square * square * square * square;
-        value += row == whole ? FULLER_NODE * sum * sum : 0;
-        for (Want want : wants[row]) {
-            int places = (int) lesser(times(want.amounts, free) + SLACK, PLACES.length - 2);
-            double toCome = toCome(want.amounts, places + 1, all, free, lumps);
-            value += want.weight * (PLACES[places] + (PLACES[places + 1] - PLACES[places]) * toCome)
-                    + want.ifWaiting * (places > 0 ? 1 : toCome);
-        }
-        return value * scale[row];
+        value += row == whole ? FULLER_NODE * sum * sum / (width * width) : 0;
+        value += counted[row] == 0 ? 0 : worthOfPlaces(columns, row, free);
+        return value * (row == whole ? cpus : cpus / whole);
     }
 
-    private static double times(double[] amounts, double[] free) {
+    private double worthOfPlaces(RequestColumns columns, int row, double[] free) {
+        int width = room.resources.length;
+        int start = row * width;
+        var perSpread = new double[width];
+        for (int column = 0; column < width; column++) {
+            double taken = room.free[start + column] - free[start + column];
+            perSpread[column] = 1 / Math.sqrt(room.lumps[start + column] + taken * taken + SLACK);
+        }
+        double value = 0;
+        for (int shape = 0; shape < columns.shapes.length; shape++) {
+            if ((counted[row] >>> shape & 1) != 0) {
+                int places = (int) lesser(times(columns, shape, free, start) + SLACK, PLACES.length - 2);
+                double toCome = toCome(columns, shape, places + 1, start, free, perSpread);
+                double asItIs = columns.frequencies[shape]
+                        * perFrequency
+                        * (PLACES[places] + (PLACES[places + 1] - PLACES[places]) * toCome);
+                double ifWaiting = columns.shapes[shape].waiting() ? WAITING * (places > 0 ? 1 : toCome) : 0;
+                value += (asItIs + ifWaiting) / times(columns, shape, room.allocatable, start);
+            }
+        }
+        return value;
+    }
+
+    /** How many times the shape goes into the row of the table that begins at {@code start}. */
+    private static double times(RequestColumns columns, int shape, double[] table, int start) {
+        int width = columns.resources.length;
         double times = Double.MAX_VALUE;
-        for (int column = 0; column < amounts.length; column++) {
-            if (amounts[column] > 0) {
-                times = lesser(times, free[column] / amounts[column]);
+        for (int column = 0; column < width; column++) {
+            double reciprocal = columns.reciprocals[shape * width + column];
+            if (reciprocal > 0) {
+                times = lesser(times, table[start + column] * reciprocal);
             }
         }
         return times;
     }
 
     /** The worth of a place that is not there yet, by how likely it is that enough of the pods end. */
-    private static double toCome(double[] amounts, int places, double[] all, double[] free, double[] lumps) {
-        double margin = Double.MAX_VALUE;
-        for (int column = 0; column < amounts.length; column++) {
-            double needed = places * amounts[column];
-            double now = free[column];
-            if (needed > all[column] * (1 + SLACK)) {
+    private double toCome(RequestColumns columns, int shape, int places, int start, double[] free, double[] perSpread) {
+        double margin = 1 / SLACK;
+        for (int column = 0; column < perSpread.length; column++) {
+            double needed = places * columns.amounts[shape * perSpread.length + column];
+            double now = free[start + column];
+            double all = room.allocatable[start + column];
+            if (needed > all * (1 + SLACK)) {
                 return 0;
             }
             if (needed > now) {
-
-                margin = lesser(
-                        margin, (now + ENDING * (all[column] - now) - needed) / Math.sqrt(lumps[column] + SLACK));
+                margin = lesser(margin, (now + ENDING * (all - now) - needed) * perSpread[column]);
             }
         }
-        double x = SHARPNESS * lesser(margin, 1 / SLACK);
+        double x = SHARPNESS * margin;
         return PLACE_TO_COME * (1 + x / Math.sqrt(1 + x * x)) / 2;
     }
 

@@ -99,7 +99,7 @@ class ScorerTest {
     private static double score(TestNode node, Scorer scorer, String shape) {
         return scorer.score(
                 new NodeUtilization(node.cache.node(node.name).orElseThrow()),
-                new ScoreRequest(pending("p", shape).demand(), scorer, WorkloadMix.NONE, 0),
+                new ScoreRequest(pending("p", shape).demand(), scorer, WorkloadMix.NONE),
                 ((FilterResult.Fits) node.fit(shape)).zones(),
                 true,
                 true);
