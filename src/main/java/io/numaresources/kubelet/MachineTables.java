@@ -20,7 +20,7 @@ public final class MachineTables {
     public final DevicePools devices;
     private final int[][] distances;
 
-    MachineTables(Machine machine, UnhealthyDevices unhealthy) {
+    MachineTables(Machine machine, UnhealthyDevices unhealthy, CpuTopology cpus) {
         this.machine = machine;
         this.unhealthy = unhealthy;
         this.options = PolicyOptions.of(machine.policy());
@@ -28,7 +28,7 @@ public final class MachineTables {
         List<Zone> all = machine.zones();
         this.zones = all.stream().mapToLong(zone -> 1L << zone.id()).reduce(0, (left, right) -> left | right);
         int slots = Long.SIZE - Long.numberOfLeadingZeros(zones);
-        this.cpus = new CpuTopology(machine, slots);
+        this.cpus = cpus;
         this.emptyMemory = MemoryState.empty(all, slots);
         this.devices = new DevicePools(machine.devices(), unhealthy);
         this.distances = new int[options.closestZones() ? slots : 0][slots];

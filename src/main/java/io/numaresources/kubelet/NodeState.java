@@ -3,6 +3,7 @@ package io.numaresources.kubelet;
 import io.numaresources.k8s.Quantities;
 import io.numaresources.kubelet.Verdict.Admitted;
 import io.numaresources.kubelet.Verdict.Rejected;
+import io.numaresources.kubelet.cpumanager.CpuTopology;
 import io.numaresources.kubelet.memorymanager.MemoryState;
 import io.numaresources.kubelet.topologymanager.ResourcePools;
 import io.numaresources.model.machine.Allocation;
@@ -48,8 +49,12 @@ public final class NodeState {
     }
 
     public static NodeState of(Machine machine, UnhealthyDevices unhealthy, Collection<Allocation> allocations) {
-        return empty(new MachineTables(machine, unhealthy), HiddenState.NONE, true)
-                .plus(allocations);
+        return empty(machine, unhealthy, new CpuTopology(machine)).plus(allocations);
+    }
+
+    /** With nothing held. Machines with the same CPUs may share {@code cpus}. */
+    public static NodeState empty(Machine machine, UnhealthyDevices unhealthy, CpuTopology cpus) {
+        return empty(new MachineTables(machine, unhealthy, cpus), HiddenState.NONE, true);
     }
 
     private static NodeState empty(MachineTables layout, HiddenState hidden, boolean cpuIdsKnown) {

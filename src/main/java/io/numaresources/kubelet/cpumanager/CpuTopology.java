@@ -73,7 +73,9 @@ public final class CpuTopology {
 
     private record PlacedCore(int zone, int socket, CpuSet threads) {}
 
-    public CpuTopology(Machine machine, int zoneSlots) {
+    /** It reads only the zones' ids and cores, and the allocatable CPUs. */
+    public CpuTopology(Machine machine) {
+        int zoneSlots = Long.SIZE - Long.numberOfLeadingZeros(machine.zoneIds().bits());
         List<PlacedCore> all = machine.zones().stream()
                 .flatMap(zone ->
                         zone.cores().stream().map(core -> new PlacedCore(zone.id(), core.socket(), core.threads())))

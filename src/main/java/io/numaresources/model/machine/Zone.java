@@ -36,6 +36,11 @@ public record Zone(
                         .toArray()));
     }
 
+    /** The same zone, holding a list of its cores that others hold too. */
+    public Zone with(List<Core> sameCores) {
+        return new Zone(id, sameCores, distances, memoryCapacity, memoryAllocatable, cpus);
+    }
+
     /** The hardware threads of one physical core. */
     public record Core(int socket, CpuSet threads) {}
 

@@ -3,13 +3,17 @@ package io.numaresources.scheduling.cache;
 import io.numaresources.k8s.NodeSummary;
 import io.numaresources.kubelet.NodeState;
 import io.numaresources.kubelet.UnhealthyDevices;
+import io.numaresources.kubelet.cpumanager.CpuTopology;
 import io.numaresources.kubelet.pod.PodDemand;
+import io.numaresources.model.machine.CpuSet;
 import io.numaresources.model.machine.KubeletPolicy;
 import io.numaresources.model.machine.Machine;
+import io.numaresources.model.machine.Zone;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /**
  * A pool of recent values. Most nodes of a cluster are alike, and so are most pods, so equal ones share one value and
@@ -20,6 +24,11 @@ final class Interner {
 
     private record Hardware(Machine machine, UnhealthyDevices unhealthy) {}
 
+    /** Machines of one model differ by a few pages of memory, and are mostly their CPUs. */
+    private record Cpus(Map<Integer, List<Zone.Core>> coresByZone, CpuSet allocatable) {}
+
+    private final Map<List<Zone.Core>, List<Zone.Core>> cores = byLastUse();
+    private final Map<Cpus, CpuTopology> topologies = byLastUse();
     private final Map<PodDemand, PodDemand> demands = byLastUse();
     private final Map<Machine, Machine> machines = byLastUse();
     private final Map<Hardware, NodeState> emptyStates = byLastUse();
@@ -29,7 +38,18 @@ final class Interner {
     }
 
     Machine machine(Machine machine) {
-        return shared(machines, machine, Function.identity());
+        List<Zone> zones = machine.zones().stream()
+                .map(zone -> zone.with(shared(cores, zone.cores(), Function.identity())))
+                .toList();
+        return shared(
+                machines,
+                new Machine(
+                        machine.policy(),
+                        zones,
+                        machine.allocatableCpus(),
+                        machine.devices(),
+                        machine.kubeletVersion()),
+                Function.identity());
     }
 
     NodeState emptyState(Machine machine, NodeSummary node) {
@@ -38,7 +58,14 @@ final class Interner {
                 new Hardware(
                         machine.withKubelet(node.kubeletVersion()),
                         UnhealthyDevices.missingFrom(machine, node.capacity())),
-                hardware -> NodeState.of(strictIfUnknown(hardware.machine()), hardware.unhealthy(), List.of()));
+                hardware ->
+                        NodeState.empty(strictIfUnknown(hardware.machine()), hardware.unhealthy(), topology(machine)));
+    }
+
+    private CpuTopology topology(Machine machine) {
+        var cpus = new Cpus(
+                machine.zones().stream().collect(Collectors.toMap(Zone::id, Zone::cores)), machine.allocatableCpus());
+        return shared(topologies, cpus, _ -> new CpuTopology(machine));
     }
 
     /** A kubelet whose settings are unknown may hand out only whole cores. */
