@@ -92,7 +92,12 @@ public final class OperatorMain {
         var scheduler = new SchedulerReconciler(
                 client, installation, discovery, informers.cache(), unbound, events, clock, metrics);
         var autoscaling = new AutoscalerLoop(client, informers, installation, leadership::isLeading, clock);
-        informers.start(client, new CacheInformers.Listener() {
+        // Every pod of the cluster passes through this client, which skips most of each.
+        KubernetesClient watching = ClientMapper.forPlacement()
+                .clientBuilder()
+                .withConfig(client.getConfiguration())
+                .build();
+        informers.start(watching, new CacheInformers.Listener() {
             @Override
             public void podChanged(PodName name, Pod pod) {
                 unbound.put(name, pod);
@@ -149,6 +154,7 @@ public final class OperatorMain {
             ready.set(false);
             leadership.leave(operator::stop);
             endpoints.close();
+            watching.close();
             client.close();
         }));
         ready.set(true);

@@ -1,12 +1,17 @@
 package io.numaresources.runtime.client;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeStatus;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -14,6 +19,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.api.model.Volume;
+import io.fabric8.kubernetes.api.model.WatchEvent;
 import io.fabric8.kubernetes.api.model.apps.DaemonSet;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
@@ -46,6 +52,28 @@ public record ClientMapper(ObjectMapper mapper, KubernetesSerialization serializ
         "images"
     })
     private interface Skipped {}
+
+    /** The client would first read each watched object into a tree, to learn its kind. The API server sends that first. */
+    @SuppressWarnings("UnusedMethod") // Jackson reads its annotations.
+    private interface ReadByKind {
+        @JsonDeserialize(using = JsonDeserializer.None.class)
+        @JsonTypeInfo(
+                use = JsonTypeInfo.Id.SIMPLE_NAME,
+                property = "kind",
+                visible = true,
+                defaultImpl = GenericKubernetesResource.class)
+        // The client reads any other kind twice, and needs Status for its errors.
+        @JsonSubTypes({
+            @JsonSubTypes.Type(Pod.class),
+            @JsonSubTypes.Type(Node.class),
+            @JsonSubTypes.Type(DaemonSet.class),
+            @JsonSubTypes.Type(Lease.class),
+            @JsonSubTypes.Type(Event.class),
+            @JsonSubTypes.Type(Status.class),
+            @JsonSubTypes.Type(NodeResourceTopology.class)
+        })
+        void setObject(Object object);
+    }
 
     /** Keeps every field, for a role that writes objects back. */
     public static ClientMapper whole() {
@@ -82,18 +110,8 @@ public record ClientMapper(ObjectMapper mapper, KubernetesSerialization serializ
 
     private static ClientMapper over(ObjectMapper mapper) {
         acceptingAnyObject(mapper);
-        var serialization = new KubernetesSerialization(mapper, false);
-        // A watch reads any other kind twice, and needs Status for its errors.
-        List.of(
-                        Pod.class,
-                        Node.class,
-                        DaemonSet.class,
-                        Lease.class,
-                        Event.class,
-                        Status.class,
-                        NodeResourceTopology.class)
-                .forEach(serialization::registerKubernetesResource);
-        return new ClientMapper(mapper, serialization);
+        mapper.addMixIn(WatchEvent.class, ReadByKind.class);
+        return new ClientMapper(mapper, new KubernetesSerialization(mapper, false));
     }
 
     public KubernetesClientBuilder clientBuilder() {

@@ -2,12 +2,14 @@ package io.numaresources.runtime.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.WatchEvent;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.grpc.Status;
 import io.numaresources.api.NodeResourceTopology;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -55,5 +57,24 @@ class ClientMapperTest {
                 {"metadata": {"managedFields": [{"time": "2026-01-01T00:00:00Z"}]}}""", NodeResourceTopology.class);
 
         assertThat(report.getMetadata().getManagedFields()).hasSize(1);
+    }
+
+    @Test
+    void aWatchEventHasTheClassOfItsKindWhereverTheKindStands() {
+        KubernetesSerialization json = ClientMapper.forPlacement().serialization();
+        Map<String, Class<?>> objects = Map.of(
+                "{'kind': 'Status', 'apiVersion': 'v1', 'code': 410}", Status.class,
+                "{'apiVersion': 'topology.node.k8s.io/v1alpha2', 'attributes': [], 'kind': 'NodeResourceTopology'}",
+                        NodeResourceTopology.class,
+                "{'apiVersion': 'scheduling.x-k8s.io/v1alpha1', 'kind': 'PodGroup', 'spec': {'minMember': 2}}",
+                        GenericKubernetesResource.class);
+
+        objects.forEach((object, type) -> {
+            String event = "{'type': 'ADDED', 'object': %s}".formatted(object).replace('\'', '"');
+            assertThat(json.unmarshal(event, WatchEvent.class).getObject())
+                    .isInstanceOf(type)
+                    .usingRecursiveComparison()
+                    .isEqualTo(json.unmarshal(object.replace('\'', '"'), type));
+        });
     }
 }
