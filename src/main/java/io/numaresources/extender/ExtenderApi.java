@@ -33,6 +33,9 @@ final class ExtenderApi {
         }
 
         static Filtered rejecting(Map<String, String> reasons, Set<String> resolvable) {
+            if (resolvable.isEmpty()) {
+                return new Filtered(List.of(), Map.of(), reasons, "");
+            }
             var mayHelp = new HashMap<String, String>();
             var rest = new HashMap<>(reasons);
             resolvable.stream().filter(reasons::containsKey).forEach(node -> mayHelp.put(node, rest.remove(node)));

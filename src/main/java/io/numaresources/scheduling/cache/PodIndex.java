@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,9 @@ public final class PodIndex {
     /** By namespace, how many pods have each selector. */
     private final Map<String, Map<LabelSelector, Integer>> selectors = new ConcurrentHashMap<>();
 
+    /** How many live pods have each priority. */
+    private final ConcurrentSkipListMap<Integer, Integer> priorities = new ConcurrentSkipListMap<>();
+
     PodIndex(SchedulerCache cache) {
         this.cache = cache;
     }
@@ -31,6 +35,7 @@ public final class PodIndex {
         shapes.replace(before, after);
         if (after != null) {
             countSelector(after, 1);
+            countPriority(after, 1);
             if (!after.metadata().replicaOf().isEmpty()) {
                 replicas.computeIfAbsent(after.metadata().replicaOf(), _ -> ConcurrentHashMap.newKeySet())
                         .add(after.name());
@@ -38,6 +43,7 @@ public final class PodIndex {
         }
         if (before != null) {
             countSelector(before, -1);
+            countPriority(before, -1);
             if (after == null
                     || !after.metadata().replicaOf().equals(before.metadata().replicaOf())) {
                 replicas.computeIfPresent(
@@ -56,6 +62,17 @@ public final class PodIndex {
                 return counts.isEmpty() ? null : counts;
             });
         }
+    }
+
+    private void countPriority(PodInfo pod, int sign) {
+        if (pod.isLive()) {
+            priorities.merge(pod.priority(), sign, (count, more) -> count + more == 0 ? null : count + more);
+        }
+    }
+
+    /** Whether any pod that takes room on a node has a lower priority. */
+    public boolean hasPodsBelow(int priority) {
+        return priorities.lowerKey(priority) != null;
     }
 
     public WorkloadMix mix() {

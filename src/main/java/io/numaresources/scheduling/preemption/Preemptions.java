@@ -82,14 +82,15 @@ public final class Preemptions {
         if (plan != null) {
             return Set.of(plan.node);
         }
-        Set<String> nodes = !enabled
-                ? Set.of()
-                : rejected.keySet().stream()
-                        .filter(name -> name.equals(pod.node())
-                                || cache.node(name)
-                                        .filter(node -> node.lowestPriority() < pod.priority())
-                                        .isPresent())
-                        .collect(Collectors.toSet());
+        Set<String> nodes =
+                !enabled || (pod.node().isEmpty() && !cache.podIndex().hasPodsBelow(pod.priority()))
+                        ? Set.of()
+                        : rejected.keySet().stream()
+                                .filter(name -> name.equals(pod.node())
+                                        || cache.node(name)
+                                                .filter(node -> node.lowestPriority() < pod.priority())
+                                                .isPresent())
+                                .collect(Collectors.toSet());
         if (nodes.isEmpty() || exhausted(pod).isPresent()) {
             return Set.of();
         }
