@@ -93,6 +93,7 @@ public final class ExtenderMain {
                 client, client.leases().inNamespace(namespace).withName(settings.leaseName()), self.name(), clock);
         Thread.ofVirtual().start(() -> resignOnceDeleted(live.cache(), self, shutdown));
         Thread.ofVirtual().start(new LeaseReleaser(scheduler, lease)::run);
+        Thread.ofVirtual().start(new OutageRestarter(lease::isWatched, scheduler::kill)::run);
         ExtenderHandlers verbs =
                 ExtenderHandlers.over(live, index, settings, client, synced, lease::isHeld, clock, metrics);
         var server = new ExtenderServer(Names.EXTENDER_PORT, json.mapper(), metrics);

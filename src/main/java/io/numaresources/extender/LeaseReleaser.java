@@ -15,6 +15,8 @@ record LeaseReleaser(SchedulerProcess scheduler, SchedulerLease lease) {
     /** A bind waits this long for a report at most, and must land before another scheduler judges its node. */
     private static final Duration BINDS_UNDER_WAY = Duration.ofMillis(1_500);
 
+    private static final Duration BETWEEN_TRIES = Duration.ofSeconds(1);
+
     /** Returns only when interrupted. */
     void run() {
         try {
@@ -29,7 +31,10 @@ record LeaseReleaser(SchedulerProcess scheduler, SchedulerLease lease) {
                 }
                 if (!found.isEmpty() && !found.getFirst().isAlive()) {
                     Thread.sleep(BINDS_UNDER_WAY);
-                    holder.ifPresent(this::release);
+                    // If it ended for want of an API server, the lease can be released only once that is back.
+                    while (!release(holder.orElseThrow()) && lease.holder().equals(holder)) {
+                        Thread.sleep(BETWEEN_TRIES);
+                    }
                 }
             }
         } catch (InterruptedException _) {
@@ -37,13 +42,13 @@ record LeaseReleaser(SchedulerProcess scheduler, SchedulerLease lease) {
         }
     }
 
-    private void release(String holder) {
+    private boolean release(String holder) {
         try {
             lease.release(holder);
+            return true;
         } catch (KubernetesClientException e) {
-            LOG.info(
-                    "Cannot release the lease of the kube-scheduler that has ended, so it has to run out: {}",
-                    e.getMessage());
+            LOG.debug("Cannot release the lease of the kube-scheduler that has ended: {}", e.getMessage());
+            return false;
         }
     }
 }

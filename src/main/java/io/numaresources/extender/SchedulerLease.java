@@ -39,6 +39,11 @@ final class SchedulerLease implements AutoCloseable {
         return allowsBinds(latest);
     }
 
+    /** Whether its watch is open. Unlike those of pods and nodes, it is never long in listing. */
+    boolean isWatched() {
+        return informer.isWatching();
+    }
+
     /** Asks the API server if the watch says no, as it may not show a lease that was taken a moment ago. */
     boolean isHeld() {
         try {

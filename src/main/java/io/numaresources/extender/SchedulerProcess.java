@@ -35,6 +35,11 @@ final class SchedulerProcess {
         found.forEach(ProcessHandle::destroyForcibly);
     }
 
+    /** Kills it, which the operator does not take for a fault of its revision. The kubelet starts it again. */
+    void kill() {
+        find().forEach(ProcessHandle::destroyForcibly);
+    }
+
     List<ProcessHandle> find() {
         return processes
                 .get()

@@ -14,7 +14,8 @@ import java.util.stream.Stream;
 
 /** A container that has ended though it should run on. */
 public record ContainerCrash(Pod pod, ContainerStatus container, ContainerStateTerminated end) {
-    private static final Set<Integer> SIGKILL_AND_SIGTERM = Set.of(137, 143);
+    private static final int SIGKILL = 137;
+    private static final Set<Integer> SIGKILL_AND_SIGTERM = Set.of(SIGKILL, 143);
 
     public static Stream<ContainerCrash> in(Pod pod) {
         return PodStatuses.containers(pod).stream()
@@ -46,8 +47,9 @@ public record ContainerCrash(Pod pod, ContainerStatus container, ContainerStateT
                 .flatMap(ErrorLine::best)
                 .or(() -> ErrorLine.best(requireNonNullElse(end.getMessage(), "")))
                 .orElse("it logged nothing");
-        String how =
-                "OOMKilled".equals(end.getReason()) ? "ran out of memory" : "exited with code " + end.getExitCode();
+        String how = "OOMKilled".equals(end.getReason())
+                ? "ran out of memory"
+                : end.getExitCode() == SIGKILL ? ErrorLine.KILLED : "exited with code " + end.getExitCode();
         return "container %s %s: %s".formatted(container.getName(), how, said);
     }
 }
