@@ -40,4 +40,8 @@ public class NUMAResourcesScheduler extends CustomResource<SchedulerSpec, Schedu
         Map<String, String> annotations = getMetadata().getAnnotations();
         return annotations == null ? "" : requireNonNullElse(annotations.get(key), "");
     }
+
+    public SchedulerSpec specOrEmpty() {
+        return requireNonNullElse(getSpec(), SchedulerSpec.EMPTY);
+    }
 }

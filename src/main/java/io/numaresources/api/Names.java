@@ -1,5 +1,7 @@
 package io.numaresources.api;
 
+import io.fabric8.kubernetes.api.model.HasMetadata;
+
 /** Names that more than one role relies on. */
 public final class Names {
     /** The prefix of our labels, annotations and NodeResourceTopology attributes. */
@@ -41,4 +43,8 @@ public final class Names {
     public static final String METRICS_CERTIFICATE_MOUNT = "/etc/numaresources/tls";
 
     private Names() {}
+
+    public static boolean isPaused(HasMetadata resource) {
+        return "enabled".equals(resource.getMetadata().getAnnotations().get(PAUSE_ANNOTATION));
+    }
 }

@@ -36,7 +36,7 @@ public final class SpecParser {
     public static CheckResult<SchedulerSettings> parse(NUMAResourcesScheduler resource, Platform platform) {
         boolean guaranteed =
                 resource.annotation(NUMAResourcesScheduler.QOS_ANNOTATION).equals("guaranteed");
-        return new SpecParser(requireNonNullElse(resource.getSpec(), SchedulerSpec.EMPTY)).parse(platform, guaranteed);
+        return new SpecParser(resource.specOrEmpty()).parse(platform, guaranteed);
     }
 
     private CheckResult<SchedulerSettings> parse(Platform platform, boolean guaranteed) {

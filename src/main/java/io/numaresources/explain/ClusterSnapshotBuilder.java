@@ -112,7 +112,7 @@ public final class ClusterSnapshotBuilder {
                     exporterNamespace = set.getMetadata().getNamespace();
                 });
             case NUMAResourcesScheduler scheduler -> {
-                spec = requireNonNullElse(scheduler.getSpec(), SchedulerSpec.EMPTY);
+                spec = scheduler.specOrEmpty();
                 outage = Optional.ofNullable(scheduler.getStatus())
                         .flatMap(status -> Conditions.find(status.conditions(), Conditions.AVAILABLE))
                         .filter(available -> !Conditions.isTrue(available))

@@ -50,7 +50,7 @@ public record OfflineCheck(
             String operatorImage) {}
 
     public static OfflineCheck of(NUMAResourcesScheduler resource, Assumptions assumed) {
-        SchedulerSpec spec = requireNonNullElse(resource.getSpec(), SchedulerSpec.EMPTY);
+        SchedulerSpec spec = resource.specOrEmpty();
         String asked = requireNonNullElse(spec.imageSpec(), "");
         Optional<SchedulerVersion> claimed =
                 assumed.imageVersion().or(() -> ImageReference.parse(asked).flatMap(ImageReference::claimedVersion));

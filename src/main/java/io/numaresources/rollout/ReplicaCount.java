@@ -17,8 +17,8 @@ final class ReplicaCount {
     private ReplicaCount() {}
 
     static int of(ObservedState observed, Revision running, @Nullable Revision lastGood) {
-        SchedulerSpec spec = observed.resource().getSpec();
-        Integer asked = spec == null || spec.replicas() == null || spec.replicas() < 0 ? null : spec.replicas();
+        SchedulerSpec spec = observed.resource().specOrEmpty();
+        Integer asked = spec.replicas() == null || spec.replicas() < 0 ? null : spec.replicas();
         Integer inherited = lastGood == null ? null : lastGood.content().inheritedReplicas();
         // More of an inherited scheduler, which may have no leader election, would all schedule at once.
         if (inherited != null && (running.inherited() || inherited > 0) && !Objects.equals(asked, 0)) {

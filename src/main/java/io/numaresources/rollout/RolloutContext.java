@@ -1,7 +1,5 @@
 package io.numaresources.rollout;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.numaresources.api.Defaults;
@@ -10,7 +8,6 @@ import io.numaresources.api.Platform;
 import io.numaresources.api.SchedulerFallback;
 import io.numaresources.api.SchedulerImage;
 import io.numaresources.api.SchedulerRevision;
-import io.numaresources.api.SchedulerSpec;
 import io.numaresources.compat.CheckResult;
 import io.numaresources.compat.Compatibility;
 import io.numaresources.compat.ImageReference;
@@ -164,7 +161,7 @@ public final class RolloutContext {
     private static String inputs(ObservedState observed, SchedulerSettings accepted) {
         NUMAResourcesScheduler resource = observed.resource();
         Platform platform = observed.renderContext().platform();
-        ObjectNode spec = Digest.tree(requireNonNullElse(resource.getSpec(), SchedulerSpec.EMPTY));
+        ObjectNode spec = Digest.tree(resource.specOrEmpty());
         return Digest.of(List.of(
                 spec.without("replicas"),
                 resource.annotation(NUMAResourcesScheduler.QOS_ANNOTATION),

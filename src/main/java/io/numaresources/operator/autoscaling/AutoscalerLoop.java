@@ -1,29 +1,19 @@
 package io.numaresources.operator.autoscaling;
 
-import static java.util.Objects.requireNonNullElse;
-
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.Node;
-import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
-import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.api.Names;
 import io.numaresources.api.SchedulerSpec;
 import io.numaresources.autoscaling.Autoscaler;
 import io.numaresources.autoscaling.AutoscalingCondition;
-import io.numaresources.autoscaling.NodeMarks;
 import io.numaresources.autoscaling.Placeholders;
 import io.numaresources.compat.ProfileParser;
-import io.numaresources.k8s.NodeSummary;
 import io.numaresources.k8s.PodName;
-import io.numaresources.kubelet.pod.ZonePolicy;
 import io.numaresources.operator.cluster.Installation;
 import io.numaresources.runtime.client.CacheInformers;
 import io.numaresources.runtime.client.ForwardingInformer;
@@ -34,16 +24,12 @@ import io.numaresources.whatif.ClusterFacts;
 import io.numaresources.whatif.NodeRules;
 import io.numaresources.whatif.ScaleDownGuard;
 import io.numaresources.whatif.Volumes;
-import java.net.HttpURLConnection;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.InstantSource;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -58,33 +44,27 @@ import org.slf4j.LoggerFactory;
 public final class AutoscalerLoop {
     private static final Logger LOG = LoggerFactory.getLogger(AutoscalerLoop.class);
     private static final Duration TICK = Duration.ofSeconds(1);
-    private static final Duration AFTER_A_REFUSAL = Duration.ofSeconds(15);
+    private static final Duration AFTER_A_FAILURE = Duration.ofSeconds(15);
 
-    /** Each thread rests this many times as long as it worked. */
+    /** Each thread rests this many times as long as it worked, counting up to {@link #LONGEST_WORK}. */
     private static final int REST = 9;
 
-    private static final int MOST_PATCHES_AT_ONCE = 100;
-
-    /** The client's own mapper would leave out the nulls of a patch. */
-    private static final ObjectMapper JSON = new ObjectMapper();
-
-    private record Refusal(String message, Instant until) {}
+    private static final Duration LONGEST_WORK = Duration.ofSeconds(10);
 
     public final AlignedPods pods;
     private final KubernetesClient client;
     private final CacheInformers informers;
     private final SchedulerCache cache;
-    private final String namespace;
     private final BooleanSupplier leading;
     private final InstantSource clock;
     private final Placeholders placeholders;
-    private final Map<String, NodeMarks> marks = new ConcurrentHashMap<>();
+    private final PlaceholderWriter writer;
+    private final NodeMarker marker;
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
 
     private volatile @Nullable NUMAResourcesScheduler resource;
     private volatile @Nullable Set<String> guarded;
     private volatile @Nullable Condition condition;
-    private final Map<String, Refusal> refused = new HashMap<>();
     private final Volumes volumes = new Volumes();
     private volatile List<ForwardingInformer<?>> volumeWatches = List.of();
     private List<Object> guardedFor = List.of();
@@ -100,13 +80,14 @@ public final class AutoscalerLoop {
         this.leading = leading;
         this.clock = clock;
         cache = informers.cache();
-        namespace = installation.namespace();
-        pods = new AlignedPods(cache, namespace);
+        pods = new AlignedPods(cache, installation.namespace());
         placeholders = new Placeholders(installation.image());
+        writer = new PlaceholderWriter(client, installation.namespace(), clock);
+        marker = new NodeMarker(client, cache);
     }
 
     public void nodeSeen(Node node) {
-        marks.put(node.getMetadata().getName(), NodeMarks.of(node.getMetadata()));
+        marker.nodeSeen(node);
     }
 
     /** Empty until this operator has led for a moment. */
@@ -136,28 +117,19 @@ public final class AutoscalerLoop {
                 long start = System.nanoTime();
                 try {
                     NUMAResourcesScheduler current = resource;
-                    if (mayAct.getAsBoolean()
-                            && (current == null
-                                    || !current.annotation(Names.PAUSE_ANNOTATION)
-                                            .equals("enabled"))) {
-                        step.accept(
-                                current == null
-                                        ? SchedulerSpec.EMPTY
-                                        : requireNonNullElse(current.getSpec(), SchedulerSpec.EMPTY));
+                    if (mayAct.getAsBoolean() && (current == null || !Names.isPaused(current))) {
+                        step.accept(current == null ? SchedulerSpec.EMPTY : current.specOrEmpty());
                     }
-                    Thread.sleep(TICK.plusNanos(REST
-                            * Math.min(
-                                    System.nanoTime() - start,
-                                    Duration.ofSeconds(10).toNanos())));
+                    Thread.sleep(TICK.plusNanos(REST * Math.min(System.nanoTime() - start, LONGEST_WORK.toNanos())));
                 } catch (KubernetesClientException e) {
                     LOG.warn("Cannot act for the autoscaler: {}", e.getMessage());
                     if (e.getStatus() != null && e.getCode() / 100 == 4) {
                         publish(AutoscalingCondition.failed(e.getStatus().getMessage()));
                     }
-                    Thread.sleep(AFTER_A_REFUSAL);
+                    Thread.sleep(AFTER_A_FAILURE);
                 } catch (RuntimeException e) {
                     LOG.error("Cannot plan for the autoscaler", e);
-                    Thread.sleep(AFTER_A_REFUSAL);
+                    Thread.sleep(AFTER_A_FAILURE);
                 }
             }
         } catch (InterruptedException _) {
@@ -202,93 +174,18 @@ public final class AutoscalerLoop {
                 List.copyOf(pods.placeholders.values()),
                 autoscaler,
                 facts(spec, pods.all));
-        plan.delete()
-                .forEach(name -> client.pods()
-                        .inNamespace(namespace)
-                        .withName(name)
-                        .withGracePeriod(0)
-                        .delete());
+        plan.delete().forEach(writer::delete);
         Set<String> keep = autoscaler.isEmpty() ? Set.of() : guarded;
         // Until the guard has decided, the annotations of an earlier leader stand.
         if (keep != null) {
-            mark(autoscaler, keep, plan.excludedNodes());
+            marker.mark(autoscaler, keep, plan.excludedNodes());
             List<String> refusals = plan.create().stream()
-                    .flatMap(placeholder -> create(placeholder).stream())
-                    .toList();
-            List<String> overruled = keep.stream()
-                    .filter(name -> Optional.ofNullable(marks.get(name))
-                            .filter(node -> autoscaler.filter(node::overrules).isPresent())
-                            .isPresent())
+                    .flatMap(placeholder -> writer.create(placeholder, resource).stream())
                     .toList();
             publish(
                     refusals.isEmpty()
-                            ? AutoscalingCondition.of(autoscaler, plan, keep.size(), overruled)
+                            ? AutoscalingCondition.of(autoscaler, plan, keep.size(), marker.overruled(autoscaler, keep))
                             : AutoscalingCondition.failed(refusals.getFirst()));
-        }
-    }
-
-    private void mark(Optional<Autoscaler> autoscaler, Set<String> keep, Set<String> excluded) {
-        marks.keySet().removeIf(name -> cache.snapshot(name).facts().isEmpty());
-        int patches = 0;
-        for (var entry : marks.entrySet()) {
-            String name = entry.getKey();
-            NodeSummary node = cache.snapshot(name).facts().orElse(null);
-            Map<String, Object> patch = node == null
-                    ? Map.of()
-                    : entry.getValue().patch(node, autoscaler, keep.contains(name), excluded.contains(name));
-            if (!patch.isEmpty() && patches++ < MOST_PATCHES_AT_ONCE) {
-                ignoringRaces(() -> client.nodes()
-                        .withName(name)
-                        .patch(
-                                PatchContext.of(PatchType.JSON_MERGE),
-                                JSON.valueToTree(Map.of("metadata", patch)).toString()));
-            }
-        }
-    }
-
-    /** Returns the server's objection. One pod's placeholder must not hold up the others', and is tried again after a while. */
-    private Optional<String> create(Pod placeholder) {
-        NUMAResourcesScheduler owner = resource;
-        String name = placeholder.getMetadata().getName();
-        refused.values().removeIf(refusal -> refusal.until().isBefore(clock.instant()));
-        if (owner != null && !refused.containsKey(name)) {
-            placeholder
-                    .getMetadata()
-                    .setOwnerReferences(List.of(new OwnerReference(
-                            owner.getApiVersion(),
-                            null,
-                            true,
-                            owner.getKind(),
-                            owner.getMetadata().getName(),
-                            owner.getMetadata().getUid())));
-            try {
-                ignoringRaces(() -> client.pods()
-                        .inNamespace(namespace)
-                        .resource(placeholder)
-                        .create());
-            } catch (KubernetesClientException e) {
-                if (e.getStatus() == null) {
-                    throw e;
-                }
-                String pod = placeholder.getMetadata().getAnnotations().get(ZonePolicy.PLACEHOLDER_ANNOTATION);
-                refused.put(
-                        name,
-                        new Refusal(
-                                "for %s: %s".formatted(pod, e.getStatus().getMessage()),
-                                clock.instant().plus(AFTER_A_REFUSAL)));
-            }
-        }
-        return Optional.ofNullable(refused.get(name)).map(Refusal::message);
-    }
-
-    /** The watch may not have shown a new placeholder, or a node's end. */
-    private static void ignoringRaces(Runnable write) {
-        try {
-            write.run();
-        } catch (KubernetesClientException e) {
-            if (e.getCode() != HttpURLConnection.HTTP_CONFLICT && e.getCode() != HttpURLConnection.HTTP_NOT_FOUND) {
-                throw e;
-            }
         }
     }
 

@@ -120,8 +120,7 @@ public final class ExporterReconciler implements Reconciler<NUMAResourcesOperato
                 cache.nodes(),
                 ExporterInformers.pools(context));
         GroupPlan plan = GroupPlan.of(spec, renderContext);
-        boolean paused =
-                "enabled".equals(resource.getMetadata().getAnnotations().get(Names.PAUSE_ANNOTATION));
+        boolean paused = Names.isPaused(resource);
 
         var pass = new ExporterReconciliation(objects, context, renderContext, plan);
         if (!paused) {

@@ -1,6 +1,5 @@
 package io.numaresources.rollout.state;
 
-import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.api.Names;
 import io.numaresources.rollout.ObservedState;
 import java.util.Optional;
@@ -8,8 +7,7 @@ import java.util.Optional;
 /** A reason to touch nothing. Status is still kept true. */
 public record ReconciliationHold(String reason, String message, boolean degraded) {
     public static Optional<ReconciliationHold> on(ObservedState observed) {
-        NUMAResourcesScheduler resource = observed.resource();
-        if (resource.annotation(Names.PAUSE_ANNOTATION).equals("enabled")) {
+        if (Names.isPaused(observed.resource())) {
             return Optional.of(new ReconciliationHold(
                     "Paused",
                     "Nothing is changed or repaired until the annotation " + Names.PAUSE_ANNOTATION + " is removed.",
