@@ -12,6 +12,7 @@ import io.numaresources.kubelet.pod.PodInfo.Stage;
 import io.numaresources.kubelet.pod.PodMetadata;
 import java.time.Instant;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** Pod facts in a few words. A pod's uid is its name, and {@code db~2} is a second pod named db. */
 public final class TestPods {
@@ -31,114 +32,51 @@ public final class TestPods {
     public static PodInfo pod(String uid, String shape, String node, Stage stage) {
         var demand =
                 PodDemand.of(new PodBuilder().withSpec(PodShapes.spec(shape)).build());
-        return new PodInfo(
-                name(uid),
-                uid,
-                node,
-                PodShapes.SCHEDULER,
-                demand,
-                0,
-                stage,
-                false,
-                Role.WORKLOAD,
-                Set.of(),
-                PodMetadata.NONE,
-                START,
-                START,
-                null);
+        return edited(renamed(uid, PodInfo.pending(demand)), draft -> {
+            draft.node = node;
+            draft.scheduler = PodShapes.SCHEDULER;
+            draft.stage = stage;
+            draft.since = START;
+            draft.observed = START;
+        });
     }
 
     public static PodInfo at(Stage stage, PodInfo pod) {
-        return copy(pod, stage, pod.terminating(), pod.role(), pod.since(), null);
+        return edited(reset(pod), draft -> draft.stage = stage);
     }
 
     public static PodInfo terminating(PodInfo pod) {
-        return copy(pod, pod.stage(), true, pod.role(), pod.since(), null);
+        return reset(pod).asTerminating();
     }
 
     public static PodInfo as(Role role, PodInfo pod) {
-        return copy(pod, pod.stage(), pod.terminating(), role, pod.since(), null);
+        return edited(reset(pod), draft -> draft.role = role);
     }
 
     public static PodInfo since(Instant time, PodInfo pod) {
-        return copy(pod, pod.stage(), pod.terminating(), pod.role(), time, pod.rejection());
+        return edited(pod.observedAt(time), draft -> draft.since = time);
     }
 
     public static PodInfo rejected(PodInfo pod) {
-        return copy(pod, Stage.FINISHED, false, pod.role(), pod.since(), "TopologyAffinityError");
+        return edited(at(Stage.FINISHED, pod), draft -> {
+            draft.terminating = false;
+            draft.rejection = "TopologyAffinityError";
+        });
     }
 
     public static PodInfo with(PodInfo.Trait trait, PodInfo pod) {
-        return new PodInfo(
-                pod.name(),
-                pod.uid(),
-                pod.node(),
-                pod.scheduler(),
-                pod.demand(),
-                pod.priority(),
-                pod.stage(),
-                pod.terminating(),
-                pod.role(),
-                Set.of(trait),
-                pod.metadata(),
-                pod.since(),
-                pod.observed(),
-                pod.rejection());
-    }
-
-    private static PodInfo copy(
-            PodInfo pod, Stage stage, boolean terminating, Role role, Instant since, String rejection) {
-        return new PodInfo(
-                pod.name(),
-                pod.uid(),
-                pod.node(),
-                pod.scheduler(),
-                pod.demand(),
-                pod.priority(),
-                stage,
-                terminating,
-                role,
-                pod.traits(),
-                pod.metadata(),
-                since,
-                since,
-                rejection);
+        return edited(pod, draft -> draft.traits = Set.of(trait));
     }
 
     public static PodInfo withPriority(int priority, PodInfo pod) {
-        return new PodInfo(
-                pod.name(),
-                pod.uid(),
-                pod.node(),
-                pod.scheduler(),
-                pod.demand(),
-                priority,
-                pod.stage(),
-                pod.terminating(),
-                pod.role(),
-                pod.traits(),
-                pod.metadata(),
-                pod.since(),
-                pod.observed(),
-                pod.rejection());
+        return edited(pod, draft -> draft.priority = priority);
     }
 
     public static PodInfo renamed(String uid, PodInfo pod) {
-        return new PodInfo(
-                name(uid),
-                uid,
-                pod.node(),
-                pod.scheduler(),
-                pod.demand(),
-                pod.priority(),
-                pod.stage(),
-                pod.terminating(),
-                pod.role(),
-                pod.traits(),
-                pod.metadata(),
-                pod.since(),
-                pod.observed(),
-                pod.rejection());
+        return edited(pod, draft -> {
+            draft.name = name(uid);
+            draft.uid = uid;
+        });
     }
 
     /** With labels, annotations and an owner, written as YAML. */
@@ -151,20 +89,17 @@ public final class TestPods {
                         .endSpec()
                         .build())
                 .metadata();
-        return new PodInfo(
-                pod.name(),
-                pod.uid(),
-                pod.node(),
-                pod.scheduler(),
-                pod.demand(),
-                pod.priority(),
-                pod.stage(),
-                pod.terminating(),
-                pod.role(),
-                pod.traits(),
-                metadata,
-                pod.since(),
-                pod.observed(),
-                pod.rejection());
+        return edited(pod, draft -> draft.metadata = metadata);
+    }
+
+    /** The pod as a list would show it, with no rejection. */
+    private static PodInfo reset(PodInfo pod) {
+        return edited(pod.observedAt(pod.since()), draft -> draft.rejection = null);
+    }
+
+    private static PodInfo edited(PodInfo pod, Consumer<PodInfo.Draft> edit) {
+        var draft = new PodInfo.Draft(pod);
+        edit.accept(draft);
+        return draft.build();
     }
 }

@@ -129,46 +129,24 @@ public record PodInfo(
 
     /** The pod as it will be once a bind has succeeded. */
     public PodInfo boundTo(String target, Instant now) {
-        return new PodInfo(
-                name,
-                uid,
-                target,
-                scheduler,
-                demand,
-                priority,
-                Stage.BOUND,
-                false,
-                Role.RESERVATION,
-                traits,
-                metadata,
-                now,
-                now,
-                null);
+        Draft pod = afresh(target, Stage.BOUND);
+        pod.role = Role.RESERVATION;
+        pod.since = now;
+        pod.observed = now;
+        return pod.build();
     }
 
     /** The pending pod with room kept for it on a node, against pods of up to this priority. */
     public PodInfo nominatedTo(String target, int against) {
-        return new PodInfo(
-                name,
-                uid,
-                target,
-                scheduler,
-                demand,
-                against,
-                Stage.PENDING,
-                false,
-                role,
-                traits,
-                metadata,
-                since,
-                observed,
-                null);
+        Draft pod = afresh(target, Stage.PENDING);
+        pod.priority = against;
+        return pod.build();
     }
 
     public PodInfo asTerminating() {
-        return new PodInfo(
-                name, uid, node, scheduler, demand, priority, stage, true, role, traits, metadata, since, observed,
-                rejection);
+        var pod = new Draft(this);
+        pod.terminating = true;
+        return pod.build();
     }
 
     /**
@@ -181,41 +159,18 @@ public record PodInfo(
         }
 
         boolean wasAdmitted = earlier.stage != Stage.BOUND && earlier.rejection == null;
-        Stage reached = stage == Stage.BOUND && earlier.stage.isAdmitted() ? earlier.stage : stage;
+        var pod = new Draft(this);
+        pod.stage = stage == Stage.BOUND && earlier.stage.isAdmitted() ? earlier.stage : stage;
         // The traits stay, as our annotation counts only if it came with the bind.
-        return new PodInfo(
-                name,
-                uid,
-                node,
-                scheduler,
-                demand,
-                priority,
-                reached,
-                terminating,
-                role,
-                earlier.traits,
-                metadata,
-                since,
-                observed,
-                wasAdmitted ? null : rejection);
+        pod.traits = earlier.traits;
+        pod.rejection = wasAdmitted ? null : rejection;
+        return pod.build();
     }
 
     public PodInfo observedAt(Instant time) {
-        return new PodInfo(
-                name,
-                uid,
-                node,
-                scheduler,
-                demand,
-                priority,
-                stage,
-                terminating,
-                role,
-                traits,
-                metadata,
-                since,
-                time,
-                rejection);
+        var pod = new Draft(this);
+        pod.observed = time;
+        return pod.build();
     }
 
     public boolean has(Trait trait) {
@@ -224,21 +179,9 @@ public record PodInfo(
 
     /** The pod as it will be once it has been evicted. */
     public PodInfo finished() {
-        return new PodInfo(
-                name,
-                uid,
-                node,
-                scheduler,
-                demand,
-                priority,
-                Stage.FINISHED,
-                true,
-                role,
-                traits,
-                metadata,
-                since,
-                observed,
-                null);
+        Draft pod = afresh(node, Stage.FINISHED);
+        pod.terminating = true;
+        return pod.build();
     }
 
     public boolean isServingExporter() {
@@ -268,40 +211,19 @@ public record PodInfo(
 
     /** A pending pod like this one, for a plan or a simulation. Its name is its uid too. */
     public PodInfo another(String newName, Set<Trait> newTraits) {
-        return new PodInfo(
-                new PodName(name.namespace(), newName),
-                name.namespace() + "/" + newName,
-                "",
-                scheduler,
-                demand,
-                priority,
-                Stage.PENDING,
-                false,
-                Role.WORKLOAD,
-                newTraits,
-                metadata,
-                since,
-                observed,
-                null);
+        Draft pod = afresh("", Stage.PENDING);
+        pod.name = new PodName(name.namespace(), newName);
+        pod.uid = pod.name.toString();
+        pod.role = Role.WORKLOAD;
+        pod.traits = newTraits;
+        return pod.build();
     }
 
     /** The pod as it will be once it runs on the node. */
     public PodInfo runningOn(String target) {
-        return new PodInfo(
-                name,
-                uid,
-                target,
-                scheduler,
-                demand,
-                priority,
-                Stage.STARTED,
-                false,
-                role,
-                has(Trait.DAEMON) ? Set.of(Trait.DAEMON) : Set.of(),
-                metadata,
-                since,
-                observed,
-                null);
+        Draft pod = afresh(target, Stage.STARTED);
+        pod.traits = has(Trait.DAEMON) ? Set.of(Trait.DAEMON) : Set.of();
+        return pod.build();
     }
 
     /** Whether a drain would evict it. */
@@ -311,5 +233,68 @@ public record PodInfo(
                 && role == Role.WORKLOAD
                 && !has(Trait.DAEMON)
                 && !Names.EXPORTER_LABEL_VALUE.equals(metadata.labels().get(Names.EXPORTER_LABEL));
+    }
+
+    /** A draft of the pod at another node and stage, neither terminating nor rejected. */
+    private Draft afresh(String target, Stage next) {
+        var pod = new Draft(this);
+        pod.node = target;
+        pod.stage = next;
+        pod.terminating = false;
+        pod.rejection = null;
+        return pod;
+    }
+
+    /** A mutable copy of a pod's fields, from which a changed pod is built. */
+    public static final class Draft {
+        public PodName name;
+        public String uid;
+        public String node;
+        public String scheduler;
+        public PodDemand demand;
+        public int priority;
+        public Stage stage;
+        public boolean terminating;
+        public Role role;
+        public Set<Trait> traits;
+        public PodMetadata metadata;
+        public Instant since;
+        public Instant observed;
+        public @Nullable String rejection;
+
+        public Draft(PodInfo pod) {
+            name = pod.name;
+            uid = pod.uid;
+            node = pod.node;
+            scheduler = pod.scheduler;
+            demand = pod.demand;
+            priority = pod.priority;
+            stage = pod.stage;
+            terminating = pod.terminating;
+            role = pod.role;
+            traits = pod.traits;
+            metadata = pod.metadata;
+            since = pod.since;
+            observed = pod.observed;
+            rejection = pod.rejection;
+        }
+
+        public PodInfo build() {
+            return new PodInfo(
+                    name,
+                    uid,
+                    node,
+                    scheduler,
+                    demand,
+                    priority,
+                    stage,
+                    terminating,
+                    role,
+                    traits,
+                    metadata,
+                    since,
+                    observed,
+                    rejection);
+        }
     }
 }
