@@ -110,6 +110,10 @@ public final class Quantities {
         return Math.min(first + second, LARGEST);
     }
 
+    public static void addTo(Map<String, Long> total, Map<String, Long> amounts) {
+        amounts.forEach((resource, amount) -> total.merge(resource, amount, Quantities::sum));
+    }
+
     private static BigDecimal exact(String resource, @Nullable Quantity quantity) {
         String text = text(quantity);
         var parts = QUANTITY.matcher(text);

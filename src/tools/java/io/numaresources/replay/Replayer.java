@@ -1,5 +1,6 @@
 package io.numaresources.replay;
 
+import io.numaresources.k8s.Quantities;
 import io.numaresources.kubelet.Admission;
 import io.numaresources.kubelet.NodeResourcesFit;
 import io.numaresources.kubelet.NodeState;
@@ -104,7 +105,7 @@ public final class Replayer {
 
     private List<Verdict> outcomes(Create step, Map<String, List<Devices>> picks) {
         var requested = new HashMap<String, Long>();
-        residents.values().forEach(pod -> pod.requests().forEach((name, n) -> requested.merge(name, n, Long::sum)));
+        residents.values().forEach(pod -> Quantities.addTo(requested, pod.requests()));
         List<Rejected> tooFull = NodeResourcesFit.rejections(
                 sequence.allocatable(), requested, step.pod().on(node.machine()));
         var outcomes = new ArrayList<Verdict>();

@@ -104,8 +104,7 @@ final class PodReader {
     }
 
     private Map<String, Long> addOverhead(Map<String, Long> requests) {
-        asRead(Quantities.amounts(spec.getOverhead()))
-                .forEach((name, amount) -> requests.merge(name, amount, Quantities::sum));
+        Quantities.addTo(requests, asRead(Quantities.amounts(spec.getOverhead())));
         requests.put(Quantities.PODS, 1L);
         return requests;
     }

@@ -8,6 +8,9 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The cache's holds: the reservations of pods that are not being bound yet. A pod has one at most. */
 public final class Holds {
+    /** How often to judge a node and call {@link #tryTake} before giving up on one that keeps changing. */
+    public static final int TRIES_ON_A_BUSY_NODE = 5;
+
     private final SchedulerCache cache;
     private final Object lock;
     private final Map<String, Reservation> byUid = new ConcurrentHashMap<>();

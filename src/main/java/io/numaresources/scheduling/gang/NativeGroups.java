@@ -5,6 +5,7 @@ import io.numaresources.k8s.PodName;
 import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.scheduling.FilterResult;
 import io.numaresources.scheduling.NodeEvaluator;
+import io.numaresources.scheduling.cache.Holds;
 import io.numaresources.scheduling.cache.NodeSnapshot;
 import io.numaresources.scheduling.cache.Reservation;
 import io.numaresources.scheduling.cache.SchedulerCache;
@@ -26,7 +27,6 @@ public final class NativeGroups {
     private static final Duration HOLD = Duration.ofSeconds(10);
 
     private static final Duration BETWEEN_RETRIES = Duration.ofSeconds(2);
-    private static final int TRIES_ON_A_BUSY_NODE = 5;
 
     private record Group(Set<PodInfo> members, Instant deadline) {}
 
@@ -53,7 +53,7 @@ public final class NativeGroups {
     public Optional<String> hold(PodInfo pod, PodName name, List<String> nodes, Instant now) {
         groups.values().removeIf(group -> group.deadline().isBefore(now));
         cache.holds().release(pod.uid());
-        for (int tries = 0; tries < TRIES_ON_A_BUSY_NODE; tries++) {
+        for (int tries = 0; tries < Holds.TRIES_ON_A_BUSY_NODE; tries++) {
             Optional<String> best = evaluator.best(pod, nodes, now);
             if (best.isEmpty()) {
                 break;

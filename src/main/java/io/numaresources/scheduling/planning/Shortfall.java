@@ -34,8 +34,7 @@ final class Shortfall {
         var amounts = new ArrayList<Long>();
         Map<String, Long> allocatable = node.inputs().node().allocatable();
         var asked = new HashMap<String, Long>();
-        pods.forEach(pod ->
-                pod.demand().requests().forEach((resource, amount) -> asked.merge(resource, amount, Quantities::sum)));
+        pods.forEach(pod -> Quantities.addTo(asked, pod.demand().requests()));
         Map<String, Long> requested = node.requested();
         asked.forEach((resource, amount) -> {
             long all = allocatable.getOrDefault(resource, 0L);

@@ -7,6 +7,7 @@ import io.numaresources.k8s.Quantities;
 import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.scheduling.FilterResult;
 import io.numaresources.scheduling.NodeEvaluator;
+import io.numaresources.scheduling.cache.Holds;
 import io.numaresources.scheduling.cache.NodeInfo;
 import io.numaresources.scheduling.cache.NodeSnapshot;
 import io.numaresources.scheduling.cache.Reservation;
@@ -33,8 +34,6 @@ import org.jspecify.annotations.Nullable;
 public final class HeldPlan {
     /** Time enough to delete the victims. kube-scheduler tells nobody if it fails to. */
     private static final Duration DELETING = Duration.ofSeconds(20);
-
-    private static final int TRIES_ON_A_BUSY_NODE = 5;
 
     /** Where the plan stands. */
     public enum Progress {
@@ -103,7 +102,7 @@ public final class HeldPlan {
         List<Reservation> holds = placement.pods().stream()
                 .map(pod -> Reservation.yielding(pod, placement.node(), victims, deadline))
                 .toList();
-        for (int tries = 0; tries < TRIES_ON_A_BUSY_NODE; tries++) {
+        for (int tries = 0; tries < Holds.TRIES_ON_A_BUSY_NODE; tries++) {
             NodeSnapshot node = cache.snapshot(placement.node());
             if (!(evaluator.fitTogether(
                             placement.pods(), node, uid -> uids.contains(uid) || victims.contains(uid), true, taken)
@@ -249,9 +248,7 @@ public final class HeldPlan {
                         placement.pods().stream())
                 .toList();
         var requested = new HashMap<>(node.requested());
-        claims.forEach(pod -> pod.demand()
-                .requests()
-                .forEach((resource, amount) -> requested.merge(resource, amount, Quantities::sum)));
+        claims.forEach(pod -> Quantities.addTo(requested, pod.demand().requests()));
         Map<String, Long> allocatable = node.inputs().node().allocatable();
         // DRA may serve a resource that the node does not have.
         return !node.isLosingPods()
