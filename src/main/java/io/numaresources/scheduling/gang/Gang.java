@@ -1,24 +1,19 @@
 package io.numaresources.scheduling.gang;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.numaresources.k8s.PodName;
 import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.scheduling.planning.Placement;
-import io.numaresources.scheduling.planning.Planner;
 import io.numaresources.scheduling.preemption.ClusterActions;
 import io.numaresources.scheduling.preemption.HeldPlan;
 import io.numaresources.scheduling.preemption.PreemptionRounds;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +31,7 @@ final class Gang {
     private final GangOffers offers;
     private final InheritedRoom inherited;
     private final PreemptionRounds rounds = new PreemptionRounds();
+    private final GangSearch search;
     private final GangReason reason;
     private volatile GangCensus census;
 
@@ -46,18 +42,18 @@ final class Gang {
     private Instant lastWrite = Instant.MIN;
 
     private Instant notBefore = Instant.MIN;
-    private @Nullable Instant deferredSince;
     private long plannedAt = -1;
     private int failures;
 
     Gang(PodName name, Gangs.Context context, Instant now) {
         this.name = name;
         this.context = context;
+        search = new GangSearch(context, rounds);
         reason = new GangReason(name, context.actions());
         census = GangCensus.of(name, context.evaluator().schedulerNames(), context.cache(), context.index());
         offers = new GangOffers(context.cache(), now);
         lastPlan = now;
-        inherited = new InheritedRoom(context.cache(), context.index(), nominated(), now);
+        inherited = new InheritedRoom(context.cache(), context.index(), census.nominated(), now);
     }
 
     GangCensus count() {
@@ -123,7 +119,7 @@ final class Gang {
     }
 
     private boolean isDue(Instant now) {
-        boolean changed = plannedAt != context.cache().notifier().version() || deferredSince != null;
+        boolean changed = plannedAt != context.cache().notifier().version() || search.isDeferred();
         return now.isAfter(notBefore)
                 && (now.isAfter(lastPlan.plus(RECHECK))
                         || (offers.areInALull(now)
@@ -146,7 +142,11 @@ final class Gang {
         lastPlan = now;
         List<GangMember> offered = offers.take(census.pending());
         if (offered.size() >= census.needed()) {
-            search(offered, now);
+            switch (search.run(census, offered, now)) {
+                case GangSearch.Result.Found(var placements, var members) -> start(placements, members, now);
+                case GangSearch.Result.Blocked(String why) -> block(why, now);
+                case GangSearch.Result.Deferred() -> {}
+            }
         } else if (offers.areComingIn(now)) {
             offers.planAgain();
         } else {
@@ -160,83 +160,7 @@ final class Gang {
         }
     }
 
-    private void search(List<GangMember> offered, Instant now) {
-        // With more members than it needs, the oldest are tried, and then the smallest.
-        List<List<GangMember>> choices = Stream.of(
-                        offered.stream(), offered.stream().sorted(GangMember.LARGEST_FIRST.reversed()))
-                .map(order -> order.limit(census.needed())
-                        .sorted(Comparator.comparing(GangMember::pod, PodInfo.OLDEST_FIRST))
-                        .toList())
-                .distinct()
-                .toList();
-        String blocked = "";
-        for (List<GangMember> choice : choices) {
-            switch (plannerOf(choice, now).plan()) {
-                case GangPlanner.Outcome.Planned(List<Placement> placements) -> {
-                    start(placements, choice, now);
-                    return;
-                }
-                case GangPlanner.Outcome.Blocked(String why) -> blocked = why;
-            }
-        }
-        List<GangMember> chosen = choices.getLast();
-        Optional<List<Placement>> spread = plannerOf(chosen, now).planBeyondSpread();
-        if (spread.isPresent()) {
-            start(spread.get(), chosen, now);
-            return;
-        }
-        String why = blocked;
-        preempt(chosen, now).ifPresent(whyNot -> block(why + whyNot, now));
-    }
-
-    /** Present if the gang has to wait, with what its reason should add. */
-    private Optional<String> preempt(List<GangMember> chosen, Instant now) {
-        int priority = chosen.stream()
-                .mapToInt(member -> member.pod().priority())
-                .min()
-                .orElseThrow();
-        boolean wasNominated = census.pending().stream().anyMatch(Gang::isNominated);
-        boolean mayHelp = wasNominated
-                || chosen.stream()
-                        .map(GangMember::offer)
-                        .distinct()
-                        .flatMap(offer -> offer.all().stream())
-                        .anyMatch(node -> context.cache()
-                                .node(node)
-                                .filter(info -> info.lowestPriority() < priority)
-                                .isPresent());
-        if (!mayHelp) {
-            return Optional.of("");
-        }
-        Optional<String> barred = rounds.exhausted()
-                .or(() -> context.preempts() ? Optional.empty() : Optional.of("preemption by zone is off"))
-                .or(() -> chosen.stream()
-                        .filter(member -> !member.applicant().mayPreempt())
-                        .findFirst()
-                        .map(member -> "it preempts nobody, as %s has preemptionPolicy Never"
-                                .formatted(member.pod().name())));
-        if (barred.isPresent()) {
-            return barred.map("; "::concat);
-        }
-        var planner = new Planner(context.cache(), context.evaluator(), context.index(), true, now);
-        Optional<List<Placement>> placements = plannerOf(chosen, now).planEvictions(planner);
-        Instant since = requireNonNullElse(deferredSince, now);
-        deferredSince = planner.sawTransient() && now.isBefore(since.plus(PATIENCE.multipliedBy(2))) ? since : null;
-        if (deferredSince == null) {
-            placements.ifPresent(found -> start(found, chosen, now));
-        }
-        return deferredSince != null || placements.isPresent()
-                ? Optional.empty()
-                : Optional.of("; it preempts nobody, as no victims of lower priority would make room for all %d members"
-                        .formatted(chosen.size()));
-    }
-
-    private GangPlanner plannerOf(List<GangMember> chosen, Instant now) {
-        return new GangPlanner(context.cache(), context.evaluator(), context.index(), census, chosen, now);
-    }
-
     private void start(List<Placement> placements, List<GangMember> chosen, Instant now) {
-        deferredSince = null;
         if (!offers.areFresh(now)
                 && placements.stream()
                         .anyMatch(placement -> !placement.victims().isEmpty())) {
@@ -290,7 +214,7 @@ final class Gang {
                     .forEach(placement -> placement.pods().stream()
                             .filter(pod -> context.cache()
                                     .pod(pod.name())
-                                    .filter(Gang::isNominated)
+                                    .filter(GangCensus::isNominated)
                                     .isEmpty())
                             .forEach(pod -> context.actions().nominate(pod, placement.node())));
         }
@@ -326,7 +250,7 @@ final class Gang {
 
     /** A gang that waits reserves nothing, unless a leader before us had begun to make room for it. */
     private void block(String why, Instant now) {
-        List<PodInfo> nominated = nominated();
+        List<PodInfo> nominated = census.nominated();
         if (census.incomplete().isEmpty() && inherited.keep(nominated, now)) {
             reason.set(
                     "its gang %s starts when all of it can: room is reserved for it, and is free once the pods that are terminating there have ended"
@@ -336,13 +260,5 @@ final class Gang {
             lastWrite = now;
             nominated.forEach(pod -> context.actions().nominate(pod, ""));
         }
-    }
-
-    private List<PodInfo> nominated() {
-        return census.pending().stream().filter(Gang::isNominated).toList();
-    }
-
-    private static boolean isNominated(PodInfo pending) {
-        return !pending.node().isEmpty();
     }
 }

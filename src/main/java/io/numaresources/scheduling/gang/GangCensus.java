@@ -113,6 +113,14 @@ public record GangCensus(
         return size - placed.size() - done;
     }
 
+    List<PodInfo> nominated() {
+        return pending.stream().filter(GangCensus::isNominated).toList();
+    }
+
+    static boolean isNominated(PodInfo pending) {
+        return !pending.node().isEmpty();
+    }
+
     /** Present while too few of its pods exist. */
     public Optional<String> incomplete() {
         int missing = needed() - pending.size();

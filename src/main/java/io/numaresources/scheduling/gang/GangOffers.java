@@ -16,7 +16,6 @@ import java.util.stream.Stream;
 
 /** What kube-scheduler has offered each pending member of one gang. The verbs' threads add to it, and one thread reads it. */
 final class GangOffers {
-    private final SchedulerCache cache;
     /** kube-scheduler tries the members one after another, and a plan should know of them all. */
     private static final Duration LULL = Duration.ofMillis(30);
 
@@ -24,6 +23,7 @@ final class GangOffers {
     private static final Duration FRESH = Duration.ofSeconds(5);
     private static final Duration TRY_OF_A_MEMBER = Duration.ofMillis(200);
 
+    private final SchedulerCache cache;
     private final Map<String, GangMember> members = new ConcurrentHashMap<>();
     private volatile Set<String> lastNodes = Set.of();
     private volatile Instant lastNews;

@@ -62,7 +62,7 @@ public final class GangPlanner {
     private int retreats;
     private int furthest;
 
-    /** {@code members} are all to be placed. */
+    /** {@code members} are all to be placed. The nodes are ranked for them once, for all kinds of plan. */
     public GangPlanner(
             SchedulerCache cache,
             NodeEvaluator evaluator,
@@ -81,13 +81,13 @@ public final class GangPlanner {
                 cache,
                 census.placed(),
                 members.stream().map(GangMember::applicant).toList());
+        for (int i = 0; i < members.size(); i++) {
+            ranked.add(isLikeTheLast(i) ? ranked.getLast() : rank(this.members.get(i)));
+        }
     }
 
     /** With no evictions. */
     public Outcome plan() {
-        for (int i = 0; i < members.size(); i++) {
-            ranked.add(isLikeTheLast(i) ? ranked.getLast() : rank(members.get(i)));
-        }
         boolean found = GangDomains.anyOf(members, rules, nodes(), domain -> place(0, 0, choicesIn(domain)));
         return found
                 ? new Outcome.Planned(seated.entrySet().stream()
@@ -129,7 +129,7 @@ public final class GangPlanner {
     public Optional<List<Placement>> planEvictions(Planner planner) {
         Set<String> withRoom = IntStream.range(0, members.size())
                 .filter(i -> !isLikeTheLast(i))
-                .mapToObj(i -> rank(members.get(i)).keySet())
+                .mapToObj(i -> ranked.get(i).keySet())
                 .flatMap(Set::stream)
                 .collect(Collectors.toSet());
         Map<String, Integer> dearness = nodes().stream()
