@@ -11,9 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** The command {@code kubectl numa can-drain}. */
 @Command(
@@ -21,7 +19,6 @@ import picocli.CommandLine.Spec;
         description = "Say whether all the pods of some nodes fit elsewhere at once. It changes nothing.",
         exitCodeListHeading = "Exit codes:%n",
         exitCodeList = {"0:they do", "1:a pod would stay Pending, or a disruption budget holds it", "2:bad input"})
-@SuppressWarnings("NullAway.Init") // picocli fills the fields
 final class CanDrainCommand implements Callable<Integer> {
     @Parameters(arity = "1..*", paramLabel = "NODE", description = "The nodes to drain together.")
     private List<String> names = new ArrayList<>();
@@ -32,13 +29,10 @@ final class CanDrainCommand implements Callable<Integer> {
     @Mixin
     private Output output = new Output();
 
-    @Spec
-    private CommandSpec command;
-
     @Override
     public Integer call() {
         boolean json = output.isJson();
-        ClusterFacts cluster = options.snapshot(_ -> {}, output.err()).facts();
+        ClusterFacts cluster = options.snapshot().facts();
         Set<String> nodes =
                 names.stream().map(name -> name.replaceFirst("^nodes?/", "")).collect(Collectors.toSet());
         for (String node : nodes) {
@@ -54,7 +48,7 @@ final class CanDrainCommand implements Callable<Integer> {
         if (json) {
             output.json(drain);
         } else {
-            var screen = new Terminal(command);
+            var screen = output.terminal();
             print(drain.pods(), screen);
             screen.put(drain.canDrain() ? Style.GREEN : Style.RED, verdict(drain))
                     .end();

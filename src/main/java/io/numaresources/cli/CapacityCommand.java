@@ -10,9 +10,7 @@ import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** The command {@code kubectl numa capacity}. */
 @Command(
@@ -37,20 +35,16 @@ final class CapacityCommand implements Callable<Integer> {
     @Mixin
     private Output output = new Output();
 
-    @Spec
-    private CommandSpec command;
-
     @Override
     public Integer call() {
         boolean json = output.isJson();
-        List<Workload> workloads = options.workloads(file, output.err());
-        List<Capacity> answers =
-                Capacity.of(options.snapshot(_ -> {}, output.err()).facts(), workloads, true);
+        List<Workload> workloads = options.workloads(file);
+        List<Capacity> answers = Capacity.of(options.snapshot().facts(), workloads, true);
         boolean allFit = answers.stream().allMatch(Capacity::allFit);
         if (json) {
             output.json(new TreeMap<>(Map.of("allFit", allFit, "workloads", answers)));
         } else {
-            var screen = new Terminal(command);
+            var screen = output.terminal();
             answers.forEach(answer -> print(answer, answers.size() > 1, screen));
             screen.put(
                             allFit ? Style.GREEN : Style.RED,

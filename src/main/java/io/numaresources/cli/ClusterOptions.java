@@ -11,10 +11,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** A mixin: which cluster to look at. */
+@SuppressWarnings("NullAway.Init") // picocli fills the fields
 final class ClusterOptions {
+    @Spec(Spec.Target.MIXEE)
+    private CommandSpec command;
+
     @Option(
             names = "--from",
             paramLabel = "FILE",
@@ -46,28 +52,34 @@ final class ClusterOptions {
         }
     }
 
+    ClusterSnapshot snapshot() {
+        return snapshot(_ -> {});
+    }
+
     /** Shows each object to the onlooker as well, as the snapshot keeps little of it. */
-    ClusterSnapshot snapshot(Consumer<HasMetadata> onlooker, PrintWriter err) {
+    ClusterSnapshot snapshot(Consumer<HasMetadata> onlooker) {
         var builder = new ClusterSnapshotBuilder();
-        Instant now = read(
-                object -> {
-                    builder.add(object);
-                    onlooker.accept(object);
-                },
-                err);
+        Instant now = read(object -> {
+            builder.add(object);
+            onlooker.accept(object);
+        });
         ClusterSnapshot snapshot = builder.build(now);
-        snapshot.assumptions().forEach(assumption -> err.println("note: " + assumption));
+        snapshot.assumptions().forEach(assumption -> err().println("note: " + assumption));
         return snapshot;
     }
 
-    Instant read(Consumer<HasMetadata> receiver, PrintWriter err) {
-        return source().read(receiver, warning -> err.println("warning: " + Terminal.printable(warning)));
+    Instant read(Consumer<HasMetadata> receiver) {
+        return source().read(receiver, warning -> err().println("warning: " + Terminal.printable(warning)));
     }
 
     /** The workloads of a file, which is read before any cluster is. */
-    List<Workload> workloads(String file, PrintWriter err) {
+    List<Workload> workloads(String file) {
         checkApartFrom(file, "-f");
-        return PodTemplates.read(file, this::namespace, note -> err.println("note: " + Terminal.printable(note)));
+        return PodTemplates.read(file, this::namespace, note -> err().println("note: " + Terminal.printable(note)));
+    }
+
+    private PrintWriter err() {
+        return command.commandLine().getErr();
     }
 
     private ClusterSource source() {

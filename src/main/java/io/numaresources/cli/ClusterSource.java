@@ -4,7 +4,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Instant;
 import java.util.function.Consumer;
 
-/** A source of a cluster's objects . */
+/** A source of a cluster's objects. */
 sealed interface ClusterSource permits LiveCluster, DumpFile {
     /** Hands over each object that bears on placement, and returns the moment that they describe. */
     Instant read(Consumer<HasMetadata> receiver, Consumer<String> warnings);

@@ -22,7 +22,6 @@ import picocli.CommandLine.Mixin;
         name = "dump",
         description =
                 "Write what the other commands and a support case need, as JSON. Of pods it holds names, labels and requests, and no variable, command, image or address.")
-@SuppressWarnings("NullAway.Init") // picocli fills the fields
 final class DumpCommand implements Runnable {
     private final KubernetesSerialization json = new KubernetesSerialization();
 
@@ -40,17 +39,15 @@ final class DumpCommand implements Runnable {
                 .get("kinds");
         // Nothing is written until all has been read, so that a failure leaves no dump that looks whole.
         var items = new ArrayList<String>();
-        options.read(
-                object -> {
-                    JsonNode tree = json.convertValue(withoutPrivateText(object), JsonNode.class);
-                    ObjectNode kept = JsonNodeFactory.instance
-                            .objectNode()
-                            .put("apiVersion", object.getApiVersion())
-                            .put("kind", object.getKind());
-                    items.add(kept.setAll((ObjectNode) select(tree, fields.path(object.getKind())))
-                            .toString());
-                },
-                output.err());
+        options.read(object -> {
+            JsonNode tree = json.convertValue(withoutPrivateText(object), JsonNode.class);
+            ObjectNode kept = JsonNodeFactory.instance
+                    .objectNode()
+                    .put("apiVersion", object.getApiVersion())
+                    .put("kind", object.getKind());
+            items.add(kept.setAll((ObjectNode) select(tree, fields.path(object.getKind())))
+                    .toString());
+        });
         PrintWriter out = output.out();
         out.print("{\"apiVersion\":\"v1\",\"kind\":\"List\",\"items\":[");
         for (int i = 0; i < items.size(); i++) {

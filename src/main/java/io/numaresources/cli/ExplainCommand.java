@@ -11,10 +11,8 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** The command {@code kubectl numa explain}. */
 @Command(
@@ -22,7 +20,6 @@ import picocli.CommandLine.Spec;
         description = "Say for each node whether a pod fits, in which zone or why not, and what would help.",
         exitCodeListHeading = "Exit codes:%n",
         exitCodeList = {"0:all the pods fit, or have a node", "1:a pod is held or does not fit", "2:bad input"})
-@SuppressWarnings("NullAway.Init") // picocli fills the fields
 final class ExplainCommand implements Callable<Integer> {
     @Parameters(
             arity = "0..1",
@@ -45,9 +42,6 @@ final class ExplainCommand implements Callable<Integer> {
     @Mixin
     private Output output = new Output();
 
-    @Spec
-    private CommandSpec command;
-
     @Override
     public Integer call() {
         List<Explanation> explanations;
@@ -61,29 +55,27 @@ final class ExplainCommand implements Callable<Integer> {
         if (output.isJson()) {
             output.json(Map.of("pods", explanations));
         } else {
-            new ExplanationText(new Terminal(command), allNodes).print(explanations);
+            new ExplanationText(output.terminal(), allNodes).print(explanations);
         }
         return explanations.stream().allMatch(Explanation::passes) ? 0 : 1;
     }
 
     private List<Explanation> ofFile(String path) {
-        List<Workload> workloads = options.workloads(path, output.err());
-        return Explanation.of(workloads, options.snapshot(_ -> {}, output.err()));
+        List<Workload> workloads = options.workloads(path);
+        return Explanation.of(workloads, options.snapshot());
     }
 
     private Explanation ofPod(String reference) {
         String name = reference.replaceFirst("^pods?/", "");
         String wanted = name.contains("/") ? name : options.namespace() + "/" + name;
         var found = new ArrayList<Pod>();
-        ClusterSnapshot cluster = options.snapshot(
-                object -> {
-                    if (object instanceof Pod each
-                            && wanted.equals(each.getMetadata().getNamespace() + "/"
-                                    + each.getMetadata().getName())) {
-                        found.add(each);
-                    }
-                },
-                output.err());
+        ClusterSnapshot cluster = options.snapshot(object -> {
+            if (object instanceof Pod each
+                    && wanted.equals(each.getMetadata().getNamespace() + "/"
+                            + each.getMetadata().getName())) {
+                found.add(each);
+            }
+        });
         if (found.isEmpty()) {
             throw new BadInputException(
                     "there is no pod %s; -n names another namespace, and -f takes a workload's manifest"

@@ -8,15 +8,12 @@ import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** The command {@code kubectl numa nodes}. */
 @Command(
         name = "nodes",
         description = "Draw each node's NUMA zones, with its health and the largest pod that still fits.")
-@SuppressWarnings("NullAway.Init") // picocli fills the fields
 final class NodesCommand implements Runnable {
     @Parameters(paramLabel = "NAME", description = "Only these nodes, and which pod holds what on them.")
     private List<String> names = new ArrayList<>();
@@ -27,12 +24,9 @@ final class NodesCommand implements Runnable {
     @Mixin
     private Output output = new Output();
 
-    @Spec
-    private CommandSpec command;
-
     @Override
     public void run() {
-        ClusterSnapshot cluster = options.snapshot(_ -> {}, output.err());
+        ClusterSnapshot cluster = options.snapshot();
         List<NodeHealth> all = cluster.health().nodes();
         for (String name : names) {
             if (all.stream().noneMatch(node -> node.name().equals(name))) {
@@ -46,7 +40,7 @@ final class NodesCommand implements Runnable {
         if (output.isJson()) {
             output.json(Map.of("nodes", views));
         } else {
-            new NodesText(new Terminal(command)).print(views, names.isEmpty());
+            new NodesText(output.terminal()).print(views, names.isEmpty());
         }
     }
 }

@@ -42,6 +42,10 @@ final class Output {
         return command.commandLine().getErr();
     }
 
+    Terminal terminal() {
+        return new Terminal(command);
+    }
+
     void json(Object value) {
         out().println(JSON.valueToTree(value).toPrettyString());
     }

@@ -11,9 +11,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** The command {@code kubectl numa simulate}. */
 @Command(
@@ -44,9 +42,6 @@ final class SimulateCommand implements Runnable {
     @Mixin
     private Output output = new Output();
 
-    @Spec
-    private CommandSpec command;
-
     private long done;
     private long nextReport = System.nanoTime() + BETWEEN_REPORTS.toNanos();
 
@@ -55,7 +50,7 @@ final class SimulateCommand implements Runnable {
         options.checkApartFrom(file, "--trace");
         boolean json = output.isJson();
         TraceFile trace = TraceFile.read(file);
-        ClusterFacts cluster = options.snapshot(_ -> {}, output.err()).facts();
+        ClusterFacts cluster = options.snapshot().facts();
         List<Strategy> strategies = strategy != null
                 ? List.of(strategy)
                 : json ? List.of(cluster.settings().strategy()) : List.of(Strategy.values());
@@ -79,7 +74,7 @@ final class SimulateCommand implements Runnable {
     }
 
     private void print(List<SimulationResult> results, TraceFile trace) {
-        var screen = new Terminal(command);
+        var screen = output.terminal();
         screen.table(
                 List.of("STRATEGY", "WAITED", "MEAN WAIT", "BY SIZE", "LONGEST"),
                 results.stream()
