@@ -1,6 +1,8 @@
 package io.numaresources.api;
 
+import io.fabric8.kubernetes.api.model.PodSpec;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * What the operator tells an exporter.
@@ -37,6 +39,14 @@ public record ExporterSettings(
 
     public static ExporterSettings fromJson(String json) {
         return SettingsJson.read(VARIABLE, json, ExporterSettings.class);
+    }
+
+    /** The settings that the pod's containers are given. */
+    public static Stream<ExporterSettings> in(PodSpec pod) {
+        return pod.getContainers().stream()
+                .flatMap(container -> container.getEnv().stream())
+                .filter(variable -> VARIABLE.equals(variable.getName()))
+                .map(variable -> fromJson(variable.getValue()));
     }
 
     public String toJson() {

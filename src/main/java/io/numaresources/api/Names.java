@@ -1,8 +1,9 @@
 package io.numaresources.api;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.Map;
 
-/** Names that more than one role relies on. */
+/** Names that more than one role relies on, and the tests for two of them. */
 public final class Names {
     /** The prefix of our labels, annotations and NodeResourceTopology attributes. */
     public static final String PREFIX = "numaresources.io/";
@@ -43,6 +44,10 @@ public final class Names {
     public static final String METRICS_CERTIFICATE_MOUNT = "/etc/numaresources/tls";
 
     private Names() {}
+
+    public static boolean hasExporterLabel(Map<String, String> labels) {
+        return EXPORTER_LABEL_VALUE.equals(labels.get(EXPORTER_LABEL));
+    }
 
     public static boolean isPaused(HasMetadata resource) {
         return "enabled".equals(resource.getMetadata().getAnnotations().get(PAUSE_ANNOTATION));

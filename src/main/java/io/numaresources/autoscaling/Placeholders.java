@@ -3,7 +3,6 @@ package io.numaresources.autoscaling;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.numaresources.k8s.NodeSummary;
 import io.numaresources.k8s.PodName;
-import io.numaresources.kubelet.pod.PodDemand;
 import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.scheduling.NodeFilter;
 import io.numaresources.scheduling.planning.Applicant;
@@ -91,7 +90,7 @@ public final class Placeholders {
                 && facts.priority() >= EXPENDABLE_BELOW
                 && facts.metadata().policy().fault() == null
                 && pod.constraints().affinity().isEmpty()
-                && !facts.demand().unmodelled().contains(PodDemand.DRA_CLAIMS);
+                && !facts.demand().hasDraClaims();
     }
 
     /** With no autoscaler it only tells which pods one would help. {@code existing} are our placeholders. */

@@ -61,8 +61,7 @@ final class DumpCommand implements Runnable {
         PodSpec spec = object instanceof Pod pod
                 ? pod.getSpec()
                 : object instanceof DaemonSet set ? set.getSpec().getTemplate().getSpec() : null;
-        boolean exporter = Names.EXPORTER_LABEL_VALUE.equals(
-                object.getMetadata().getLabels().get(Names.EXPORTER_LABEL));
+        boolean exporter = Names.hasExporterLabel(object.getMetadata().getLabels());
         if (spec != null) {
             Stream.concat(spec.getInitContainers().stream(), spec.getContainers().stream())
                     .forEach(container -> container

@@ -3,6 +3,7 @@ package io.numaresources.cli;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.numaresources.explain.ClusterSnapshot;
 import io.numaresources.explain.Explanation;
+import io.numaresources.k8s.PodName;
 import io.numaresources.whatif.Workload;
 import java.util.ArrayList;
 import java.util.List;
@@ -71,8 +72,7 @@ final class ExplainCommand implements Callable<Integer> {
         var found = new ArrayList<Pod>();
         ClusterSnapshot cluster = options.snapshot(object -> {
             if (object instanceof Pod each
-                    && wanted.equals(each.getMetadata().getNamespace() + "/"
-                            + each.getMetadata().getName())) {
+                    && wanted.equals(PodName.of(each.getMetadata()).toString())) {
                 found.add(each);
             }
         });

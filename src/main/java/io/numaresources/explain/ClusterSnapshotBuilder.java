@@ -70,7 +70,7 @@ public final class ClusterSnapshotBuilder {
     private @Nullable String exporterNamespace;
     private final PlanningIndex index = new PlanningIndex();
     private final Map<PodName, Applicant> applicants = new HashMap<>();
-    private final Map<Object, PodConstraints> sharedConstraints = new HashMap<>();
+    private final Map<PodConstraints, PodConstraints> sharedConstraints = new HashMap<>();
     private final Map<PodDemand, PodDemand> sharedDemands = new HashMap<>();
     private final Volumes volumes = new Volumes();
     private Optional<String> outage = Optional.empty();
@@ -93,16 +93,11 @@ public final class ClusterSnapshotBuilder {
             case Event event -> events.add(event);
             case Pod pod -> {
                 PodInfo facts = PodInfo.of(pod, demand -> sharedDemands.computeIfAbsent(demand, Function.identity()));
-                Applicant own = Applicant.of(pod, facts);
+                Applicant own = Applicant.of(
+                        pod, facts, rules -> sharedConstraints.computeIfAbsent(rules, Function.identity()));
                 pods.add(facts);
                 index.put(facts.name(), own.details());
-                applicants.put(
-                        facts.name(),
-                        new Applicant(
-                                facts,
-                                own.details(),
-                                sharedConstraints.computeIfAbsent(own.constraints(), _ -> own.constraints()),
-                                own.mayPreempt()));
+                applicants.put(facts.name(), own);
                 noteExporter(pod);
             }
             case DaemonSet set
@@ -152,25 +147,20 @@ public final class ClusterSnapshotBuilder {
     }
 
     private static boolean isExporters(HasMetadata object) {
-        return Names.EXPORTER_LABEL_VALUE.equals(
-                object.getMetadata().getLabels().get(Names.EXPORTER_LABEL));
+        return Names.hasExporterLabel(object.getMetadata().getLabels());
     }
 
     private void noteExporter(Pod pod) {
         if (!isExporters(pod) || pod.getSpec().getNodeName() == null) {
             return;
         }
-        pod.getSpec().getContainers().stream()
-                .flatMap(container -> container.getEnv().stream())
-                .filter(variable -> ExporterSettings.VARIABLE.equals(variable.getName()))
-                .map(variable -> ExporterSettings.fromJson(variable.getValue()))
-                .forEach(settings -> {
-                    nodesOfExporterPods
-                            .computeIfAbsent(new Group(settings.group(), settings.paused()), _ -> new ArrayList<>())
-                            .add(pod.getSpec().getNodeName());
-                    exporterNamespace = requireNonNullElse(
-                            exporterNamespace, pod.getMetadata().getNamespace());
-                });
+        ExporterSettings.in(pod.getSpec()).forEach(settings -> {
+            nodesOfExporterPods
+                    .computeIfAbsent(new Group(settings.group(), settings.paused()), _ -> new ArrayList<>())
+                    .add(pod.getSpec().getNodeName());
+            exporterNamespace =
+                    requireNonNullElse(exporterNamespace, pod.getMetadata().getNamespace());
+        });
     }
 
     /** Gives each node with a report of ours a group and a Ready exporter. Returns whether there was one. */

@@ -23,7 +23,7 @@ final class NodeInformers implements NodeApi {
                         client.pods().inAnyNamespace().withField("spec.nodeName", node),
                         Pod::new,
                         view::putPod,
-                        gone -> view.removePod(new PodName(gone.getNamespace(), gone.getName()))),
+                        gone -> view.removePod(PodName.of(gone))),
                 ForwardingInformer.start(
                         client.nodes().withName(node), Node::new, view::putNode, _ -> view.removeNode()),
                 ForwardingInformer.start(

@@ -1,5 +1,6 @@
 package io.numaresources.k8s;
 
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -13,6 +14,10 @@ public record PodName(String namespace, String name) implements Comparable<PodNa
 
     private static final Comparator<PodName> ORDER =
             Comparator.comparing(PodName::namespace).thenComparing(PodName::name);
+
+    public static PodName of(ObjectMeta object) {
+        return new PodName(object.getNamespace(), object.getName());
+    }
 
     @Override
     public int compareTo(PodName other) {

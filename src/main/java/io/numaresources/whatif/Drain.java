@@ -1,7 +1,6 @@
 package io.numaresources.whatif;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import io.numaresources.kubelet.pod.PodDemand;
 import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.scheduling.planning.Applicant;
 import io.numaresources.scheduling.planning.PodDetails;
@@ -50,7 +49,7 @@ public record Drain(List<String> nodes, boolean canDrain, List<Move> pods) {
                             .contains(before.pod().scheduler())) {
                 warnings.add("its scheduler does not check zones, and may pick a node that rejects it");
             }
-            if (before.pod().demand().unmodelled().contains(PodDemand.DRA_CLAIMS)) {
+            if (before.pod().demand().hasDraClaims()) {
                 warnings.add("its DRA claims are not checked");
             }
             before.constraints().claims().stream()

@@ -1,6 +1,5 @@
 package io.numaresources.whatif;
 
-import io.numaresources.kubelet.pod.PodDemand;
 import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.scheduling.FilterResult;
 import io.numaresources.scheduling.planning.Applicant;
@@ -72,8 +71,8 @@ public final class MoveSearch {
                         .budgets()
                         .holding(running(other), other.details())
                         .isEmpty())
-                .filter(other -> other.details().gang() == null
-                        && !other.pod().demand().unmodelled().contains(PodDemand.DRA_CLAIMS))
+                .filter(other ->
+                        other.details().gang() == null && !other.pod().demand().hasDraClaims())
                 .filter(other -> other.pod().demand().requests().size() > 1)
                 .sorted(Comparator.<Applicant, Boolean>comparing(
                                 other -> other.details().owner().isEmpty())

@@ -15,7 +15,6 @@ import java.util.Set;
  * Those of kube-scheduler's own filters that need only the node. It applies them before it asks the extender.
  *
  * @param servedByDra the extended resources that a DeviceClass names
- *
  */
 public record NodeRules(Set<String> servedByDra, Volumes volumes) {
     /** Why the node is out of the question, if it is. */

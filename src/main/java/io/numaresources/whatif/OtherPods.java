@@ -26,19 +26,12 @@ final class OtherPods {
         List<PodInfo> selected = terms.isEmpty()
                 ? List.of()
                 : cache.pods().stream()
-                        .filter(other -> other.isLive()
-                                && terms.stream()
-                                        .anyMatch(term -> pod.selects(
-                                                term,
-                                                other.name(),
-                                                other.metadata().labels())))
+                        .filter(other -> other.isLive() && terms.stream().anyMatch(term -> pod.selects(term, other)))
                         .toList();
         rules = new InterPodRules(cache, selected, List.of(pod));
         for (Applicant other : withRules) {
             if (pod.constraints().sharesAPortWith(other.constraints())
-                    || other.constraints().antiAffinity().stream()
-                            .anyMatch(term -> other.selects(
-                                    term, pod.pod().name(), pod.details().labels()))) {
+                    || other.constraints().antiAffinity().stream().anyMatch(term -> other.selects(term, pod))) {
                 cache.pod(other.pod().name())
                         .filter(PodInfo::isLive)
                         .ifPresent(running -> rules.alreadyOn(running.node(), other));
@@ -46,11 +39,8 @@ final class OtherPods {
         }
         // Only the first pod of a group that is drawn to itself may start alone.
         lacksCompany = pod.constraints().affinity().stream()
-                .anyMatch(term -> !pod.selects(
-                                term, pod.pod().name(), pod.details().labels())
-                        && selected.stream()
-                                .noneMatch(other -> pod.selects(
-                                        term, other.name(), other.metadata().labels())));
+                .anyMatch(term ->
+                        !pod.selects(term, pod) && selected.stream().noneMatch(other -> pod.selects(term, other)));
     }
 
     /** Whether the pod can keep another away. */

@@ -2,7 +2,6 @@ package io.numaresources.whatif;
 
 import io.numaresources.k8s.NodeSummary;
 import io.numaresources.k8s.Quantities;
-import io.numaresources.kubelet.pod.PodDemand;
 import io.numaresources.scheduling.planning.Applicant;
 import java.util.HashSet;
 import java.util.List;
@@ -31,8 +30,7 @@ public final class ScaleDownGuard {
             List<Applicant> pods = placer.movable(node);
             // Where a DRA claim could be met is not known.
             if (!counted.contains(node)
-                    && pods.stream()
-                            .noneMatch(pod -> pod.pod().demand().unmodelled().contains(PodDemand.DRA_CLAIMS))) {
+                    && pods.stream().noneMatch(pod -> pod.pod().demand().hasDraClaims())) {
                 keep.remove(node);
                 List<Sandbox.Lifted> lifted =
                         pods.stream().map(pod -> placer.lift(pod.pod().name())).toList();

@@ -21,7 +21,7 @@ public final class Volumes {
 
     public void put(PersistentVolumeClaim claim) {
         volumeByClaim.compute(
-                nameOf(claim.getMetadata()),
+                PodName.of(claim.getMetadata()),
                 (_, _) -> claim.getSpec() == null ? null : claim.getSpec().getVolumeName());
     }
 
@@ -36,7 +36,7 @@ public final class Volumes {
     }
 
     public void removeClaim(ObjectMeta claim) {
-        volumeByClaim.remove(nameOf(claim));
+        volumeByClaim.remove(PodName.of(claim));
     }
 
     public void removeVolume(ObjectMeta volume) {
@@ -47,9 +47,5 @@ public final class Volumes {
     public Optional<List<NodeSelectorTerm>> termsOf(PodInfo pod, String claim) {
         return Optional.ofNullable(volumeByClaim.get(new PodName(pod.name().namespace(), claim)))
                 .map(termsByVolume::get);
-    }
-
-    private static PodName nameOf(ObjectMeta claim) {
-        return new PodName(claim.getNamespace(), claim.getName());
     }
 }

@@ -72,7 +72,11 @@ public record PodDemand(
 
     /** Whether some node could align it. */
     public boolean needsAlignment() {
-        return guaranteed || !whole.extended().isEmpty() || unmodelled.contains(DRA_CLAIMS);
+        return guaranteed || !whole.extended().isEmpty() || hasDraClaims();
+    }
+
+    public boolean hasDraClaims() {
+        return unmodelled.contains(DRA_CLAIMS);
     }
 
     /** The most that this machine's kubelet may pin for the pod. Admission takes the pod itself, not this. */

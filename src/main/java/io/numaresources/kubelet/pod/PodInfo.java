@@ -232,7 +232,7 @@ public record PodInfo(
                 && !terminating
                 && role == Role.WORKLOAD
                 && !has(Trait.DAEMON)
-                && !Names.EXPORTER_LABEL_VALUE.equals(metadata.labels().get(Names.EXPORTER_LABEL));
+                && !Names.hasExporterLabel(metadata.labels());
     }
 
     /** A draft of the pod at another node and stage, neither terminating nor rejected. */

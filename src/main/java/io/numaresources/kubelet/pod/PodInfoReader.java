@@ -102,8 +102,7 @@ final class PodInfoReader {
         if (pod.getMetadata().getAnnotations().containsKey("kubernetes.io/config.mirror")) {
             return Role.MIRROR;
         }
-        boolean exporter =
-                Names.EXPORTER_LABEL_VALUE.equals(pod.getMetadata().getLabels().get(Names.EXPORTER_LABEL));
+        boolean exporter = Names.hasExporterLabel(pod.getMetadata().getLabels());
         return exporter && condition(status, "Ready").isPresent() ? Role.READY_EXPORTER : Role.WORKLOAD;
     }
 

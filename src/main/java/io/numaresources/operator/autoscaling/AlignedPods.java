@@ -37,15 +37,10 @@ public final class AlignedPods {
         } else if (facts.demand().needsAlignment()
                 && !facts.scheduler().equals("default-scheduler")
                 && facts.stage() != PodInfo.Stage.FINISHED) {
-            Applicant own = Applicant.of(pod, facts);
             if (shared.size() > MOST_SHARED) {
                 shared.clear();
             }
-            var kept = new Applicant(
-                    facts,
-                    own.details(),
-                    shared.computeIfAbsent(own.constraints(), Function.identity()),
-                    own.mayPreempt());
+            Applicant kept = Applicant.of(pod, facts, rules -> shared.computeIfAbsent(rules, Function.identity()));
             all.put(name, kept);
             unschedulable.compute(name, (_, _) -> Placeholders.mayStandFor(kept) ? kept : null);
         } else {

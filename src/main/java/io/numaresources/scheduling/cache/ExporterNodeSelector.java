@@ -27,10 +27,7 @@ public record ExporterNodeSelector(
     public static Optional<ExporterNodeSelector> of(DaemonSet daemonSet) {
         PodSpec pod = daemonSet.getSpec().getTemplate().getSpec();
         List<NodeSelectorTerm> terms = NodeMatching.requiredTerms(pod);
-        return pod.getContainers().stream()
-                .flatMap(container -> container.getEnv().stream())
-                .filter(variable -> ExporterSettings.VARIABLE.equals(variable.getName()))
-                .map(variable -> ExporterSettings.fromJson(variable.getValue()))
+        return ExporterSettings.in(pod)
                 .map(settings -> new ExporterNodeSelector(
                         settings.group(), settings.paused(), pod.getNodeSelector(), terms, pod.getTolerations()))
                 .findAny();

@@ -19,11 +19,8 @@ final class GangDomains {
         String key = first.constraints().affinity().stream()
                 .filter(term -> members.stream()
                         .map(GangMember::applicant)
-                        .allMatch(member -> member.constraints().affinity().contains(term)
-                                && member.selects(
-                                        term,
-                                        member.pod().name(),
-                                        member.details().labels())))
+                        .allMatch(member ->
+                                member.constraints().affinity().contains(term) && member.selects(term, member)))
                 .map(PodAffinityTerm::getTopologyKey)
                 .findFirst()
                 .orElse(null);

@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** A pending pod, with all that a plan for it must respect. */
@@ -22,10 +23,15 @@ public record Applicant(PodInfo pod, PodDetails details, PodConstraints constrai
             .thenComparingLong(each -> -each.pod.demand().requests().getOrDefault(Quantities.MEMORY, 0L));
 
     public static Applicant of(Pod given, PodInfo pod) {
+        return of(given, pod, UnaryOperator.identity());
+    }
+
+    /** Like {@link #of(Pod, PodInfo)}, and lets equal constraints be shared. */
+    public static Applicant of(Pod given, PodInfo pod, UnaryOperator<PodConstraints> shared) {
         return new Applicant(
                 pod,
                 PodDetails.of(given),
-                PodConstraints.of(given.getSpec()),
+                shared.apply(PodConstraints.of(given.getSpec())),
                 !"Never".equals(given.getSpec().getPreemptionPolicy()));
     }
 
@@ -49,6 +55,14 @@ public record Applicant(PodInfo pod, PodDetails details, PodConstraints constrai
                         ? pod.name().namespace().equals(other.namespace())
                         : term.getNamespaces().contains(other.namespace()));
         return inScope && LabelSelectors.matches(term.getLabelSelector(), labels);
+    }
+
+    public boolean selects(PodAffinityTerm term, PodInfo other) {
+        return selects(term, other.name(), other.metadata().labels());
+    }
+
+    public boolean selects(PodAffinityTerm term, Applicant other) {
+        return selects(term, other.pod.name(), other.details.labels());
     }
 
     public boolean counts(TopologySpreadConstraint rule, PodName other, Map<String, String> labels) {

@@ -21,8 +21,7 @@ public final class DisruptionBudgets {
     private final Map<String, Map<String, Budget>> byNamespace = new ConcurrentHashMap<>();
 
     public void put(PodDisruptionBudget budget) {
-        var name = new PodName(
-                budget.getMetadata().getNamespace(), budget.getMetadata().getName());
+        PodName name = PodName.of(budget.getMetadata());
         int allowed = budget.getStatus() == null
                 ? 0
                 : requireNonNullElse(budget.getStatus().getDisruptionsAllowed(), 0);

@@ -95,8 +95,7 @@ public final class InterPodRules {
             Applicant other = seat.applicant();
             if (other != null) {
                 other.constraints().antiAffinity().stream()
-                        .filter(term -> other.selects(
-                                term, member.pod().name(), member.details().labels()))
+                        .filter(term -> other.selects(term, member))
                         .forEach(term -> note(barred, term, seat));
                 if (member.constraints().sharesAPortWith(other.constraints())) {
                     portsTaken.add(seat.node());

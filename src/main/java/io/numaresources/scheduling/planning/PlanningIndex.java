@@ -41,10 +41,7 @@ public final class PlanningIndex {
     /** Takes a PodGroup of scheduling.x-k8s.io. */
     public void putPodGroup(GenericKubernetesResource group) {
         Object size = group.get("spec", "minMember");
-        podGroups.put(
-                new PodName(
-                        group.getMetadata().getNamespace(), group.getMetadata().getName()),
-                size instanceof Number number ? number.intValue() : 1);
+        podGroups.put(PodName.of(group.getMetadata()), size instanceof Number number ? number.intValue() : 1);
     }
 
     public void removePodGroup(PodName name) {
