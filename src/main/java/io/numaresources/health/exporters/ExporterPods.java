@@ -1,10 +1,12 @@
 package io.numaresources.health.exporters;
 
+import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodCondition;
 import io.numaresources.health.FirstSeenTimes;
 import io.numaresources.health.exporters.DegradedCause.Reason;
+import io.numaresources.k8s.PodStatuses;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -40,7 +42,7 @@ public final class ExporterPods {
     /** Notes when each pod's readiness last changed. */
     public static FirstSeenTimes onsets(FirstSeenTimes before, List<Pod> pods, Instant now) {
         return before.after(
-                pods.stream().collect(Collectors.toMap(ExporterPods::state, ExporterPods::readinessStamp)), now);
+                pods.stream().collect(Collectors.toMap(ExporterPods::state, PodStatuses::readinessSince)), now);
     }
 
     /** One problem for each cause, naming the nodes that share it. */
@@ -60,26 +62,17 @@ public final class ExporterPods {
     }
 
     private static String state(Pod pod) {
-        return pod.getMetadata().getName() + " " + readinessStamp(pod);
-    }
-
-    private static Instant readinessStamp(Pod pod) {
-        return Instant.parse(condition(pod, "Ready")
-                .map(PodCondition::getLastTransitionTime)
-                .orElse(pod.getMetadata().getCreationTimestamp()));
+        return pod.getMetadata().getName() + " " + PodStatuses.readinessSince(pod);
     }
 
     private static Optional<String> cause(Pod pod, boolean overdue) {
-        Optional<PodCondition> ready = condition(pod, "Ready");
-        if (pod.isMarkedForDeletion()
-                || ready.filter(is -> "True".equals(is.getStatus())).isPresent()) {
+        if (pod.isMarkedForDeletion() || PodStatuses.isReady(pod)) {
             return Optional.empty();
         }
         ContainerStatus container =
                 pod.getStatus().getContainerStatuses().stream().findFirst().orElseGet(ContainerStatus::new);
-        String waiting = Optional.ofNullable(container.getState())
-                .map(state -> state.getWaiting())
-                .map(state -> state.getReason())
+        String waiting = PodStatuses.waiting(container)
+                .map(ContainerStateWaiting::getReason)
                 .orElse("");
         if (PULL_FAILURES.contains(waiting)) {
             return Optional.of("cannot pull the image %s. Check that the node can reach it, and spec.imagePullSecrets."
@@ -118,7 +111,7 @@ public final class ExporterPods {
 
     private static String stall(Pod pod, ContainerStatus container, String waiting) {
         Optional<PodCondition> unscheduled =
-                condition(pod, "PodScheduled").filter(is -> "False".equals(is.getStatus()));
+                PodStatuses.condition(pod, "PodScheduled").filter(is -> "False".equals(is.getStatus()));
         if (unscheduled.isPresent()) {
             return "cannot be scheduled: " + unscheduled.get().getMessage();
         }
@@ -133,11 +126,5 @@ public final class ExporterPods {
     private static String place(Pod pod) {
         return Objects.requireNonNullElse(
                 pod.getSpec().getNodeName(), "pod " + pod.getMetadata().getName());
-    }
-
-    private static Optional<PodCondition> condition(Pod pod, String type) {
-        return pod.getStatus().getConditions().stream()
-                .filter(condition -> type.equals(condition.getType()))
-                .findFirst();
     }
 }

@@ -11,6 +11,7 @@ import io.numaresources.compat.Compatibility;
 import io.numaresources.compat.ErrorLine;
 import io.numaresources.compat.RolloutProblem;
 import io.numaresources.compat.RolloutReason;
+import io.numaresources.k8s.PodStatuses;
 import io.numaresources.render.scheduler.RevisionInputs;
 import io.numaresources.render.scheduler.SchedulerNames;
 import io.numaresources.rollout.ObservedState;

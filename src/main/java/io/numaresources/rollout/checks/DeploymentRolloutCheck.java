@@ -4,6 +4,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.numaresources.compat.ErrorLine;
 import io.numaresources.compat.RolloutProblem;
 import io.numaresources.k8s.GoDuration;
+import io.numaresources.k8s.PodStatuses;
 import io.numaresources.k8s.Timestamps;
 import io.numaresources.render.scheduler.Revision;
 import io.numaresources.render.scheduler.RevisionInputs;

@@ -6,6 +6,7 @@ import io.numaresources.api.SchedulerImage;
 import io.numaresources.compat.ImageReference;
 import io.numaresources.compat.RolloutProblem;
 import io.numaresources.compat.RolloutReason;
+import io.numaresources.k8s.PodStatuses;
 import io.numaresources.render.scheduler.SchedulerNames;
 import java.util.List;
 import java.util.Optional;

@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.numaresources.compat.RolloutReason;
 import io.numaresources.compat.SchedulerSettings;
 import io.numaresources.k8s.GoDuration;
+import io.numaresources.k8s.PodStatuses;
 import io.numaresources.k8s.Timestamps;
 import io.numaresources.render.scheduler.SchedulerNames;
 import io.numaresources.rollout.ObservedState;

@@ -5,6 +5,7 @@ import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.api.model.coordination.v1.LeaseSpec;
 import io.numaresources.health.FirstSeenTimes;
 import io.numaresources.k8s.Leases;
+import io.numaresources.k8s.PodStatuses;
 import io.numaresources.k8s.Timestamps;
 import io.numaresources.render.scheduler.SchedulerNames;
 import io.numaresources.rollout.ObservedState;

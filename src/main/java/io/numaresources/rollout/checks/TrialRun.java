@@ -5,6 +5,7 @@ import io.numaresources.compat.ErrorLine;
 import io.numaresources.compat.RolloutProblem;
 import io.numaresources.compat.SchedulerSettings;
 import io.numaresources.k8s.GoDuration;
+import io.numaresources.k8s.PodStatuses;
 import io.numaresources.k8s.Timestamps;
 import io.numaresources.render.scheduler.RevisionInputs;
 import io.numaresources.rollout.ObservedState;

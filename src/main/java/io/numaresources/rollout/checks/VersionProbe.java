@@ -9,6 +9,7 @@ import io.numaresources.api.SchedulerImage;
 import io.numaresources.compat.RolloutReason;
 import io.numaresources.compat.SchedulerSettings;
 import io.numaresources.compat.SchedulerVersion;
+import io.numaresources.k8s.PodStatuses;
 import io.numaresources.rollout.ObservedState;
 import io.numaresources.rollout.state.StageOutcome;
 import java.util.List;

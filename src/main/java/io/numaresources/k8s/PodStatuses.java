@@ -1,4 +1,4 @@
-package io.numaresources.rollout.checks;
+package io.numaresources.k8s;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -9,7 +9,6 @@ import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodCondition;
 import io.fabric8.kubernetes.api.model.PodStatus;
-import io.numaresources.k8s.Timestamps;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -45,7 +44,7 @@ public final class PodStatuses {
     }
 
     /** Whether the pod has a node and a container that has never run, as while an image is pulled. */
-    static boolean awaitsContainer(Pod pod) {
+    public static boolean awaitsContainer(Pod pod) {
         return containers(pod).stream()
                 .anyMatch(status ->
                         runningSince(status).isEmpty() && lastEnd(status).isEmpty());
@@ -67,7 +66,7 @@ public final class PodStatuses {
                 .findFirst();
     }
 
-    static Optional<ContainerStateWaiting> waiting(ContainerStatus status) {
+    public static Optional<ContainerStateWaiting> waiting(ContainerStatus status) {
         return Optional.ofNullable(status.getState()).map(ContainerState::getWaiting);
     }
 
@@ -78,17 +77,17 @@ public final class PodStatuses {
     }
 
     /** How the present run ended, if it has. */
-    static Optional<ContainerStateTerminated> ended(ContainerStatus status) {
+    public static Optional<ContainerStateTerminated> ended(ContainerStatus status) {
         return Optional.ofNullable(status.getState()).map(ContainerState::getTerminated);
     }
 
     /** How the latest run that ended did so. */
-    static Optional<ContainerStateTerminated> lastEnd(ContainerStatus status) {
+    public static Optional<ContainerStateTerminated> lastEnd(ContainerStatus status) {
         return ended(status).or(() -> Optional.ofNullable(status.getLastState()).map(ContainerState::getTerminated));
     }
 
     /** The kubelet's words, if it cannot get one of the pod's images. */
-    static Optional<String> pullFailure(Pod pod) {
+    public static Optional<String> pullFailure(Pod pod) {
         return containers(pod).stream()
                 .flatMap(status -> waiting(status).stream())
                 .filter(waiting -> waiting.getReason() != null && PULL_FAILURES.contains(waiting.getReason()))
@@ -110,14 +109,14 @@ public final class PodStatuses {
     }
 
     /** The error with which the pod's last scheduling attempt ended. A pod that merely does not fit has none. */
-    static Optional<String> schedulerError(Pod pod) {
+    public static Optional<String> schedulerError(Pod pod) {
         return condition(pod, "PodScheduled")
                 .filter(scheduled ->
                         "False".equals(scheduled.getStatus()) && "SchedulerError".equals(scheduled.getReason()))
                 .map(PodCondition::getMessage);
     }
 
-    private static Optional<PodCondition> condition(Pod pod, String type) {
+    public static Optional<PodCondition> condition(Pod pod, String type) {
         return Stream.ofNullable(pod.getStatus())
                 .flatMap(status -> status.getConditions().stream())
                 .filter(condition -> type.equals(condition.getType()))
