@@ -10,7 +10,6 @@ import io.numaresources.model.machine.Allocation.MemoryBlock;
 import io.numaresources.model.machine.CpuSet;
 import io.numaresources.model.machine.HiddenState;
 import io.numaresources.model.machine.Machine;
-import io.numaresources.model.machine.ZoneSet;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -138,11 +137,6 @@ public final class NodeState {
     /** What would be {@link #free} if nothing were held. */
     public long allocatable(String resource, int zone) {
         return empty(layout, HiddenState.NONE, true).free(resource, zone);
-    }
-
-    /** The zones that this one is tied to, itself included; none if it holds no pinned memory. */
-    public ZoneSet memoryGroup(int zone) {
-        return new ZoneSet(memory.group(zone));
     }
 
     public HiddenState hidden() {

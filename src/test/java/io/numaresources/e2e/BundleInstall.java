@@ -2,7 +2,7 @@ package io.numaresources.e2e;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.numaresources.packaging.Yaml;
+import io.numaresources.generators.YamlFiles;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,7 +50,7 @@ record BundleInstall(String namespace) {
     }
 
     private static List<ObjectNode> manifests() {
-        return Yaml.readAll(Path.of("bundle/manifests"));
+        return YamlFiles.readAll(Path.of("bundle/manifests"));
     }
 
     private static boolean is(JsonNode object, String kind) {

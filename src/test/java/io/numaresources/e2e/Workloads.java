@@ -3,10 +3,12 @@ package io.numaresources.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.PodCondition;
 import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.apps.DeploymentBuilder;
 import io.fabric8.kubernetes.api.model.batch.v1.JobBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -215,12 +217,7 @@ final class Workloads implements BeforeEachCallback, AfterEachCallback {
                         .withNewSelector()
                         .addToMatchLabels("app", name)
                         .endSelector()
-                        .withNewTemplate()
-                        .withNewMetadata()
-                        .addToLabels("app", name)
-                        .endMetadata()
-                        .withSpec(spec)
-                        .endTemplate()
+                        .withTemplate(template(name, spec))
                         .endSpec()
                         .build())
                 .create();
@@ -242,15 +239,15 @@ final class Workloads implements BeforeEachCallback, AfterEachCallback {
                         .withNewSpec()
                         .withBackoffLimit(0)
                         .withTtlSecondsAfterFinished(2)
-                        .withNewTemplate()
-                        .withNewMetadata()
-                        .addToLabels("app", name)
-                        .endMetadata()
-                        .withSpec(spec)
-                        .endTemplate()
+                        .withTemplate(template(name, spec))
                         .endSpec()
                         .build())
                 .create();
+    }
+
+    private static PodTemplateSpec template(String app, PodSpec spec) {
+        return new PodTemplateSpec(
+                new ObjectMetaBuilder().addToLabels("app", app).build(), spec);
     }
 
     /** Changes the CPUs of the pod's first app container in place, and keeps its QoS class. */

@@ -22,6 +22,7 @@ import io.numaresources.model.machine.Allocation.MemoryBlock;
 import io.numaresources.model.machine.KubeletPolicy;
 import io.numaresources.model.machine.KubeletPolicy.Alignment;
 import io.numaresources.model.machine.KubeletPolicy.Scope;
+import io.numaresources.scheduling.Machines;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -124,9 +125,9 @@ class AdmissionPropertiesTest {
 
     private static boolean splitsAGroup(NodeState node) {
         return node.machine().zones().stream()
-                .map(zone -> node.memoryGroup(zone.id()))
-                .anyMatch(group ->
-                        group.stream().anyMatch(zone -> !node.memoryGroup(zone).equals(group)));
+                .map(zone -> Machines.memoryGroup(node, zone.id()))
+                .anyMatch(group -> group.stream()
+                        .anyMatch(zone -> !Machines.memoryGroup(node, zone).equals(group)));
     }
 
     @Property(tries = 300, seed = "4")

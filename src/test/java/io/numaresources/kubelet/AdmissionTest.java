@@ -22,6 +22,7 @@ import io.numaresources.model.machine.KubeletPolicy.Alignment;
 import io.numaresources.model.machine.KubeletPolicy.Scope;
 import io.numaresources.model.machine.Machine;
 import io.numaresources.model.machine.ZoneSet;
+import io.numaresources.scheduling.Machines;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -127,7 +128,7 @@ class AdmissionTest {
         NodeState after = withRoomInZoneOne.after(rejected);
 
         assertThat(after.free("memory", 1)).isEqualTo(grouped.free("memory", 1));
-        assertThat(List.of(after.memoryGroup(0), after.memoryGroup(1)))
+        assertThat(List.of(Machines.memoryGroup(after, 0), Machines.memoryGroup(after, 1)))
                 .containsExactly(ZoneSet.of(0, 1), ZoneSet.of(1));
     }
 

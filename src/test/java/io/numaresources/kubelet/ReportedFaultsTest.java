@@ -17,6 +17,7 @@ import io.numaresources.model.machine.CpuSet;
 import io.numaresources.model.machine.KubeletPolicy.Alignment;
 import io.numaresources.model.machine.KubeletPolicy.Scope;
 import io.numaresources.model.machine.ZoneSet;
+import io.numaresources.scheduling.Machines;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -91,7 +92,7 @@ class ReportedFaultsTest {
         NodeState afterWideHasGone =
                 running(running(empty, wide), small).minus(admitted(empty, wide).running());
 
-        assertThat(afterWideHasGone.memoryGroup(0)).isEqualTo(ZoneSet.of(0, 1));
+        assertThat(Machines.memoryGroup(afterWideHasGone, 0)).isEqualTo(ZoneSet.of(0, 1));
         assertThat(admitted(afterWideHasGone, small).aligned()).isFalse();
         assertThat(admitted(empty, small).aligned()).isTrue();
     }

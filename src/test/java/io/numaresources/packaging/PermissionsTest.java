@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.fabric8.kubernetes.api.model.rbac.ClusterRole;
 import io.fabric8.kubernetes.api.model.rbac.PolicyRule;
 import io.numaresources.api.Platform;
+import io.numaresources.generators.YamlFiles;
 import io.numaresources.render.exporter.ExporterPermissions;
 import io.numaresources.render.exporter.ExporterRenderContext;
 import io.numaresources.render.scheduler.SchedulerPermissions;
@@ -49,10 +50,10 @@ class PermissionsTest {
     }
 
     private static Stream<PolicyRule> rulesOf(String kind) {
-        return Yaml.readAll(Path.of("operator")).stream()
+        return YamlFiles.readAll(Path.of("operator")).stream()
                 .filter(object -> object.path("kind").asText().equals(kind))
                 .flatMap(role -> role.get("rules").valueStream())
-                .map(rule -> Yaml.MAPPER.convertValue(rule, PolicyRule.class));
+                .map(rule -> YamlFiles.MAPPER.convertValue(rule, PolicyRule.class));
     }
 
     private static List<String> permissions(Stream<PolicyRule> rules) {

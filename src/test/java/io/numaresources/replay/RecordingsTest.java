@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.numaresources.kubelet.Admission;
 import io.numaresources.kubelet.NodeState;
 import io.numaresources.kubelet.Verdict;
+import io.numaresources.scheduling.Machines;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -80,7 +81,7 @@ class RecordingsTest {
                 String group = zone.get("assignments").asInt() == 0
                         ? "[]"
                         : zone.get("cells").toString();
-                assertThat("[" + node.memoryGroup(id) + "]")
+                assertThat("[" + Machines.memoryGroup(node, id) + "]")
                         .as("decision %d", i)
                         .isEqualTo(group);
                 for (var free : zone.get("free").properties()) {
@@ -125,9 +126,9 @@ class RecordingsTest {
 
     private static boolean groupsAreIntact(NodeState node) {
         return node.machine().zones().stream()
-                .map(zone -> node.memoryGroup(zone.id()))
-                .allMatch(group ->
-                        group.stream().allMatch(zone -> node.memoryGroup(zone).equals(group)));
+                .map(zone -> Machines.memoryGroup(node, zone.id()))
+                .allMatch(group -> group.stream()
+                        .allMatch(zone -> Machines.memoryGroup(node, zone).equals(group)));
     }
 
     private static Verdict fromHoldings(Decision decision) {

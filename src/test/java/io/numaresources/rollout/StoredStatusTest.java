@@ -8,7 +8,7 @@ import io.fabric8.kubernetes.api.model.rbac.ClusterRole;
 import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.api.SchedulerStatus;
 import io.numaresources.compat.SchedulerSpecs;
-import io.numaresources.packaging.Yaml;
+import io.numaresources.generators.YamlFiles;
 import io.numaresources.render.scheduler.Revision;
 import java.nio.file.Path;
 import java.util.List;
@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 
 /** What an earlier operator left in the cluster. */
 class StoredStatusTest {
-    private final List<? extends JsonNode> stored = Yaml.read(Path.of("src/test/resources/stored/scheduler.yaml"));
+    private final List<? extends JsonNode> stored = YamlFiles.read(Path.of("src/test/resources/stored/scheduler.yaml"));
     private final NUMAResourcesScheduler resource =
             SchedulerSpecs.YAML.convertValue(stored.getFirst(), NUMAResourcesScheduler.class);
 

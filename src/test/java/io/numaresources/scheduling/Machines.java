@@ -1,5 +1,6 @@
 package io.numaresources.scheduling;
 
+import io.numaresources.kubelet.NodeState;
 import io.numaresources.model.machine.CpuSet;
 import io.numaresources.model.machine.Devices;
 import io.numaresources.model.machine.KubeletPolicy;
@@ -51,5 +52,9 @@ public final class Machines {
                 id == 0 ? List.of(10, 21) : List.of(21, 10),
                 memory,
                 allocatableMemory);
+    }
+
+    public static ZoneSet memoryGroup(NodeState node, int zone) {
+        return new ZoneSet(node.memory().group(zone));
     }
 }

@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Reads YAML files as trees, and writes the generated ones. */
-final class YamlFiles {
-    static final YAMLMapper MAPPER = YAMLMapper.builder()
+public final class YamlFiles {
+    public static final YAMLMapper MAPPER = YAMLMapper.builder()
             .enable(YAMLGenerator.Feature.MINIMIZE_QUOTES)
             .enable(YAMLGenerator.Feature.ALWAYS_QUOTE_NUMBERS_AS_STRINGS)
             .disable(YAMLGenerator.Feature.WRITE_DOC_START_MARKER)
@@ -22,7 +22,7 @@ final class YamlFiles {
 
     private YamlFiles() {}
 
-    static List<ObjectNode> read(Path file) {
+    public static List<ObjectNode> read(Path file) {
         try (var documents = MAPPER.readerFor(ObjectNode.class).<ObjectNode>readValues(file.toFile())) {
             return documents.readAll();
         } catch (IOException e) {
@@ -31,7 +31,7 @@ final class YamlFiles {
     }
 
     /** Every document of the directory's YAML files, in the order of their names. */
-    static List<ObjectNode> readAll(Path directory) {
+    public static List<ObjectNode> readAll(Path directory) {
         try (Stream<Path> files = Files.list(directory)) {
             return files.filter(file -> file.toString().matches(".*\\.ya?ml"))
                     .sorted()

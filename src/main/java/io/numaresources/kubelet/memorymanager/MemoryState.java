@@ -69,6 +69,7 @@ public final class MemoryState {
         return supply(allocatable, resource);
     }
 
+    /** The zones that this one is tied to, itself included; none if it holds no pinned memory. */
     public long group(int zone) {
         return zone < groups.length ? groups[zone] : 0;
     }

@@ -3,7 +3,6 @@ package io.numaresources.scheduling.cache;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The cache's holds: the reservations of pods that are not being bound yet. A pod has one at most. */
@@ -61,10 +60,6 @@ public final class Holds {
                 }
             }
         }
-    }
-
-    public Optional<Reservation> of(String uid) {
-        return Optional.ofNullable(byUid.get(uid));
     }
 
     public int count() {

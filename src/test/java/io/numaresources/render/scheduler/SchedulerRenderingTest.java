@@ -9,7 +9,7 @@ import io.fabric8.kubernetes.api.model.rbac.ClusterRole;
 import io.fabric8.kubernetes.api.model.rbac.PolicyRule;
 import io.numaresources.compat.SchedulerRelease;
 import io.numaresources.compat.SchedulerSpecs;
-import io.numaresources.packaging.Yaml;
+import io.numaresources.generators.YamlFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Set;
@@ -95,7 +95,7 @@ class SchedulerRenderingTest {
     @Test
     void theOperatorHoldsEveryRightThatItGrants() {
         Set<String> held = Stream.of("operator/rbac.yaml", "operator/rbac-scheduler.yaml")
-                .flatMap(file -> Yaml.read(Path.of(file)).stream())
+                .flatMap(file -> YamlFiles.read(Path.of(file)).stream())
                 .filter(object -> object.get("kind").asText().equals("ClusterRole"))
                 .flatMap(role -> SchedulerSpecs.YAML.convertValue(role, ClusterRole.class).getRules().stream())
                 .filter(rule -> rule.getResourceNames().isEmpty())

@@ -66,7 +66,7 @@ class PreemptionsTest {
         turnAway(pod);
 
         assertThat(cluster.evicted).containsExactly("twelve");
-        assertThat(cluster.cache.holds().of("p")).isPresent();
+        assertThat(cluster.cache.holds().count()).isOne();
     }
 
     @Test
