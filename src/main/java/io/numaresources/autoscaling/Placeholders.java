@@ -146,10 +146,10 @@ public final class Placeholders {
     }
 
     private List<ZoneShortage> shortages(Collection<Applicant> pending, ClusterFacts cluster) {
-        var evaluator = new NodeFilter(cluster.cache(), cluster.settings());
+        var nodeFilter = new NodeFilter(cluster.cache(), cluster.settings());
         Instant now = cluster.now();
         List<Applicant> due = pending.stream()
-                .filter(pod -> evaluator.schedulerNames().contains(pod.pod().scheduler()))
+                .filter(pod -> nodeFilter.schedulerNames().contains(pod.pod().scheduler()))
                 .filter(pod -> !histories
                         .computeIfAbsent(pod.uid(), _ -> new History(now))
                         .since
@@ -172,7 +172,7 @@ public final class Placeholders {
                 .limit(MOST_KINDS)
                 .toList()
                 .forEach(kind -> {
-                    Optional<ZoneShortage> shortage = ZoneShortage.of(kind.getValue(), nodes, cluster, evaluator);
+                    Optional<ZoneShortage> shortage = ZoneShortage.of(kind.getValue(), nodes, cluster, nodeFilter);
                     shortage.ifPresent(known -> found.put(kind.getKey(), known));
                     cleared.compute(kind.getKey(), (_, _) -> shortage.isPresent() ? null : now);
                 });

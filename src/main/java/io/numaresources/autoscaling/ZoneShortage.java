@@ -40,7 +40,7 @@ public record ZoneShortage(
 
     /** Empty if the pod fits, if an autoscaler sees for itself that it does not, or if no new node would help. */
     static Optional<ZoneShortage> of(
-            Applicant pod, List<NodeSummary> nodes, ClusterFacts cluster, NodeFilter evaluator) {
+            Applicant pod, List<NodeSummary> nodes, ClusterFacts cluster, NodeFilter nodeFilter) {
         SchedulerCache cache = cluster.cache();
         Instant now = cluster.now();
         Function<NodeSummary, Optional<String>> objections = cluster.objectionsTo(pod);
@@ -58,7 +58,7 @@ public record ZoneShortage(
             boolean allowed = cluster.nodeRules().objection(pod, node).isEmpty();
             // A placeholder has no rules about other pods, so it must name the nodes that those close.
             boolean barred = allowed && objections.apply(node).isPresent();
-            FilterResult fit = evaluator.fit(pod.pod(), node.name(), now);
+            FilterResult fit = nodeFilter.fit(pod.pod(), node.name(), now);
             boolean noRoom = fit instanceof FilterResult.Waits waits && waits.kind() == FilterResult.Waits.Kind.NO_ROOM;
             boolean unmanaged = fit instanceof FilterResult.Waits waits
                     && waits.reason().equals(NodeUnavailable.Kind.Unmanaged.name());
@@ -81,7 +81,7 @@ public record ZoneShortage(
         Set<String> types = !forZones
                 ? Set.of()
                 : pool.values().stream()
-                        .filter(node -> takesOnceEmpty(pod.pod(), node, cache, evaluator, now))
+                        .filter(node -> takesOnceEmpty(pod.pod(), node, cache, nodeFilter, now))
                         .map(node -> node.labels().getOrDefault(INSTANCE_TYPE, ""))
                         .collect(Collectors.toSet());
         return types.isEmpty()
@@ -111,14 +111,14 @@ public record ZoneShortage(
     }
 
     private static boolean takesOnceEmpty(
-            PodInfo pod, NodeSummary node, SchedulerCache cache, NodeFilter evaluator, Instant now) {
+            PodInfo pod, NodeSummary node, SchedulerCache cache, NodeFilter nodeFilter, Instant now) {
         NodeSnapshot snapshot = cache.snapshot(node.name());
         Set<String> gone = snapshot.info().stream()
                 .flatMap(info -> info.inputs().pods().stream())
                 .filter(other -> other.isMovable() || !other.isLive())
                 .map(PodInfo::uid)
                 .collect(Collectors.toSet());
-        return evaluator.fitTogether(List.of(pod), snapshot, gone::contains, true, now) instanceof FilterResult.Fits;
+        return nodeFilter.fitTogether(List.of(pod), snapshot, gone::contains, true, now) instanceof FilterResult.Fits;
     }
 
     ZoneShortage of(Applicant like) {

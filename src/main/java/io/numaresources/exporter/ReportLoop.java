@@ -48,7 +48,7 @@ final class ReportLoop {
             new PodResources.Allocatable(CpuSet.EMPTY, List.of(), Map.of());
 
     /** All that the tracker is told. The kubelet's bytes would not do, as it lists pods and CPUs in random order. */
-    private record Sight(
+    private record Observation(
             Machine machine,
             PodResources.Allocatable allocatable,
             Map<PodName, PodInfo> before,
@@ -57,7 +57,7 @@ final class ReportLoop {
 
     /** All that a report is made from. */
     private record Basis(
-            @Nullable Sight sight,
+            @Nullable Observation observation,
             Machine machine,
             String bootId,
             Set<PodName> readmitted,
@@ -74,12 +74,12 @@ final class ReportLoop {
     private final NodeApi api;
     private final PodResourcesClient kubelet;
     private final MachineSource machines;
-    private final CpuGaugeReader cpuCounter;
+    private final CpuGaugeReader cpuGauge;
     private final InstantSource clock;
     private final StaleWatchDetector staleWatch = new StaleWatchDetector();
 
     private Machine machine = new Machine(MachineSource.unknown(NOTHING), List.of(), CpuSet.EMPTY, List.of());
-    private @Nullable Sight sight;
+    private @Nullable Observation observation;
     private @Nullable Draft draft;
     private List<ExporterProblem> withheld = List.of();
     private Instant kubeletStarted = Instant.MIN;
@@ -94,9 +94,9 @@ final class ReportLoop {
             NodeApi api,
             PodResourcesClient kubelet,
             MachineSource machines,
-            CpuGaugeReader cpuCounter,
+            CpuGaugeReader cpuGauge,
             InstantSource clock) {
-        this.cpuCounter = cpuCounter;
+        this.cpuGauge = cpuGauge;
         this.node = node;
         this.settings = settings;
         this.view = view;
@@ -159,7 +159,7 @@ final class ReportLoop {
             LOG.debug("Cannot read the node", e);
             problems.add(e.problem());
         }
-        if (sight == null && view.pods().values().stream().anyMatch(PodInfo::isServingExporter)) {
+        if (observation == null && view.pods().values().stream().anyMatch(PodInfo::isServingExporter)) {
             // A new exporter that cannot read the node stays unready, so that the update leaves its predecessor
             // running.
             if (!problems.equals(withheld)) {
@@ -179,7 +179,7 @@ final class ReportLoop {
         }
         publisher.problem(now).ifPresent(problems::add);
         var basis = new Basis(
-                sight,
+                observation,
                 machine,
                 self.bootId(),
                 view.initializedBefore(kubeletStarted),
@@ -210,20 +210,20 @@ final class ReportLoop {
                 basis.bootId(),
                 settings.group(),
                 tracker.relevant(modelled(), basis.readmitted()).stream()
-                        .map(pod -> sight == null
+                        .map(pod -> observation == null
                                 ? pod
-                                : pod.withContainers(sight.listed().zonesByContainer(pod.name(), modelled())))
+                                : pod.withContainers(observation.listed().zonesByContainer(pod.name(), modelled())))
                         .toList(),
                 basis.problems(),
                 basis.hidden(),
                 basis.extendedResources());
         NodeResourceTopology nrt = NrtWriter.write(node, report, counted, settings.fingerprinting());
         // Its readers learn from the fingerprint which containers are meant.
-        if (sight != null
+        if (observation != null
                 && settings.containerPlacement()
                 && settings.fingerprinting() != ExporterSettings.Fingerprinting.Disabled) {
             List<PodName> names = counted.stream().map(ListedPod::name).toList();
-            ContainerPlacement.addTo(nrt, basis.machine(), sight.listed().placed(names, basis.machine()));
+            ContainerPlacement.addTo(nrt, basis.machine(), observation.listed().placed(names, basis.machine()));
         }
         return nrt;
     }
@@ -238,7 +238,7 @@ final class ReportLoop {
         PodResources.Allocatable allocatable = kubelet.allocatable();
         machine = machines.read(self, kubeletStarted, allocatable, clock.instant());
         var before = view.pods();
-        var next = new Sight(machine, allocatable, before, kubelet.list(), view.pods());
+        var next = new Observation(machine, allocatable, before, kubelet.list(), view.pods());
         // Our own pod is missing too, so the kubelet has not yet read its pods. Static ones would seem to be gone.
         if (next.listed().pods().isEmpty() && clock.instant().isBefore(kubeletStarted.plus(KUBELET_START))) {
             throw new UnreadableSourceException(
@@ -249,15 +249,15 @@ final class ReportLoop {
             LOG.info("The kubelet runs a pod that the watch has not shown, so the node's objects are listed again");
             api.relist();
         }
-        if (!next.equals(sight)) {
-            sight = next;
+        if (!next.equals(observation)) {
+            observation = next;
             tracker.accept(
                     modelled(), new KubeletListing(before, next.listed().allocations(allocatable), next.after()));
-            cpuCounter.podsChanged(clock.instant());
+            cpuGauge.podsChanged(clock.instant());
         }
         tracker.forget(staleWatch.lost(clock.instant()));
         Map<Integer, Integer> counts = tracker.isSettled()
-                ? cpuCounter.readIfDue(
+                ? cpuGauge.readIfDue(
                         self,
                         tracker.needingMeasurement(modelled()),
                         tracker.hidden(modelled()).unlistedCpus(),

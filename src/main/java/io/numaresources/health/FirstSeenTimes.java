@@ -20,7 +20,7 @@ public final class FirstSeenTimes {
         this.hasLooked = hasLooked;
     }
 
-    /** The onsets after a look that finds these states, each with the time that its object gives. */
+    /** The times after a look that finds these states, each with the time that its object gives. */
     public FirstSeenTimes after(Map<String, Instant> stamps, Instant now) {
         var next = new HashMap<String, Instant>();
         stamps.forEach((state, stamp) ->

@@ -31,22 +31,22 @@ final class InitInference {
     private record Point(Map<PodName, Unlisted> answers, Set<Allocation> unreleased) {}
 
     private final NodeState empty;
-    private final PodChanges turnover;
+    private final PodChanges changes;
     private final Set<Point> seen = new HashSet<>();
     private final Map<PodName, Set<Unlisted>> answers = new HashMap<>();
     private int replays;
     private boolean gaveUp;
 
-    private InitInference(NodeState empty, PodChanges turnover) {
+    private InitInference(NodeState empty, PodChanges changes) {
         this.empty = empty;
-        this.turnover = turnover;
+        this.changes = changes;
     }
 
     /** The answer for each new pod that has exactly one. */
-    static Map<PodName, Unlisted> infer(NodeState empty, PodChanges turnover) {
-        var inference = new InitInference(empty, turnover);
-        if (!turnover.hasUnknownHolders()) {
-            inference.search(new Point(Map.of(), Set.copyOf(turnover.released())));
+    static Map<PodName, Unlisted> infer(NodeState empty, PodChanges changes) {
+        var inference = new InitInference(empty, changes);
+        if (!changes.hasUnknownHolders()) {
+            inference.search(new Point(Map.of(), Set.copyOf(changes.released())));
         }
         var certain = new HashMap<PodName, Unlisted>();
         inference.answers.forEach((pod, possible) -> {
@@ -61,22 +61,22 @@ final class InitInference {
         if (gaveUp || !seen.add(point)) {
             return;
         }
-        if (point.answers().size() == turnover.arrivals().size()) {
+        if (point.answers().size() == changes.arrivals().size()) {
             point.answers()
                     .forEach((pod, answer) ->
                             answers.computeIfAbsent(pod, _ -> new HashSet<>()).add(answer));
             return;
         }
-        var held = new ArrayList<>(turnover.steady());
+        var held = new ArrayList<>(changes.steady());
         held.addAll(point.unreleased());
-        for (NewPod arrival : turnover.arrivals()) {
+        for (NewPod arrival : changes.arrivals()) {
             Unlisted answer = point.answers().get(arrival.entry().name());
             if (answer != null) {
                 held.add(arrival.entry().with(answer).running());
             }
         }
         NodeState state = empty.with(held);
-        for (NewPod arrival : turnover.arrivals()) {
+        for (NewPod arrival : changes.arrivals()) {
             if (!point.answers().containsKey(arrival.entry().name())) {
                 answersFor(arrival, state, List.copyOf(point.unreleased()))
                         .forEach(answer -> search(after(point, arrival, answer)));

@@ -67,17 +67,17 @@ final class MemoryHistory {
     }
 
     /** The arrivals must have all that is known of their init containers. */
-    void accept(NodeState empty, PodChanges turnover, List<ListedPod> arrived) {
+    void accept(NodeState empty, PodChanges changes, List<ListedPod> arrived) {
         List<MemoryBlock> pinned =
                 blocksOf(arrived.stream().map(ListedPod::starting).toList());
-        var released = new ArrayList<>(blocksOf(turnover.released()));
+        var released = new ArrayList<>(blocksOf(changes.released()));
         blocks = blocksOf(
-                Stream.concat(turnover.steady().stream(), arrived.stream().map(ListedPod::running))
+                Stream.concat(changes.steady().stream(), arrived.stream().map(ListedPod::running))
                         .toList());
         List<MemoryBlock> unseen =
-                unseenBlocks(empty, turnover, arrived).distinct().toList();
+                unseenBlocks(empty, changes, arrived).distinct().toList();
         released.addAll(unseen);
-        var all = new ArrayList<>(blocksOf(turnover.steady()));
+        var all = new ArrayList<>(blocksOf(changes.steady()));
         all.addAll(released);
         all.addAll(pinned);
         arrived.forEach(
@@ -122,26 +122,26 @@ final class MemoryHistory {
     }
 
     /** What may have been pinned for a moment: for pods that no listing showed, and for unknown init containers. */
-    private Stream<MemoryBlock> unseenBlocks(NodeState empty, PodChanges turnover, List<ListedPod> arrived) {
+    private Stream<MemoryBlock> unseenBlocks(NodeState empty, PodChanges changes, List<ListedPod> arrived) {
         boolean anyGroup = blocks.stream().anyMatch(block -> block.zones().size() > 1);
         if (!anyGroup && KubeletRelease.guardsMemoryGroups(empty.machine().kubeletVersion())) {
             return Stream.empty();
         }
         var pods = new ArrayList<PodDemand>();
-        turnover.unseen().forEach(pod -> pods.add(pod.demand()));
+        changes.unseen().forEach(pod -> pods.add(pod.demand()));
         for (int i = 0; i < arrived.size(); i++) {
-            PodDemand demand = turnover.arrivals().get(i).demand();
+            PodDemand demand = changes.arrivals().get(i).demand();
             if (arrived.get(i).unlisted() == null && demand.hidesResources()) {
                 pods.add(demand);
             }
         }
-        List<Allocation> before = Stream.concat(turnover.steady().stream(), turnover.released().stream())
+        List<Allocation> before = Stream.concat(changes.steady().stream(), changes.released().stream())
                 .toList();
         List<Allocation> after = Stream.concat(
-                        turnover.steady().stream(), arrived.stream().map(ListedPod::running))
+                        changes.steady().stream(), arrived.stream().map(ListedPod::running))
                 .toList();
         HiddenState hidden = hidden(empty.machine(), Map.of());
-        return Stream.of(before, turnover.steady(), after)
+        return Stream.of(before, changes.steady(), after)
                 .distinct()
                 .map(empty.emptyWith(hidden, true)::with)
                 .flatMap(state ->

@@ -57,9 +57,9 @@ final class PodChangeLog {
         released.values().removeIf(Allocation::isEmpty);
         // One that the API shows waiting for the kubelet is for a later period.
         missing.values().removeIf(pod -> isAwaited(pod, entries, listing));
-        var turnover =
+        var changes =
                 new PodChanges(steady, new ArrayList<>(released.values()), arrivals, new ArrayList<>(missing.values()));
-        return started ? Optional.of(turnover) : Optional.empty();
+        return started ? Optional.of(changes) : Optional.empty();
     }
 
     /** Starts the next period, from the entries as they are once the last one has been worked out. */

@@ -112,7 +112,7 @@ public final class PodTracker {
                 && next.values().stream()
                         .noneMatch(
                                 entry -> entry.uid() == null && listing.after().containsKey(entry.name()))) {
-            log.end(next, listing).ifPresent(turnover -> explain(machine, turnover, next));
+            log.end(next, listing).ifPresent(changes -> explain(machine, changes, next));
             log.start(next, listing);
         }
         pods = next;
@@ -124,20 +124,20 @@ public final class PodTracker {
     }
 
     /** Fills in what the new pods hold unlisted, where that can be told. */
-    private void explain(Machine machine, PodChanges turnover, Map<PodName, ListedPod> next) {
-        if (turnover.arrivals().isEmpty()
-                && turnover.released().isEmpty()
-                && turnover.unseen().isEmpty()) {
+    private void explain(Machine machine, PodChanges changes, Map<PodName, ListedPod> next) {
+        if (changes.arrivals().isEmpty()
+                && changes.released().isEmpty()
+                && changes.unseen().isEmpty()) {
             return;
         }
         NodeState empty = NodeState.of(machine, List.of());
-        List<ListedPod> hiding = turnover.arrivals().stream()
+        List<ListedPod> hiding = changes.arrivals().stream()
                 .filter(arrival -> arrival.demand().on(machine).hidesResources())
                 .map(PodChanges.NewPod::entry)
                 .toList();
         Map<PodName, ListedPod.Unlisted> answers = hiding.isEmpty()
                 ? Map.of()
-                : InitInference.infer(empty.emptyWith(memory.hidden(machine, Map.of()), true), turnover);
+                : InitInference.infer(empty.emptyWith(memory.hidden(machine, Map.of()), true), changes);
         ZoneSet unknownIds = zonesWithUnknownCpus(machine, hiding);
         for (ListedPod entry : hiding) {
             ListedPod.Unlisted answer = answers.get(entry.name());
@@ -145,12 +145,12 @@ public final class PodTracker {
                     && !machine.zonesOf(entry.with(answer).running().cpus()).intersects(unknownIds);
             next.put(
                     entry.name(),
-                    answer != null && known ? entry.with(answer) : entry.withContested(turnover.mayHaveFreedCpus()));
+                    answer != null && known ? entry.with(answer) : entry.withContested(changes.mayHaveFreedCpus()));
         }
         memory.accept(
                 empty,
-                turnover,
-                turnover.arrivals().stream()
+                changes,
+                changes.arrivals().stream()
                         .map(arrival -> next.getOrDefault(arrival.entry().name(), arrival.entry()))
                         .toList());
     }

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param pods of the scheduler, the probe and the trial
  * @param unboundPods the pods of any namespace that have no node and a scheduling error, with little else
- * @param onsets when the leases and the pods last changed, by our own clock
+ * @param firstSeen when the leases and the pods last changed, by our own clock
  * @param rival a Deployment of the same resource in another namespace, left by another operator
  */
 public record ObservedState(
@@ -39,10 +39,10 @@ public record ObservedState(
         List<Job> jobs,
         List<ConfigMap> configMaps,
         List<Lease> leases,
-        FirstSeenTimes onsets,
+        FirstSeenTimes firstSeen,
         List<NodeSummary> nodes,
         @Nullable ObjectName rival,
-        DiagnosticSource evidence) {
+        DiagnosticSource diagnostics) {
 
     /** The Deployment's pods that are neither finished nor on their way out. */
     public List<Pod> schedulerPods() {

@@ -87,7 +87,7 @@ class SchedulerLeaderTest {
     @Test
     void aRestartedOperatorForcesATerminatingLeaderOutToo() {
         leader.getMetadata().setDeletionTimestamp(theirTime().toString());
-        world.onsets = FirstSeenTimes.NONE;
+        world.firstSeen = FirstSeenTimes.NONE;
 
         renewFor(12);
 

@@ -44,7 +44,7 @@ final class World {
     final List<Pod> unboundPods = new ArrayList<>();
     final List<Node> nodes = new ArrayList<>(List.of(node("node-0"), node("node-1")));
     final List<String> steps = new ArrayList<>();
-    FirstSeenTimes onsets = FirstSeenTimes.NONE;
+    FirstSeenTimes firstSeen = FirstSeenTimes.NONE;
     NUMAResourcesScheduler resource = SchedulerSpecs.resource("");
     Platform platform = OfflinePlatform.of("v1.34.3", false);
     String operatorImage = "operator:1";
@@ -105,7 +105,7 @@ final class World {
     }
 
     RolloutPlan plan() {
-        onsets = SchedulerLeaderStatus.onsets(onsets, all(Lease.class), pods, now);
+        firstSeen = SchedulerLeaderStatus.firstSeen(firstSeen, all(Lease.class), pods, now);
         return RolloutPlanner.plan(new ObservedState(
                 resource,
                 new SchedulerRenderContext("numa", operatorImage, platform),
@@ -116,7 +116,7 @@ final class World {
                 all(Job.class),
                 all(ConfigMap.class),
                 all(Lease.class),
-                onsets,
+                firstSeen,
                 nodes.stream().map(NodeSummary::of).toList(),
                 rival,
                 kubelet));

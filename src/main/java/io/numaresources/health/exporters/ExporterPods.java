@@ -40,16 +40,16 @@ public final class ExporterPods {
     }
 
     /** Notes when each pod's readiness last changed. */
-    public static FirstSeenTimes onsets(FirstSeenTimes before, List<Pod> pods, Instant now) {
+    public static FirstSeenTimes firstSeen(FirstSeenTimes before, List<Pod> pods, Instant now) {
         return before.after(
                 pods.stream().collect(Collectors.toMap(ExporterPods::state, PodStatuses::readinessSince)), now);
     }
 
     /** One problem for each cause, naming the nodes that share it. */
-    public static List<DegradedCause> problems(List<Pod> pods, FirstSeenTimes onsets, Instant now) {
+    public static List<DegradedCause> problems(List<Pod> pods, FirstSeenTimes firstSeen, Instant now) {
         Map<String, List<String>> placesByCause = new TreeMap<>();
         for (Pod pod : pods) {
-            cause(pod, onsets.of(state(pod), now).plus(START_DEADLINE).isBefore(now))
+            cause(pod, firstSeen.of(state(pod), now).plus(START_DEADLINE).isBefore(now))
                     .ifPresent(cause -> placesByCause
                             .computeIfAbsent(cause, _ -> new ArrayList<>())
                             .add(place(pod)));

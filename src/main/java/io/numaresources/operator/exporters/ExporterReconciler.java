@@ -66,9 +66,9 @@ public final class ExporterReconciler implements Reconciler<NUMAResourcesOperato
     private final Trigger<NUMAResourcesOperator> trigger = new Trigger<>(NAME);
     private final OwnedObjects<NUMAResourcesOperator> objects;
     private final StatusWriter<NUMAResourcesOperator> status;
-    private final ExporterInformers watches;
+    private final ExporterInformers informers;
     private final Set<String> misnamed = ConcurrentHashMap.newKeySet();
-    private volatile FirstSeenTimes onsets = FirstSeenTimes.NONE;
+    private volatile FirstSeenTimes firstSeen = FirstSeenTimes.NONE;
 
     public ExporterReconciler(
             KubernetesClient client,
@@ -86,7 +86,7 @@ public final class ExporterReconciler implements Reconciler<NUMAResourcesOperato
         this.otherImagesAllowed = otherImagesAllowed;
         objects = new OwnedObjects<>(installation.namespace(), NAME, trigger::fire);
         status = new StatusWriter<>(client.getKubernetesSerialization(), clock, StatusWriter.Share.MAIN, trigger::fire);
-        watches = new ExporterInformers(objects, installation.namespace());
+        informers = new ExporterInformers(objects, installation.namespace());
     }
 
     /** Asks for a pass, after a change that none of its own informers sees. */
@@ -97,7 +97,7 @@ public final class ExporterReconciler implements Reconciler<NUMAResourcesOperato
     @Override
     public List<EventSource<?, NUMAResourcesOperator>> prepareEventSources(
             EventSourceContext<NUMAResourcesOperator> context) {
-        var sources = new ArrayList<>(watches.permanent(context));
+        var sources = new ArrayList<>(informers.permanent(context));
         sources.add(trigger);
         return sources;
     }
@@ -111,7 +111,7 @@ public final class ExporterReconciler implements Reconciler<NUMAResourcesOperato
         }
         NUMAResourcesOperatorSpec spec = requireNonNullElse(resource.getSpec(), NUMAResourcesOperatorSpec.EMPTY);
         Platform platform = discovery.platformFor(resource);
-        watches.followOptionalApis(context, platform);
+        informers.followOptionalApis(context, platform);
         var renderContext = new ExporterRenderContext(
                 installation.namespace(),
                 installation.image(),
@@ -127,8 +127,8 @@ public final class ExporterReconciler implements Reconciler<NUMAResourcesOperato
             pass.apply(spec, node -> cache.node(node).map(NodeInfo::requested).orElse(Map.of()));
         }
         List<Pod> pods = context.getSecondaryResourcesAsStream(Pod.class).toList();
-        onsets = ExporterPods.onsets(onsets, pods, clock.instant());
-        pass.diagnose(pods, onsets, clock.instant());
+        firstSeen = ExporterPods.firstSeen(firstSeen, pods, clock.instant());
+        pass.diagnose(pods, firstSeen, clock.instant());
 
         List<ExporterProgress> progress =
                 pass.daemonSets().stream().map(ExporterProgress::of).toList();

@@ -115,7 +115,7 @@ final class ExporterReconciliation {
         }
     }
 
-    void diagnose(List<Pod> pods, FirstSeenTimes onsets, Instant now) {
+    void diagnose(List<Pod> pods, FirstSeenTimes firstSeen, Instant now) {
         if (!TopologyCrd.served(renderContext.platform())) {
             problems.add(new DegradedCause(
                     Reason.TopologyApiUnusable,
@@ -130,7 +130,7 @@ final class ExporterReconciliation {
                 pods.stream()
                         .filter(pod -> daemonSets.values().stream().anyMatch(pod::hasOwnerReferenceFor))
                         .toList(),
-                onsets,
+                firstSeen,
                 now));
     }
 

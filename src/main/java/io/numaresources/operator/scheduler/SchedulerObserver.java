@@ -32,7 +32,7 @@ final class SchedulerObserver {
     private final SchedulerCache cache;
     private final UnboundPods unboundPods;
     private final Clock clock;
-    private volatile FirstSeenTimes onsets = FirstSeenTimes.NONE;
+    private volatile FirstSeenTimes firstSeen = FirstSeenTimes.NONE;
 
     SchedulerObserver(
             Installation installation,
@@ -48,7 +48,7 @@ final class SchedulerObserver {
     }
 
     /** Reads the scheduler's own objects from the informers' caches, or from the server if {@code fresh}. */
-    ObservedState observe(Context<NUMAResourcesScheduler> context, DiagnosticSource evidence, boolean fresh) {
+    ObservedState observe(Context<NUMAResourcesScheduler> context, DiagnosticSource diagnostics, boolean fresh) {
         NUMAResourcesScheduler resource = context.getPrimaryResource();
         var renderContext = new SchedulerRenderContext(
                 installation.namespace(), installation.image(), discovery.platformFor(resource));
@@ -58,7 +58,7 @@ final class SchedulerObserver {
         List<Lease> leases = list(context, Lease.class, fresh);
         List<Pod> pods = list(context, Pod.class, fresh);
         Instant now = clock.instant();
-        onsets = SchedulerLeaderStatus.onsets(onsets, leases, pods, now);
+        firstSeen = SchedulerLeaderStatus.firstSeen(firstSeen, leases, pods, now);
         return new ObservedState(
                 resource,
                 renderContext,
@@ -69,10 +69,10 @@ final class SchedulerObserver {
                 jobs,
                 list(context, ConfigMap.class, fresh),
                 leases,
-                onsets,
+                firstSeen,
                 cache.nodes(),
                 fresh && deployment == null ? rival(context.getClient(), resource) : null,
-                evidence);
+                diagnostics);
     }
 
     private <T extends HasMetadata> List<T> list(

@@ -156,9 +156,9 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
      * newer than its pod, or a rollout's step without the objects of the step before, and nothing may be decided on that.
      */
     private RolloutPlan plan(NUMAResourcesScheduler resource, Context<NUMAResourcesScheduler> context) {
-        var evidence = new ClusterDiagnostics(context.getClient());
+        var diagnostics = new ClusterDiagnostics(context.getClient());
         try {
-            ObservedState observed = observer.observe(context, evidence, false);
+            ObservedState observed = observer.observe(context, diagnostics, false);
             followPolicyApi(context, observed.renderContext().platform());
             RolloutPlan cached = RolloutPlanner.plan(observed);
             boolean settled = !cached.isRollingOut()
@@ -173,7 +173,7 @@ public final class SchedulerReconciler implements Reconciler<NUMAResourcesSchedu
                     resource, context.getClient().resource(resource).require())) {
                 throw new KubernetesClientException("the cache does not have the latest status yet");
             }
-            return RolloutPlanner.plan(observer.observe(context, evidence, true));
+            return RolloutPlanner.plan(observer.observe(context, diagnostics, true));
         } catch (RuntimeException e) {
             // Without this, a fault that every pass meets would show only in the log.
             if (!(e instanceof KubernetesClientException failure) || isRejection(failure)) {

@@ -47,7 +47,7 @@ public final class ConfigurationProbe {
                     "The probe's container was stopped before it could answer: "
                             + requireNonNullElse(end.getMessage(), "exit code " + end.getExitCode()) + ".");
         }
-        return observed.evidence()
+        return observed.diagnostics()
                 .log(pod, container.getName(), false)
                 .map(log -> verdict(candidate, end.getExitCode(), log, identified))
                 .orElse(new StageOutcome.Waiting());

@@ -41,9 +41,9 @@ public record ContainerCrash(Pod pod, ContainerStatus container, ContainerStateT
     }
 
     /** With the container's own error. */
-    public String describe(DiagnosticSource evidence) {
-        String said = evidence.log(
-                        pod, container.getName(), PodStatuses.ended(container).isEmpty())
+    public String describe(DiagnosticSource diagnostics) {
+        String said = diagnostics
+                .log(pod, container.getName(), PodStatuses.ended(container).isEmpty())
                 .flatMap(ErrorLine::best)
                 .or(() -> ErrorLine.best(requireNonNullElse(end.getMessage(), "")))
                 .orElse("it logged nothing");

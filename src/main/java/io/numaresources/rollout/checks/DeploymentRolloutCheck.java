@@ -47,7 +47,7 @@ public final class DeploymentRolloutCheck {
                 .flatMap(ContainerCrash::in)
                 .filter(found -> found.isRepeated() && !found.time().isBefore(attempt.since()))
                 .findFirst()
-                .map(found -> found.describe(observed.evidence()));
+                .map(found -> found.describe(observed.diagnostics()));
         if (crash.isPresent()) {
             return failure.of("crashed", crash.get(), ErrorLine.blamesOutage(crash.get()));
         }
@@ -82,7 +82,7 @@ public final class DeploymentRolloutCheck {
         return PodDiagnosis.fault(observed, pods)
                 .or(() -> pods.stream()
                         .min(Comparator.comparing(PodStatuses::isReady))
-                        .map(pod -> PodDiagnosis.stall(pod, observed.evidence())))
+                        .map(pod -> PodDiagnosis.stall(pod, observed.diagnostics())))
                 .orElse("the Deployment made no pod");
     }
 }

@@ -88,7 +88,7 @@ public final class JobRun {
                                 PodStatuses.isFinished(found)
                                         ? "the log of its pod cannot be read"
                                         : "its pod did not start within spec.rolloutDeadline"))
-                .or(() -> observed.evidence().warningAbout(job))
+                .or(() -> observed.diagnostics().warningAbout(job))
                 .orElse("its Job got no pod");
     }
 

@@ -46,7 +46,7 @@ public final class MissingPermissions {
 
     /** Those that a scheduler pod's log complains of. Its permissions on leases hold in one namespace only. */
     List<Permission> loggedBy(Pod pod) {
-        return observed.evidence().log(pod, SchedulerNames.SCHEDULER, false).stream()
+        return observed.diagnostics().log(pod, SchedulerNames.SCHEDULER, false).stream()
                 .flatMap(String::lines)
                 .filter(line -> line.contains("at the cluster scope"))
                 .flatMap(this::namedIn)
@@ -75,7 +75,7 @@ public final class MissingPermissions {
         Stream<Permission> newer = named.stream()
                 .filter(this::couldBeNewToBinding)
                 .limit(MOST)
-                .filter(permission -> observed.evidence().allows(DEFAULT_SCHEDULER, List.of(), permission));
+                .filter(permission -> observed.diagnostics().allows(DEFAULT_SCHEDULER, List.of(), permission));
         return Stream.concat(known, newer)
                 .filter(this::isDenied)
                 .sorted(Comparator.comparing(Permission::toString))
@@ -120,6 +120,6 @@ public final class MissingPermissions {
     private boolean isDenied(Permission permission) {
         List<String> groups =
                 List.of("system:authenticated", "system:serviceaccounts", "system:serviceaccounts:" + namespace);
-        return !observed.evidence().allows(user, groups, permission);
+        return !observed.diagnostics().allows(user, groups, permission);
     }
 }

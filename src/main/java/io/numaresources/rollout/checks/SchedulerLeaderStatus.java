@@ -31,7 +31,7 @@ public final class SchedulerLeaderStatus {
     private SchedulerLeaderStatus() {}
 
     /** Notes when each lease was renewed and when each pod changed, so that no two clocks are compared. */
-    public static FirstSeenTimes onsets(FirstSeenTimes before, List<Lease> leases, List<Pod> pods, Instant now) {
+    public static FirstSeenTimes firstSeen(FirstSeenTimes before, List<Lease> leases, List<Pod> pods, Instant now) {
         var stamps = new HashMap<String, Instant>();
         leases.stream()
                 .filter(lease -> lease.getSpec() != null)
@@ -112,7 +112,7 @@ public final class SchedulerLeaderStatus {
     }
 
     private static boolean hasLasted(ObservedState observed, String state, Duration duration) {
-        return observed.isPast(observed.onsets().of(state, observed.now()), duration);
+        return observed.isPast(observed.firstSeen().of(state, observed.now()), duration);
     }
 
     private static String state(Lease lease) {

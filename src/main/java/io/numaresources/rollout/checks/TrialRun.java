@@ -32,7 +32,7 @@ public final class TrialRun {
         Optional<String> crash = ContainerCrash.in(pod)
                 .filter(found -> found.isRepeated() || found.end().getExitCode() == 0)
                 .findFirst()
-                .map(found -> found.describe(observed.evidence()));
+                .map(found -> found.describe(observed.diagnostics()));
         if (crash.isPresent()) {
             return StageOutcome.lesson(candidate, crash.get()).orElseGet(() -> failed(failure, crash.get()));
         }
@@ -50,8 +50,8 @@ public final class TrialRun {
                         missing, candidate.revision().content().rules());
                 return failure.advising(FAILED, "it lacks a permission", permissions.describe(missing) + " " + fix);
             }
-            String why = PodDiagnosis.fault(pod, observed.evidence())
-                    .orElseGet(() -> PodDiagnosis.stall(pod, observed.evidence()));
+            String why = PodDiagnosis.fault(pod, observed.diagnostics())
+                    .orElseGet(() -> PodDiagnosis.stall(pod, observed.diagnostics()));
             return failed(failure, "after " + GoDuration.format(deadline) + ", " + why);
         }
         return new StageOutcome.Waiting();

@@ -52,7 +52,7 @@ public final class VersionProbe {
                 return JobRun.waitFor(observed, settings, container, "print its version");
             }
             String output =
-                    observed.evidence().log(pod, container.getName(), false).orElse(null);
+                    observed.diagnostics().log(pod, container.getName(), false).orElse(null);
             if (output == null) {
                 return new StageOutcome.Waiting();
             }

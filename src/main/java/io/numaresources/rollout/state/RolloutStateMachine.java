@@ -108,7 +108,7 @@ public final class RolloutStateMachine {
         return pods.stream()
                 .flatMap(ContainerCrash::in)
                 .filter(crash -> crash.isRepeated() && crash.isDown() && !crash.wasKilledFromOutside())
-                .map(crash -> crash.describe(observed.evidence()))
+                .map(crash -> crash.describe(observed.diagnostics()))
                 .filter(why -> !ErrorLine.blamesOutage(why))
                 .findFirst()
                 .map(why -> {

@@ -22,7 +22,7 @@ public final class PodDiagnosis {
     public static Optional<String> fault(ObservedState observed, List<Pod> pods) {
         return pods.stream()
                 .filter(pod -> !PodStatuses.isReady(pod))
-                .flatMap(pod -> fault(pod, observed.evidence()).stream())
+                .flatMap(pod -> fault(pod, observed.diagnostics()).stream())
                 .findFirst()
                 .or(() -> Stream.ofNullable(observed.deployment())
                         .flatMap(deployment -> Stream.ofNullable(deployment.getStatus()))
@@ -33,22 +33,23 @@ public final class PodDiagnosis {
                         .findFirst());
     }
 
-    public static Optional<String> fault(Pod pod, DiagnosticSource evidence) {
+    public static Optional<String> fault(Pod pod, DiagnosticSource diagnostics) {
         return ContainerCrash.in(pod)
                 .filter(crash -> crash.isDown() || crash.isRepeated())
                 .findFirst()
-                .map(crash -> crash.describe(evidence))
+                .map(crash -> crash.describe(diagnostics))
                 .or(() -> PodStatuses.obstacle(pod).map(obstacle -> "a pod cannot start: " + obstacle));
     }
 
     /** For a pod that runs and does not work, which only its log explains. */
-    public static String stall(Pod pod, DiagnosticSource evidence) {
+    public static String stall(Pod pod, DiagnosticSource diagnostics) {
         String container = PodStatuses.containers(pod).stream()
                 .filter(status -> !Boolean.TRUE.equals(status.getReady()))
                 .map(ContainerStatus::getName)
                 .max(Comparator.comparing(SchedulerNames.SCHEDULER::equals))
                 .orElse(SchedulerNames.SCHEDULER);
-        String said = evidence.log(pod, container, false)
+        String said = diagnostics
+                .log(pod, container, false)
                 .flatMap(ErrorLine::best)
                 .map(line -> ": " + line)
                 .orElse(" and logged nothing");

@@ -218,7 +218,7 @@ public final class SchedulerConditions {
         return Optional.of(
                 pods.isEmpty()
                         ? "the Deployment has no pod"
-                        : PodDiagnosis.stall(pods.getFirst(), observed.evidence()));
+                        : PodDiagnosis.stall(pods.getFirst(), observed.diagnostics()));
     }
 
     private Condition upgradeable() {

@@ -87,11 +87,11 @@ class ExporterConditionsTest {
     void aNewPodGetsItsMinuteHoweverFarOffItsClockIs(int skew) {
         Instant seen = CREATED.plusSeconds(skew);
         List<Pod> pods = List.of(pod("n", "{state: {running: {}}}"));
-        FirstSeenTimes onsets =
-                ExporterPods.onsets(ExporterPods.onsets(FirstSeenTimes.NONE, List.of(), seen), pods, seen);
+        FirstSeenTimes firstSeen =
+                ExporterPods.firstSeen(ExporterPods.firstSeen(FirstSeenTimes.NONE, List.of(), seen), pods, seen);
 
-        assertThat(ExporterPods.problems(pods, onsets, seen.plusSeconds(59))).isEmpty();
-        assertThat(ExporterPods.problems(pods, onsets, seen.plusSeconds(61))).hasSize(1);
+        assertThat(ExporterPods.problems(pods, firstSeen, seen.plusSeconds(59))).isEmpty();
+        assertThat(ExporterPods.problems(pods, firstSeen, seen.plusSeconds(61))).hasSize(1);
     }
 
     @Test
@@ -109,7 +109,7 @@ class ExporterConditionsTest {
     }
 
     private static List<DegradedCause> atFirstLook(List<Pod> pods, Instant now) {
-        return ExporterPods.problems(pods, ExporterPods.onsets(FirstSeenTimes.NONE, pods, now), now);
+        return ExporterPods.problems(pods, ExporterPods.firstSeen(FirstSeenTimes.NONE, pods, now), now);
     }
 
     private static List<String> summary(List<ExporterProgress> daemonSets, DegradedCause... problems) {
