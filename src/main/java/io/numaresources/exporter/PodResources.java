@@ -15,7 +15,6 @@ import io.numaresources.model.machine.Allocation.MemoryBlock;
 import io.numaresources.model.machine.CpuSet;
 import io.numaresources.model.machine.Devices;
 import io.numaresources.model.machine.Machine;
-import io.numaresources.model.machine.Zone;
 import io.numaresources.model.machine.ZoneSet;
 import io.numaresources.model.report.ContainerPlacement;
 import java.util.ArrayList;
@@ -45,12 +44,7 @@ record PodResources(Map<PodName, Assigned> pods) {
     /** A container's CPUs, and the zones of its devices and memory. */
     record ContainerShare(CpuSet cpus, ZoneSet otherZones) {
         ZoneSet zonesOn(Machine machine) {
-            return cpus.isEmpty()
-                    ? otherZones
-                    : ZoneSet.of(machine.zones().stream()
-                            .filter(zone -> !zone.cpus().intersection(cpus).isEmpty())
-                            .mapToInt(Zone::id)
-                            .toArray());
+            return cpus.isEmpty() ? otherZones : machine.zonesOf(cpus);
         }
     }
 
