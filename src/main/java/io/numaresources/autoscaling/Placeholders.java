@@ -3,7 +3,6 @@ package io.numaresources.autoscaling;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.numaresources.k8s.NodeSummary;
 import io.numaresources.k8s.PodName;
-import io.numaresources.kubelet.pod.PodDemand;
 import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.scheduling.NodeFilter;
 import io.numaresources.scheduling.planning.Applicant;
@@ -91,7 +90,7 @@ public final class Placeholders {
                 && facts.priority() >= EXPENDABLE_BELOW
                 && facts.metadata().policy().fault() == null
                 && pod.constraints().affinity().isEmpty()
-                && !facts.demand().unmodelled().contains(PodDemand.DRA_CLAIMS);
+                && !facts.demand().hasDraClaims();
     }
 
     /** With no autoscaler it only tells which pods one would help. {@code existing} are our placeholders. */
@@ -147,10 +146,10 @@ public final class Placeholders {
     }
 
     private List<ZoneShortage> shortages(Collection<Applicant> pending, ClusterFacts cluster) {
-        var evaluator = new NodeFilter(cluster.cache(), cluster.settings());
+        var nodeFilter = new NodeFilter(cluster.cache(), cluster.settings());
         Instant now = cluster.now();
         List<Applicant> due = pending.stream()
-                .filter(pod -> evaluator.schedulerNames().contains(pod.pod().scheduler()))
+                .filter(pod -> nodeFilter.schedulerNames().contains(pod.pod().scheduler()))
                 .filter(pod -> !histories
                         .computeIfAbsent(pod.uid(), _ -> new History(now))
                         .since
@@ -173,7 +172,7 @@ public final class Placeholders {
                 .limit(MOST_KINDS)
                 .toList()
                 .forEach(kind -> {
-                    Optional<ZoneShortage> shortage = ZoneShortage.of(kind.getValue(), nodes, cluster, evaluator);
+                    Optional<ZoneShortage> shortage = ZoneShortage.of(kind.getValue(), nodes, cluster, nodeFilter);
                     shortage.ifPresent(known -> found.put(kind.getKey(), known));
                     cleared.compute(kind.getKey(), (_, _) -> shortage.isPresent() ? null : now);
                 });

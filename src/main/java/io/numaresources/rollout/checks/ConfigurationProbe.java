@@ -11,6 +11,7 @@ import io.numaresources.compat.Compatibility;
 import io.numaresources.compat.ErrorLine;
 import io.numaresources.compat.RolloutProblem;
 import io.numaresources.compat.RolloutReason;
+import io.numaresources.k8s.PodStatuses;
 import io.numaresources.render.scheduler.RevisionInputs;
 import io.numaresources.render.scheduler.SchedulerNames;
 import io.numaresources.rollout.ObservedState;
@@ -46,7 +47,7 @@ public final class ConfigurationProbe {
                     "The probe's container was stopped before it could answer: "
                             + requireNonNullElse(end.getMessage(), "exit code " + end.getExitCode()) + ".");
         }
-        return observed.evidence()
+        return observed.diagnostics()
                 .log(pod, container.getName(), false)
                 .map(log -> verdict(candidate, end.getExitCode(), log, identified))
                 .orElse(new StageOutcome.Waiting());

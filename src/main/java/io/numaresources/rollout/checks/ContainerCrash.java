@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.numaresources.compat.ErrorLine;
+import io.numaresources.k8s.PodStatuses;
 import io.numaresources.k8s.Timestamps;
 import io.numaresources.rollout.DiagnosticSource;
 import java.time.Instant;
@@ -41,9 +42,9 @@ public record ContainerCrash(Pod pod, ContainerStatus container, ContainerStateT
     }
 
     /** With the container's own error. */
-    public String describe(DiagnosticSource evidence) {
-        String said = evidence.log(
-                        pod, container.getName(), PodStatuses.ended(container).isEmpty())
+    public String describe(DiagnosticSource diagnostics) {
+        String said = diagnostics
+                .log(pod, container.getName(), PodStatuses.ended(container).isEmpty())
                 .flatMap(ErrorLine::best)
                 .or(() -> ErrorLine.best(requireNonNullElse(end.getMessage(), "")))
                 .orElse("it logged nothing");

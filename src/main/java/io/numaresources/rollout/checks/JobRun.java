@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.numaresources.compat.RolloutReason;
 import io.numaresources.compat.SchedulerSettings;
 import io.numaresources.k8s.GoDuration;
+import io.numaresources.k8s.PodStatuses;
 import io.numaresources.k8s.Timestamps;
 import io.numaresources.render.scheduler.SchedulerNames;
 import io.numaresources.rollout.ObservedState;
@@ -87,7 +88,7 @@ public final class JobRun {
                                 PodStatuses.isFinished(found)
                                         ? "the log of its pod cannot be read"
                                         : "its pod did not start within spec.rolloutDeadline"))
-                .or(() -> observed.evidence().warningAbout(job))
+                .or(() -> observed.diagnostics().warningAbout(job))
                 .orElse("its Job got no pod");
     }
 

@@ -9,6 +9,7 @@ import io.numaresources.api.SchedulerImage;
 import io.numaresources.compat.RolloutReason;
 import io.numaresources.compat.SchedulerSettings;
 import io.numaresources.compat.SchedulerVersion;
+import io.numaresources.k8s.PodStatuses;
 import io.numaresources.rollout.ObservedState;
 import io.numaresources.rollout.state.StageOutcome;
 import java.util.List;
@@ -51,7 +52,7 @@ public final class VersionProbe {
                 return JobRun.waitFor(observed, settings, container, "print its version");
             }
             String output =
-                    observed.evidence().log(pod, container.getName(), false).orElse(null);
+                    observed.diagnostics().log(pod, container.getName(), false).orElse(null);
             if (output == null) {
                 return new StageOutcome.Waiting();
             }

@@ -8,6 +8,7 @@ import io.numaresources.compat.CheckResult;
 import io.numaresources.compat.ErrorLine;
 import io.numaresources.compat.RolloutProblem;
 import io.numaresources.compat.SchedulerSettings;
+import io.numaresources.k8s.PodStatuses;
 import io.numaresources.k8s.Timestamps;
 import io.numaresources.render.scheduler.Revision;
 import io.numaresources.render.scheduler.RevisionInputs;
@@ -18,7 +19,6 @@ import io.numaresources.rollout.checks.ConfigurationProbe;
 import io.numaresources.rollout.checks.ContainerCrash;
 import io.numaresources.rollout.checks.DeploymentRolloutCheck;
 import io.numaresources.rollout.checks.JobRun;
-import io.numaresources.rollout.checks.PodStatuses;
 import io.numaresources.rollout.checks.SchedulerLeaderStatus;
 import io.numaresources.rollout.checks.TrialRun;
 import io.numaresources.rollout.checks.VersionProbe;
@@ -108,7 +108,7 @@ public final class RolloutStateMachine {
         return pods.stream()
                 .flatMap(ContainerCrash::in)
                 .filter(crash -> crash.isRepeated() && crash.isDown() && !crash.wasKilledFromOutside())
-                .map(crash -> crash.describe(observed.evidence()))
+                .map(crash -> crash.describe(observed.diagnostics()))
                 .filter(why -> !ErrorLine.blamesOutage(why))
                 .findFirst()
                 .map(why -> {

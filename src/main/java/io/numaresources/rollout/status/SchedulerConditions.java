@@ -10,12 +10,12 @@ import io.numaresources.compat.Compatibility;
 import io.numaresources.compat.RolloutProblem;
 import io.numaresources.compat.RolloutReason;
 import io.numaresources.health.Conditions;
+import io.numaresources.k8s.PodStatuses;
 import io.numaresources.k8s.Timestamps;
 import io.numaresources.render.scheduler.Revision;
 import io.numaresources.render.scheduler.SchedulerNames;
 import io.numaresources.rollout.ObservedState;
 import io.numaresources.rollout.RolloutContext;
-import io.numaresources.rollout.checks.PodStatuses;
 import io.numaresources.rollout.checks.SchedulerLeaderStatus;
 import io.numaresources.rollout.state.ReconciliationHold;
 import io.numaresources.rollout.state.RolloutEvent;
@@ -218,7 +218,7 @@ public final class SchedulerConditions {
         return Optional.of(
                 pods.isEmpty()
                         ? "the Deployment has no pod"
-                        : PodDiagnosis.stall(pods.getFirst(), observed.evidence()));
+                        : PodDiagnosis.stall(pods.getFirst(), observed.diagnostics()));
     }
 
     private Condition upgradeable() {

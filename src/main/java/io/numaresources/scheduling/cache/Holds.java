@@ -3,11 +3,13 @@ package io.numaresources.scheduling.cache;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The cache's holds: the reservations of pods that are not being bound yet. A pod has one at most. */
 public final class Holds {
+    /** How often to judge a node and call {@link #tryTake} before giving up on one that keeps changing. */
+    public static final int TRIES_ON_A_BUSY_NODE = 5;
+
     private final SchedulerCache cache;
     private final Object lock;
     private final Map<String, Reservation> byUid = new ConcurrentHashMap<>();
@@ -58,10 +60,6 @@ public final class Holds {
                 }
             }
         }
-    }
-
-    public Optional<Reservation> of(String uid) {
-        return Optional.ofNullable(byUid.get(uid));
     }
 
     public int count() {
