@@ -48,12 +48,13 @@ public final class NodeState {
     }
 
     public static NodeState of(Machine machine, UnhealthyDevices unhealthy, Collection<Allocation> allocations) {
-        return empty(machine, unhealthy, new CpuTopology(machine)).plus(allocations);
+        return empty(new MachineTables(machine, unhealthy, new CpuTopology(machine)), HiddenState.NONE, true)
+                .plus(allocations);
     }
 
-    /** With nothing held. Machines with the same CPUs may share {@code cpus}. */
-    public static NodeState empty(Machine machine, UnhealthyDevices unhealthy, CpuTopology cpus) {
-        return empty(new MachineTables(machine, unhealthy, cpus), HiddenState.NONE, true);
+    /** Another machine with nothing held. It must have the same cores and allocatable CPUs, whose tables it shares. */
+    public NodeState emptyOn(Machine sameCpus, UnhealthyDevices unhealthy) {
+        return empty(new MachineTables(sameCpus, unhealthy, layout.cpus), HiddenState.NONE, true);
     }
 
     private static NodeState empty(MachineTables layout, HiddenState hidden, boolean cpuIdsKnown) {

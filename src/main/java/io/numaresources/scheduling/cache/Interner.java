@@ -3,7 +3,6 @@ package io.numaresources.scheduling.cache;
 import io.numaresources.k8s.NodeSummary;
 import io.numaresources.kubelet.NodeState;
 import io.numaresources.kubelet.UnhealthyDevices;
-import io.numaresources.kubelet.cpumanager.CpuTopology;
 import io.numaresources.kubelet.pod.PodDemand;
 import io.numaresources.model.machine.CpuSet;
 import io.numaresources.model.machine.KubeletPolicy;
@@ -28,7 +27,7 @@ final class Interner {
     private record Cpus(Map<Integer, List<Zone.Core>> coresByZone, CpuSet allocatable) {}
 
     private final Map<List<Zone.Core>, List<Zone.Core>> cores = byLastUse();
-    private final Map<Cpus, CpuTopology> topologies = byLastUse();
+    private final Map<Cpus, NodeState> byCpus = byLastUse();
     private final Map<PodDemand, PodDemand> demands = byLastUse();
     private final Map<Machine, Machine> machines = byLastUse();
     private final Map<Hardware, NodeState> emptyStates = byLastUse();
@@ -58,14 +57,13 @@ final class Interner {
                 new Hardware(
                         machine.withKubelet(node.kubeletVersion()),
                         UnhealthyDevices.missingFrom(machine, node.capacity())),
-                hardware ->
-                        NodeState.empty(strictIfUnknown(hardware.machine()), hardware.unhealthy(), topology(machine)));
+                hardware -> withTheCpusOf(machine).emptyOn(strictIfUnknown(hardware.machine()), hardware.unhealthy()));
     }
 
-    private CpuTopology topology(Machine machine) {
+    private NodeState withTheCpusOf(Machine machine) {
         var cpus = new Cpus(
                 machine.zones().stream().collect(Collectors.toMap(Zone::id, Zone::cores)), machine.allocatableCpus());
-        return shared(topologies, cpus, _ -> new CpuTopology(machine));
+        return shared(byCpus, cpus, _ -> NodeState.of(machine, List.of()));
     }
 
     /** A kubelet whose settings are unknown may hand out only whole cores. */
