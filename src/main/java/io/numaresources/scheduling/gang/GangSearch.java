@@ -78,6 +78,8 @@ final class GangSearch {
 
     /** {@code why} tells why there is no plan without victims. */
     private Result preempt(GangPlanner gang, GangCensus census, List<GangMember> chosen, String why, Instant now) {
+        Instant since = requireNonNullElse(deferredSince, now);
+        deferredSince = null;
         if (census.nominated().isEmpty() && !outranksAnyPod(chosen)) {
             return new Result.Blocked(why);
         }
@@ -87,9 +89,8 @@ final class GangSearch {
         }
         var planner = new Planner(context.cache(), context.evaluator(), context.index(), true, now);
         Optional<List<Placement>> placements = gang.planEvictions(planner);
-        Instant since = requireNonNullElse(deferredSince, now);
-        deferredSince = planner.sawTransient() && now.isBefore(since.plus(NEXT_REPORT)) ? since : null;
-        if (isDeferred()) {
+        if (planner.sawTransient() && now.isBefore(since.plus(NEXT_REPORT))) {
+            deferredSince = since;
             return new Result.Deferred();
         }
         return placements.isPresent()

@@ -230,6 +230,27 @@ class GangsTest {
     }
 
     @Test
+    void aGangWaitsForAReportAgainAfterASearchThatHadNobodyToPreempt() {
+        cluster.run("a1", "high", "16 + 16", 9);
+        cluster.run("b1", "also-high", "14 + 14", 9);
+        PodInfo inFlight = cluster.node("b1").bind("in-flight", "2");
+        List<Pod> members = gang("g", 2, 2, "12", 5, _ -> {});
+        offer(members);
+        cluster.node("b1").delete(inFlight);
+        after(1);
+
+        cluster.end("high");
+        cluster.run("a1", "low", "12", 0);
+        cluster.node("b1").bind("next-in-flight", "2");
+        after(2);
+        assertThat(cluster.evicted).isEmpty();
+
+        cluster.end("next-in-flight");
+        after(1);
+        assertThat(cluster.evicted).containsExactly("low");
+    }
+
+    @Test
     void aNewLeaderKeepsTheRoomOfMembersThatKubeSchedulerHasNotTriedYet() {
         List<Pod> members = gang("g", 2, 2, "12", 5, _ -> {});
         members.forEach(member -> cluster.nominate(cluster.cache.facts(member), "a1"));
