@@ -138,7 +138,7 @@ public final class AutoscalerLoop {
     }
 
     private void guard(SchedulerSpec spec) {
-        List<Object> inputs = List.of(spec, cache.notifier().version());
+        List<Object> inputs = List.of(spec, cache.notifier().version(), volumes.version());
         if (Autoscaler.of(spec).isEmpty()) {
             guarded = null;
         } else if (volumeWatches.isEmpty()) {
