@@ -9,6 +9,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.Toleration;
 import io.numaresources.k8s.NodeMatching;
+import io.numaresources.k8s.ShortText;
 import io.numaresources.kubelet.pod.PodDemand;
 import io.numaresources.whatif.Capacity;
 import io.numaresources.whatif.Workload;
@@ -50,8 +51,7 @@ final class PodTemplates {
         var templates = new PodTemplates(defaultNamespace);
         Manifests.read(file, Manifests.MAX_BYTES, templates::add);
         List<String> others = templates.passedOver;
-        String named = String.join(", ", others.subList(0, Math.min(others.size(), MOST_NAMED)))
-                + (others.size() > MOST_NAMED ? " and %d more".formatted(others.size() - MOST_NAMED) : "");
+        String named = ShortText.first(MOST_NAMED, others, String::toString);
         if (templates.found.isEmpty()) {
             throw new BadInputException(Terminal.printable(file + ": it has no pod and no pod template with containers"
                     + (others.isEmpty() ? "" : ", only " + named)));

@@ -2,6 +2,7 @@ package io.numaresources.health;
 
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.ConditionBuilder;
+import io.numaresources.k8s.ShortText;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -22,11 +23,20 @@ public final class Conditions {
 
     /** An undated condition: see {@link #carryOver}. */
     public static Condition of(String type, boolean status, String reason, String message) {
+        return undated(type, status ? "True" : "False", reason, message);
+    }
+
+    /** An undated condition whose status is Unknown. */
+    public static Condition unknown(String type, String reason, String message) {
+        return undated(type, "Unknown", reason, message);
+    }
+
+    private static Condition undated(String type, String status, String reason, String message) {
         return new ConditionBuilder()
                 .withType(type)
-                .withStatus(status ? "True" : "False")
+                .withStatus(status)
                 .withReason(reason)
-                .withMessage(shortened(message))
+                .withMessage(ShortText.truncated(message, MAX_MESSAGE_LENGTH))
                 .build();
     }
 
@@ -65,11 +75,5 @@ public final class Conditions {
 
     public static boolean isTrue(Condition condition) {
         return "True".equals(condition.getStatus());
-    }
-
-    private static String shortened(String message) {
-        return message.codePointCount(0, message.length()) <= MAX_MESSAGE_LENGTH
-                ? message
-                : message.substring(0, message.offsetByCodePoints(0, MAX_MESSAGE_LENGTH - 3)) + "...";
     }
 }

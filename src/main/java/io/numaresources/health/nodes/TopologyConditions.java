@@ -2,11 +2,10 @@ package io.numaresources.health.nodes;
 
 import io.fabric8.kubernetes.api.model.Condition;
 import io.numaresources.health.Conditions;
-import io.numaresources.health.exporters.DegradedCause;
 import io.numaresources.health.nodes.NodeHealth.State;
 import io.numaresources.health.nodes.RestartImpact.Victim;
+import io.numaresources.k8s.ShortText;
 import java.util.List;
-import java.util.stream.Collectors;
 
 /** The conditions about the nodes, which both kinds carry. */
 public final class TopologyConditions {
@@ -33,7 +32,9 @@ public final class TopologyConditions {
     public static List<Condition> notWatching() {
         String message = "The operator cannot watch nodes, pods, DaemonSets or NodeResourceTopology objects."
                 + " Check that the API server serves them to it.";
-        return List.of(unknown(TOPOLOGY_READY, "NotWatching", message), unknown(RESTART_SAFE, "NotWatching", message));
+        return List.of(
+                Conditions.unknown(TOPOLOGY_READY, "NotWatching", message),
+                Conditions.unknown(RESTART_SAFE, "NotWatching", message));
     }
 
     private static Condition topologyReady(ClusterHealth health) {
@@ -96,11 +97,11 @@ public final class TopologyConditions {
                 .map(NodeHealth::name)
                 .toList();
         if (!unknown.isEmpty()) {
-            return unknown(
+            return Conditions.unknown(
                     RESTART_SAFE,
                     "SettingsUnknown",
                     "No report tells whether full-pcpus-only is set on %s; see TopologyReady. No pod on another node is at risk.%s"
-                            .formatted(DegradedCause.some(unknown), past));
+                            .formatted(ShortText.some(unknown), past));
         }
         return Conditions.of(
                 RESTART_SAFE,
@@ -110,19 +111,9 @@ public final class TopologyConditions {
     }
 
     private static String named(List<Victim> victims) {
-        String first = victims.stream()
-                .limit(MOST_PODS_NAMED)
-                .map(victim -> "%s (%d CPUs on %s)".formatted(victim.pod(), victim.cpus(), victim.node()))
-                .collect(Collectors.joining(", "));
-        return victims.size() > MOST_PODS_NAMED
-                ? first + " and " + (victims.size() - MOST_PODS_NAMED) + " more"
-                : first;
-    }
-
-    private static Condition unknown(String type, String reason, String message) {
-        return Conditions.of(type, false, reason, message)
-                .edit()
-                .withStatus("Unknown")
-                .build();
+        return ShortText.first(
+                MOST_PODS_NAMED,
+                victims,
+                victim -> "%s (%d CPUs on %s)".formatted(victim.pod(), victim.cpus(), victim.node()));
     }
 }

@@ -259,10 +259,7 @@ public final class SchedulerConditions {
                 || (hold != null && !context.isSettled(state))
                 || state.isAt(RolloutStage.Identifying)
                 || state.isAt(RolloutStage.Probing)) {
-            return Conditions.of(COMPATIBLE, false, "NotProbed", "The image has not been probed with this spec yet.")
-                    .edit()
-                    .withStatus("Unknown")
-                    .build();
+            return Conditions.unknown(COMPATIBLE, "NotProbed", "The image has not been probed with this spec yet.");
         }
         List<String> sentences = new ArrayList<>();
         sentences.add("%s holds %s and takes its configuration."
