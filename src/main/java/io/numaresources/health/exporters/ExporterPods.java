@@ -7,6 +7,7 @@ import io.fabric8.kubernetes.api.model.PodCondition;
 import io.numaresources.health.FirstSeenTimes;
 import io.numaresources.health.exporters.DegradedCause.Reason;
 import io.numaresources.k8s.PodStatuses;
+import io.numaresources.k8s.ShortText;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -14,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
@@ -22,8 +22,6 @@ import java.util.stream.Collectors;
 public final class ExporterPods {
     /** How long a pod may be unready, with no sign of failure, before that is a problem. */
     static final Duration START_DEADLINE = Duration.ofMinutes(1);
-
-    private static final Set<String> PULL_FAILURES = Set.of("ErrImagePull", "ImagePullBackOff", "InvalidImageName");
 
     private ExporterPods() {}
 
@@ -57,7 +55,7 @@ public final class ExporterPods {
         return placesByCause.entrySet().stream()
                 .map(entry -> new DegradedCause(
                         Reason.ExporterNotReady,
-                        "The exporter on %s %s".formatted(DegradedCause.some(entry.getValue()), entry.getKey())))
+                        "The exporter on %s %s".formatted(ShortText.some(entry.getValue()), entry.getKey())))
                 .toList();
     }
 
@@ -74,7 +72,7 @@ public final class ExporterPods {
         String waiting = PodStatuses.waiting(container)
                 .map(ContainerStateWaiting::getReason)
                 .orElse("");
-        if (PULL_FAILURES.contains(waiting)) {
+        if (PodStatuses.pullFailure(pod).isPresent()) {
             return Optional.of("cannot pull the image %s. Check that the node can reach it, and spec.imagePullSecrets."
                     .formatted(container.getImage()));
         }

@@ -60,6 +60,8 @@ class ExporterConditionsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             0  | {image: x, state: {waiting: {reason: ImagePullBackOff}}}                                   | cannot pull the image x
+            0  | {image: x, state: {waiting: {reason: ErrImageNeverPull}}}                                  | cannot pull the image x
+            0  | {image: x, state: {waiting: {reason: ImageInspectError}}}                                  | cannot pull the image x
             0  | {state: {waiting: {reason: CrashLoopBackOff}}, lastState: {terminated: {reason: OOMKilled}}} | lack of memory
             0  | {state: {waiting: {reason: CrashLoopBackOff}}, lastState: {terminated: {exitCode: 1, message: "start\\nbad socket\\n\\tat X"}}} | code 1: bad socket
             0  | {state: {waiting: {reason: CreateContainerError, message: no label}}}                      | cannot start: no label
