@@ -59,7 +59,7 @@ public record ZoneShortage(
             // A placeholder has no rules about other pods, so it must name the nodes that those close.
             boolean barred = allowed && objections.apply(node).isPresent();
             FilterResult fit = nodeFilter.fit(pod.pod(), node.name(), now);
-            boolean noRoom = fit instanceof FilterResult.Waits waits && waits.kind() == FilterResult.Waits.Kind.NO_ROOM;
+            boolean noRoom = fit.lacksRoom();
             boolean unmanaged = fit instanceof FilterResult.Waits waits
                     && waits.reason().equals(NodeUnavailable.Kind.Unmanaged.name());
             boolean byTotals = NodeResourcesFit.fits(
@@ -113,8 +113,7 @@ public record ZoneShortage(
     private static boolean takesOnceEmpty(
             PodInfo pod, NodeSummary node, SchedulerCache cache, NodeFilter nodeFilter, Instant now) {
         NodeSnapshot snapshot = cache.snapshot(node.name());
-        Set<String> gone = snapshot.info().stream()
-                .flatMap(info -> info.inputs().pods().stream())
+        Set<String> gone = snapshot.pods().stream()
                 .filter(other -> other.isMovable() || !other.isLive())
                 .map(PodInfo::uid)
                 .collect(Collectors.toSet());

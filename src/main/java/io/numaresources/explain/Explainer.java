@@ -35,7 +35,7 @@ final class Explainer {
             return switch (fit) {
                 case FilterResult.Fits fits -> fits.aligned() && fits.restartSafe() && health.aligns() ? -2 : -1;
                 case FilterResult.Waits waits when waits.reason().equals(RULED_OUT) -> 3;
-                case FilterResult.Waits waits when waits.kind() == FilterResult.Waits.Kind.NO_ROOM -> waits.shortfall();
+                case FilterResult.Waits waits when waits.lacksRoom() -> waits.shortfall();
                 case FilterResult.Waits waits -> waits.reason().equals("RestartRisk") ? 0 : 2;
             };
         }
@@ -86,8 +86,7 @@ final class Explainer {
                 cluster.facts(),
                 Applicant.of(pod, facts),
                 judged.stream()
-                        .filter(each -> each.fit() instanceof FilterResult.Waits waits
-                                && waits.kind() == FilterResult.Waits.Kind.NO_ROOM)
+                        .filter(each -> each.fit().lacksRoom())
                         .map(each -> each.health().name())
                         .toList());
     }

@@ -2,6 +2,7 @@ package io.numaresources.explain;
 
 import io.fabric8.kubernetes.api.model.Pod;
 import io.numaresources.k8s.PodName;
+import io.numaresources.k8s.ShortText;
 import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.scheduling.gang.GangCensus;
 import io.numaresources.scheduling.gang.GangMember;
@@ -76,8 +77,7 @@ record PlanNotes(ClusterSnapshot cluster, Pod given, Applicant applicant) {
                                     ? ""
                                     : " That breaks a disruption budget, as every choice would.");
         }
-        List<PodName> leaving = cluster.cache().node(plan.node()).stream()
-                .flatMap(node -> node.inputs().pods().stream())
+        List<PodName> leaving = cluster.cache().snapshot(plan.node()).pods().stream()
                 .filter(PodInfo::isEnding)
                 .map(PodInfo::name)
                 .toList();
@@ -89,7 +89,7 @@ record PlanNotes(ClusterSnapshot cluster, Pod given, Applicant applicant) {
                         .formatted(
                                 plan.node(),
                                 preempted ? "preempted" : "terminating",
-                                PodName.some(leaving) + (leaving.size() == 1 ? " has" : " have"));
+                                ShortText.some(leaving) + (leaving.size() == 1 ? " has" : " have"));
     }
 
     /** Only this pod's spec is at hand, so the other members are taken to have its rules and its choice of nodes. */
@@ -134,7 +134,7 @@ record PlanNotes(ClusterSnapshot cluster, Pod given, Applicant applicant) {
     }
 
     private static String victims(List<Placement> plan) {
-        return PodName.some(plan.stream()
+        return ShortText.some(plan.stream()
                 .flatMap(placement -> placement.victimPods().stream())
                 .map(PodInfo::name)
                 .toList());

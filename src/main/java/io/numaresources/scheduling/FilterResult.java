@@ -1,6 +1,7 @@
 package io.numaresources.scheduling;
 
 import io.numaresources.k8s.PodName;
+import io.numaresources.k8s.ShortText;
 import io.numaresources.kubelet.Verdict;
 import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.model.machine.Allocation;
@@ -10,6 +11,16 @@ import java.util.function.Supplier;
 
 /** The answer to whether a pod may be bound to a node now. */
 public sealed interface FilterResult {
+
+    /** Whether the pod must wait for room on the node. */
+    default boolean lacksRoom() {
+        return this instanceof Waits waits && waits.kind() == Waits.Kind.NO_ROOM;
+    }
+
+    /** Whether the pod must wait only until the node's next report. */
+    default boolean isTransient() {
+        return this instanceof Waits waits && waits.kind() == Waits.Kind.TRANSIENT;
+    }
 
     /**
      * The kubelet will admit the pod.
@@ -61,7 +72,7 @@ public sealed interface FilterResult {
                     "Reserved",
                     "node(s) keep their room for a preemptor or a gang",
                     () -> "its room is reserved for "
-                            + PodName.some(claims.stream().map(PodInfo::name).toList()),
+                            + ShortText.some(claims.stream().map(PodInfo::name).toList()),
                     0);
         }
 
@@ -81,7 +92,7 @@ public sealed interface FilterResult {
                     "node(s) would put the pod in a zone that zone-anti-affinity forbids",
                     () ->
                             "the kubelet would put it in zone %s with %s, which zone-anti-affinity forbids; it takes the lowest zone with room"
-                                    .formatted(zones, PodName.some(others)),
+                                    .formatted(zones, ShortText.some(others)),
                     0);
         }
 

@@ -59,8 +59,7 @@ public final class Placer {
 
     /** The pods of the node that a drain would evict and whose rules are known, as they would be created anew. */
     List<Applicant> movable(String node) {
-        return sandbox.cache.node(node).stream()
-                .flatMap(info -> info.inputs().pods().stream())
+        return sandbox.cache.snapshot(node).pods().stream()
                 .filter(PodInfo::isMovable)
                 .flatMap(pod -> Stream.ofNullable(facts.pods().get(pod.name())))
                 .map(pod -> pod.another(pod.pod().name().name()))

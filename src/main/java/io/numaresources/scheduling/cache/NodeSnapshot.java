@@ -39,7 +39,7 @@ public final class NodeSnapshot {
     private final ClusterState cluster;
     private final @Nullable NodeSummary node;
     private final ParsedTopology reading;
-    private final List<PodInfo> pods;
+    private final List<PodInfo> watchedPods;
     private final List<Reservation> reservations;
     private final RejectionBackoff rejections;
     private final Set<String> displaced;
@@ -53,7 +53,7 @@ public final class NodeSnapshot {
         this.time = time;
         node = entry.node;
         reading = entry.reading;
-        pods = List.copyOf(entry.pods.values());
+        watchedPods = List.copyOf(entry.pods.values());
         reservations = List.copyOf(entry.reservations);
         rejections = entry.rejections;
         displaced = entry.displaced;
@@ -97,6 +97,11 @@ public final class NodeSnapshot {
             derived = known;
         }
         return Optional.ofNullable(known);
+    }
+
+    /** The node's pods, with those that have a reservation there. A node that does not exist has none. */
+    public List<PodInfo> pods() {
+        return info().map(known -> known.inputs().pods()).orElse(List.of());
     }
 
     /** The node, if its verdicts depend on a pod's demand alone, and not on the time or on which pod it is. */
@@ -163,7 +168,7 @@ public final class NodeSnapshot {
         Set<String> victims =
                 reservations.stream().flatMap(held -> held.victims().stream()).collect(Collectors.toSet());
         var byUid = new HashMap<String, PodInfo>();
-        pods.forEach(pod -> byUid.put(pod.uid(), victims.contains(pod.uid()) ? pod.asTerminating() : pod));
+        watchedPods.forEach(pod -> byUid.put(pod.uid(), victims.contains(pod.uid()) ? pod.asTerminating() : pod));
         reservations.forEach(held -> byUid.merge(
                 held.owner().uid(),
                 held.owner(),
@@ -172,7 +177,7 @@ public final class NodeSnapshot {
     }
 
     private NodeInputs inputs(NodeSummary facts, ParsedTopology report) {
-        List<PodInfo> all = reservations.isEmpty() ? pods : podsWithReservations();
+        List<PodInfo> all = reservations.isEmpty() ? watchedPods : podsWithReservations();
         boolean exporterReady = all.stream()
                 .anyMatch(
                         pod -> pod.isServingExporter() && pod.name().namespace().equals(cluster.exporterNamespace()));

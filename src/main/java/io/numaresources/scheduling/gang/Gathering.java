@@ -175,7 +175,7 @@ final class Gathering {
             if (isWaiting(member.pod())
                     && cache.reservedNode(member.pod()).isEmpty()
                     && evaluator.fit(member.pod(), node, now) instanceof FilterResult.Waits waits
-                    && waits.kind() != FilterResult.Waits.Kind.TRANSIENT) {
+                    && !waits.isTransient()) {
                 return Optional.of("%s no longer fits %s: %s"
                         .formatted(member.pod().name(), node, waits.detail().get()));
             }

@@ -43,8 +43,7 @@ final class InheritedRoom {
 
     /** Only the pods that were ending when we took over count, so that a busy node does not keep the room for ever. */
     private boolean hasEndingPods(String node, Instant now) {
-        return cache.node(node).stream()
-                .flatMap(info -> info.inputs().pods().stream())
+        return cache.snapshot(node).pods().stream()
                 .filter(PodInfo::isEnding)
                 .map(pod -> index.of(pod.name()))
                 .anyMatch(pod -> pod.deletion() != null

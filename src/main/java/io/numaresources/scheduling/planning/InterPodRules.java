@@ -171,8 +171,7 @@ public final class InterPodRules {
                         .filter(node -> !"Honor".equals(rule.getNodeTaintsPolicy()) || isTolerated(pod, node))
                         .collect(Collectors.toMap(
                                 node -> node.labels().getOrDefault(rule.getTopologyKey(), ""),
-                                node -> (int) cache.node(node.name()).stream()
-                                        .flatMap(info -> info.inputs().pods().stream())
+                                node -> (int) cache.snapshot(node.name()).pods().stream()
                                         .filter(other -> other.isLive()
                                                 && !other.terminating()
                                                 && member.counts(

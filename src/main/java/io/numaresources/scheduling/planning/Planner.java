@@ -119,8 +119,7 @@ public final class Planner {
             Set<String> uids = new Placement(name, pods, victims).victimUids();
             verdicts++;
             FilterResult fit = evaluator.fitTogether(pods, snapshot, own.or(uids::contains), true, now);
-            sawTransient |=
-                    fit instanceof FilterResult.Waits waits && waits.kind() == FilterResult.Waits.Kind.TRANSIENT;
+            sawTransient |= fit.isTransient();
             return fit instanceof FilterResult.Fits;
         };
         return new VictimSearch(node.settled(), pods, required, optional, elsewhere, admits)

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.numaresources.k8s.PodName;
 import io.numaresources.k8s.Quantities;
+import io.numaresources.k8s.ShortText;
 import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.scheduling.FilterResult;
 import io.numaresources.scheduling.NodeEvaluator;
@@ -82,9 +83,7 @@ public final class HeldPlan {
         Instant lastEnd = placements.stream()
                 .flatMap(placement -> Stream.concat(
                         placement.victimPods().stream(),
-                        cache.node(placement.node()).stream()
-                                .flatMap(node -> node.inputs().pods().stream())
-                                .filter(PodInfo::isEnding)))
+                        cache.snapshot(placement.node()).pods().stream().filter(PodInfo::isEnding)))
                 .map(pod -> index.of(pod.name()))
                 .map(details -> requireNonNullElse(details.deletion(), now.plus(details.grace())))
                 .reduce(now, BinaryOperator.maxBy(Comparator.naturalOrder()));
@@ -168,7 +167,7 @@ public final class HeldPlan {
                         victims.isEmpty()
                                 ? "the pods that are terminating there have"
                                 : "the preempted %s %s"
-                                        .formatted(PodName.some(victims), victims.size() == 1 ? "has" : "have"),
+                                        .formatted(ShortText.some(victims), victims.size() == 1 ? "has" : "have"),
                         violations == 0 ? "" : " (no choice of victims kept every disruption budget)");
     }
 
@@ -214,8 +213,7 @@ public final class HeldPlan {
             return Progress.WAITING;
         }
         PodInfo own = placement.pods().getFirst();
-        Set<String> betters = node.info().stream()
-                .flatMap(info -> info.inputs().pods().stream())
+        Set<String> betters = node.pods().stream()
                 .filter(pod -> pod.priority() > own.priority()
                         && evaluator.schedulerNames().contains(pod.scheduler())
                         && (pod.stage() == PodInfo.Stage.PENDING
@@ -228,8 +226,7 @@ public final class HeldPlan {
     }
 
     private boolean hasNoRoom(Placement placement, NodeSnapshot node, Predicate<String> gone, Instant now) {
-        return evaluator.fitTogether(placement.pods(), node, gone, true, now) instanceof FilterResult.Waits waits
-                && waits.kind() == FilterResult.Waits.Kind.NO_ROOM;
+        return evaluator.fitTogether(placement.pods(), node, gone, true, now).lacksRoom();
     }
 
     /**

@@ -98,8 +98,7 @@ public final class Preemptions {
         if (!applicant.mayPreempt()) {
             return Set.of();
         }
-        boolean sawTransient =
-                rejected.values().stream().anyMatch(waits -> waits.kind() == FilterResult.Waits.Kind.TRANSIENT);
+        boolean sawTransient = rejected.values().stream().anyMatch(FilterResult::isTransient);
         var offer = new Offer(Set.copyOf(rejected.keySet()), Map.of());
         requests.compute(
                 pod.uid(),
@@ -224,13 +223,9 @@ public final class Preemptions {
                         request.offer(),
                         request.sawTransient()
                                 && request.offer().nodes().stream()
-                                        .anyMatch(node -> evaluator.fit(
-                                                                request.applicant()
-                                                                        .pod(),
-                                                                node,
-                                                                now)
-                                                        instanceof FilterResult.Waits waits
-                                                && waits.kind() == FilterResult.Waits.Kind.TRANSIENT),
+                                        .anyMatch(node -> evaluator
+                                                .fit(request.applicant().pod(), node, now)
+                                                .isTransient()),
                         request.first(),
                         now.plus(wait)));
         return Optional.empty();
