@@ -2,8 +2,7 @@ package io.numaresources.autoscaling;
 
 import io.fabric8.kubernetes.api.model.Condition;
 import io.numaresources.health.Conditions;
-import io.numaresources.health.exporters.DegradedCause;
-import io.numaresources.k8s.PodName;
+import io.numaresources.k8s.ShortText;
 import java.util.List;
 import java.util.Optional;
 
@@ -24,17 +23,17 @@ public final class AutoscalingCondition {
                             false,
                             "WouldHelp",
                             "Pods wait only for a NUMA zone, and an empty node would take them: %s. A node autoscaler adds none for them, as it goes by nodes' totals. If you run one, set spec.autoscaler to ClusterAutoscaler or Karpenter."
-                                    .formatted(PodName.some(plan.waiting())));
+                                    .formatted(ShortText.some(plan.waiting())));
         }
         String message = "Nodes kept from scale-down: %d.".formatted(guarded - overruled.size())
                 + (overruled.isEmpty()
                         ? ""
                         : " The pods of %s cannot move, but another's annotation lets the autoscaler remove them; delete it."
-                                .formatted(DegradedCause.some(overruled)))
+                                .formatted(ShortText.some(overruled)))
                 + (plan.waiting().isEmpty()
                         ? ""
                         : " Placeholders ask for nodes for %s; if none comes, see their Events."
-                                .formatted(PodName.some(plan.waiting())));
+                                .formatted(ShortText.some(plan.waiting())));
         return plan.givenUp().isEmpty()
                 ? Conditions.of(TYPE, true, autoscaler.get().name(), message)
                 : Conditions.of(
@@ -42,7 +41,7 @@ public final class AutoscalingCondition {
                         true,
                         "NewNodesDidNotHelp",
                         "%s For half an hour no node is asked for %s, as new ones had no zone for them %d times. If other pods did not take those, give them a nodeSelector for a pool with larger zones."
-                                .formatted(message, PodName.some(plan.givenUp()), Placeholders.MOST_ROUNDS));
+                                .formatted(message, ShortText.some(plan.givenUp()), Placeholders.MOST_ROUNDS));
     }
 
     public static Condition failed(String answer) {

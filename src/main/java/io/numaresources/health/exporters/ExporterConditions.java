@@ -7,6 +7,7 @@ import static io.numaresources.health.Conditions.UPGRADEABLE;
 
 import io.fabric8.kubernetes.api.model.Condition;
 import io.numaresources.health.Conditions;
+import io.numaresources.k8s.ShortText;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -44,7 +45,7 @@ public record ExporterConditions(
                 pausedPools.isEmpty()
                         ? ""
                         : "Paused: %s. Exporters run there, but changes to the kubelets' settings wait."
-                                .formatted(DegradedCause.some(pausedPools)));
+                                .formatted(ShortText.some(pausedPools)));
         return List.of(available, upgradeable, progressing, degraded, poolPaused);
     }
 

@@ -10,6 +10,7 @@ import io.numaresources.health.exporters.DegradedCause.Reason;
 import io.numaresources.health.exporters.ExporterProgress;
 import io.numaresources.k8s.NodeMatching;
 import io.numaresources.k8s.NodeSummary;
+import io.numaresources.k8s.ShortText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -106,7 +107,7 @@ public record GroupPlan(
                 .map(group -> new DegradedCause(
                         Reason.NoMatchingNodes,
                         "Every node of group \"%s\" has a taint that its exporters do not tolerate (%s). Add it to the group's config.tolerations."
-                                .formatted(group.name(), DegradedCause.some(group.barringTaints()))))
+                                .formatted(group.name(), ShortText.some(group.barringTaints()))))
                 .toList();
     }
 
@@ -169,7 +170,7 @@ public record GroupPlan(
             report(
                     Reason.OverlappingNodeGroups,
                     "Node groups \"%s\" and \"%s\" both choose %s. Only the first runs an exporter there; make their selectors exclude each other."
-                            .formatted(earlier.name(), membership.name(), DegradedCause.some(shared)));
+                            .formatted(earlier.name(), membership.name(), ShortText.some(shared)));
             nodes.removeIf(node -> theirs.matches(node.labels()));
             yieldsTo.add(theirs);
             terms *= theirs.waysOut().size();

@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.numaresources.k8s.LabelSelectors;
 import io.numaresources.k8s.PodName;
+import io.numaresources.k8s.ShortText;
 import io.numaresources.kubelet.pod.PodInfo;
 import java.util.List;
 import java.util.Map;
@@ -51,7 +52,7 @@ public final class DisruptionBudgets {
         List<Budget> budgets = pod.stage() == PodInfo.Stage.STARTED ? covering(pod.name(), details) : List.of();
         if (budgets.size() > 1) {
             return Optional.of("it has several PodDisruptionBudgets, %s, and so cannot be evicted"
-                    .formatted(PodName.some(
+                    .formatted(ShortText.some(
                             budgets.stream().map(Budget::name).sorted().toList())));
         }
         return budgets.stream()
