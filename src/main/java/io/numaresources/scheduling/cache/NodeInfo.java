@@ -1,13 +1,12 @@
 package io.numaresources.scheduling.cache;
 
+import io.numaresources.k8s.Quantities;
 import io.numaresources.kubelet.Admission;
-import io.numaresources.kubelet.NodeResourcesFit;
 import io.numaresources.kubelet.NodeState;
 import io.numaresources.kubelet.Verdict;
 import io.numaresources.kubelet.pod.PodDemand;
 import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.kubelet.pod.PodInfo.Stage;
-import io.numaresources.model.machine.KubeletPolicy;
 import io.numaresources.model.report.ForeignReport;
 import io.numaresources.model.report.ListedPod;
 import io.numaresources.model.report.ParsedTopology;
@@ -17,17 +16,14 @@ import io.numaresources.scheduling.NodeUnavailable;
 import io.numaresources.scheduling.fastpath.ZoneCapacity;
 import io.numaresources.scheduling.inflight.AdmissionOrders;
 import io.numaresources.scheduling.inflight.ForeignReportMatcher;
-import io.numaresources.scheduling.inflight.Occupancy;
 import io.numaresources.scheduling.inflight.Occupancy.Arrival;
 import io.numaresources.scheduling.inflight.OwnReportMatcher;
 import io.numaresources.scheduling.inflight.ReportCoverage;
 import io.numaresources.scheduling.inflight.ShortLivedPods;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,19 +32,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The scheduler's view of one node: its latest report, plus the pods that the report does not cover. It is a function
- * of its inputs alone, so a restart needs no recovery. It is immutable but for a memo of recent verdicts, and any
- * thread may use it.
+ * of its inputs alone, so a restart needs no recovery. It is immutable but for what it and its {@link NodeVerdicts}
+ * remember, and any thread may use it.
  */
 public final class NodeInfo {
     /** How long a report may fail to cover a bound pod. */
     public static final Duration STALE_AFTER = Duration.ofSeconds(10);
-
-    private static final int REMEMBERED_VERDICTS = 8;
-
-    /** Few nodes are busy at a time, and their verdicts cost the most. */
-    private static final int REMEMBERED_WHILE_BUSY = 64;
-
-    private static final String FOREIGN = " (judged conservatively, from another exporter's report)";
 
     private final NodeInputs inputs;
     private final Interner shared;
@@ -58,13 +47,13 @@ public final class NodeInfo {
     private final @Nullable NodeState expected;
     private final Map<String, Long> requested;
     private final List<PodInfo> nominated;
-    private final Map<PodDemand, FilterResult> verdicts = Collections.synchronizedMap(new IdentityHashMap<>(2));
 
     private final ExtendedResources extendedResources;
     private final Instant validUntil;
     private final int lowestPriority;
     private final boolean losingPods;
     private final List<PodInfo> withZonePolicy;
+    private final NodeVerdicts verdicts;
     private volatile @Nullable ZoneCapacity room;
     private volatile @Nullable NodeInfo settled;
 
@@ -102,7 +91,9 @@ public final class NodeInfo {
                 : after(coverage.occupancy().present(), coverage.occupancy().arrivals());
         extendedResources = ExtendedResources.of(inputs, expected == null ? null : expected.machine());
         var sums = new HashMap<String, Long>();
-        inputs.pods().stream().filter(PodInfo::isLive).forEach(pod -> add(sums, pod));
+        inputs.pods().stream()
+                .filter(PodInfo::isLive)
+                .forEach(pod -> Quantities.addTo(sums, pod.demand().requests()));
         requested = Map.copyOf(sums);
         lowestPriority = inputs.pods().stream()
                 .filter(PodInfo::isLive)
@@ -118,6 +109,7 @@ public final class NodeInfo {
         nominated = inputs.pods().stream()
                 .filter(pod -> pod.stage() == Stage.PENDING)
                 .toList();
+        verdicts = new NodeVerdicts(this, coverage, expected);
     }
 
     public NodeInputs inputs() {
@@ -221,48 +213,16 @@ public final class NodeInfo {
     }
 
     public FilterResult fit(PodInfo pod, Instant now) {
-        Optional<NodeUnavailable> closed = unavailable(now)
-                .filter(found -> holdsBack(found, pod.demand(), now))
-                .or(() -> extendedResources.unavailable(pod.demand()));
-        if (closed.isPresent()) {
-            return FilterResult.Waits.of(closed.get());
-        }
-        FilterResult fit = verdicts.get(pod.demand());
-        if (fit == null) {
-            fit = judge(pod.demand(), List.of());
-            if (verdicts.size() >= (isQuiet() ? REMEMBERED_VERDICTS : REMEMBERED_WHILE_BUSY)) {
-                verdicts.clear();
-            }
-            verdicts.put(pod.demand(), fit);
-        }
-        fit = withAnnotations(fit, pod, List.of());
-        return !nominated.isEmpty() && fit instanceof FilterResult.Fits fits
-                ? ReservedRoom.check(this, pod, fits)
-                : fit;
+        return verdicts.fit(pod, now);
     }
 
-    /** The verdict on the pod if these others are bound first. */
-    FilterResult judge(PodInfo pod, List<PodInfo> ahead) {
-        return withAnnotations(judge(pod.demand(), ahead), pod, ahead);
+    NodeVerdicts verdicts() {
+        return verdicts;
     }
 
-    private FilterResult withAnnotations(FilterResult fit, PodInfo pod, List<PodInfo> ahead) {
-        if (!(fit instanceof FilterResult.Fits)
-                || (withZonePolicy.isEmpty() && pod.metadata().policy().asksNothing())) {
-            return fit;
-        }
-        var topology = pod.metadata().policy().topology();
-        return annotations(Stream.concat(ahead.stream(), Stream.of(pod)).toList())
-                .map(check -> check.objection().map(FilterResult.class::cast).orElse(fit))
-                .orElse(
-                        topology == KubeletPolicy.Alignment.NONE
-                                ? fit
-                                : FilterResult.Waits.misaligned(topology.text(), "the node reports no zones"));
-    }
-
-    /** Empty without a report. */
-    Optional<ZoneAnnotations> annotations(List<PodInfo> coming) {
-        return Optional.ofNullable(coverage).map(known -> new ZoneAnnotations(this, known.occupancy(), coming));
+    /** Whether any of its pods has a zone policy. */
+    boolean hasZonePolicies() {
+        return !withZonePolicy.isEmpty();
     }
 
     /** Whether zone anti-affinity keeps the pod away from one that is here. */
@@ -284,66 +244,13 @@ public final class NodeInfo {
                 : Optional.empty();
     }
 
-    private boolean holdsBack(NodeUnavailable found, PodDemand demand, Instant now) {
-        return switch (found.kind()) {
-            case Unmanaged -> !UnmanagedNodes.takes(inputs, demand, now);
-            case Disagrees -> demand.needsAlignment();
-            default -> true;
-        };
-    }
-
-    private FilterResult judge(PodDemand asked, List<PodInfo> ahead) {
-        PodDemand demand =
-                extendedResources.leavesToDra(asked) ? asked.servedByDra(extendedResources.leftToDra()) : asked;
-        FilterResult fit = FilterResult.Fits.ANYWHERE;
-        if (coverage != null && expected != null && (demand.podLevel() != null || demand.holdsOn(expected.machine()))) {
-            List<Arrival> more = ahead.stream()
-                    .map(other -> new Arrival(other.demand(), false))
-                    .toList();
-            Occupancy occupancy = coverage.occupancy().plus(more);
-            fit = align(demand, occupancy, after(expected, more));
-            for (Occupancy other : occupancy.variants()) {
-                if (fit instanceof FilterResult.Fits
-                        && align(demand, other, after(other.present(), other.arrivals()))
-                                instanceof FilterResult.Waits waits) {
-                    fit = waits;
-                }
-            }
-        }
-        if (fit instanceof FilterResult.Waits waits && waits.kind() == FilterResult.Waits.Kind.NO_ROOM) {
-            return fit;
-        }
-        Map<String, Long> all = ahead.isEmpty() ? requested : new HashMap<>(requested);
-        ahead.forEach(other -> add(all, other));
-        Optional<Verdict.Rejected> tooBig = NodeResourcesFit.check(inputs.node().allocatable(), all, demand);
-        return tooBig.isPresent() ? FilterResult.Waits.of(tooBig.get(), "") : fit;
-    }
-
-    private FilterResult align(PodDemand demand, Occupancy occupancy, NodeState state) {
-        return switch (Admission.admit(state, demand)) {
-            case Verdict.Rejected rejected ->
-                FilterResult.Waits.of(rejected, inputs.reading() instanceof ForeignReport ? FOREIGN : "");
-            case Verdict.Admitted admitted -> {
-                Optional<String> hazard = demand.holdsOn(state.machine())
-                        ? AdmissionOrders.hazard(occupancy, new Arrival(demand, false), admitted.aligned())
-                        : Optional.empty();
-                yield hazard.isPresent()
-                        ? FilterResult.Waits.inFlight(hazard.get())
-                        : new FilterResult.Fits(
-                                admitted.zones(),
-                                admitted.running(),
-                                admitted.aligned(),
-                                RestartSurvival.allSurvive(inputs, state, demand, admitted.running()));
-            }
-        };
-    }
-
     /** The live pods that a restart of the kubelet would kill. */
     public List<PodInfo> killedByRestart() {
         return expected == null ? List.of() : RestartSurvival.killed(inputs, expected);
     }
 
-    private static NodeState after(NodeState start, List<Arrival> arrivals) {
+    /** The state once the kubelet has admitted those of the arrivals that fit, in their order. */
+    static NodeState after(NodeState start, List<Arrival> arrivals) {
         NodeState state = start;
         for (Arrival arrival : arrivals) {
             if (Admission.admit(state, arrival.demand()) instanceof Verdict.Admitted admitted) {
@@ -351,12 +258,5 @@ public final class NodeInfo {
             }
         }
         return state;
-    }
-
-    private static void add(Map<String, Long> total, PodInfo pod) {
-        pod.demand()
-                .requests()
-                .forEach((resource, amount) ->
-                        total.merge(resource, amount, (sum, more) -> sum + Math.min(more, Long.MAX_VALUE - sum)));
     }
 }

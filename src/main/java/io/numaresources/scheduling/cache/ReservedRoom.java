@@ -24,12 +24,11 @@ final class ReservedRoom {
         if (claims.isEmpty()) {
             return now;
         }
-        NodeInfo later = node.settled();
+        NodeVerdicts later = node.settled().verdicts();
 
         FilterResult together = later.judge(pod, claims);
         // Pods that each have room kept here must not wait for each other's reports.
-        boolean onlyUnsure = together instanceof FilterResult.Waits waits
-                && waits.kind() == FilterResult.Waits.Kind.TRANSIENT
+        boolean onlyUnsure = together.isTransient()
                 && node.nominated().stream().anyMatch(own -> own.uid().equals(pod.uid()));
         // While the victims are still there, the pod may get another zone than it would afterwards.
         boolean leavesRoom = (together instanceof FilterResult.Fits || onlyUnsure)
