@@ -31,9 +31,7 @@ public final class SchedulerCache {
     private final Map<String, NodeEntry> entries = new ConcurrentHashMap<>();
     private final Map<PodName, PodInfo> pods = new ConcurrentHashMap<>();
 
-    /** By the pod's uid. A pod has reservations on one node at most. */
-    private final Map<String, String> reservedNodes = new ConcurrentHashMap<>();
-
+    private final BindReservations bindReservations = new BindReservations(this, lock);
     private final Holds holds = new Holds(this, lock);
     private final PodIndex podIndex = new PodIndex(this);
     private final ChangeNotifier notifier = new ChangeNotifier();
@@ -168,34 +166,17 @@ public final class SchedulerCache {
 
     /** Reserves room for a pending pod, unless its node has changed since the snapshot on which it was judged. */
     public Optional<Reservation> tryReserve(PodInfo pod, NodeSnapshot judged, Instant now) {
-        String node = judged.facts().orElseThrow().name();
-        var reservation = Reservation.forBind(pod, node, now);
-        synchronized (lock) {
-            if (!isLatest(judged) || !isPending(pod) || !node.equals(reservedNodes.getOrDefault(pod.uid(), node))) {
-                return Optional.empty();
-            }
-            reservedNodes.put(pod.uid(), node);
-            change(node, entry -> entry.reservations.add(reservation));
-            return Optional.of(reservation);
-        }
+        return bindReservations.tryReserve(pod, judged, now);
     }
 
     /** For a bind that is known to have failed. The pod's other reservations keep the room. */
     public void release(Reservation reservation) {
-        String uid = reservation.owner().uid();
-        change(reservation.node(), entry -> {
-            if (entry.reservations.remove(reservation)
-                    && entry.reservations.stream()
-                            .noneMatch(other ->
-                                    !other.isHold() && other.owner().uid().equals(uid))) {
-                reservedNodes.remove(uid);
-            }
-        });
+        bindReservations.release(reservation);
     }
 
     /** The node to which an earlier bind of the pod may still succeed. */
     public Optional<String> reservedNode(PodInfo pod) {
-        return Optional.ofNullable(reservedNodes.get(pod.uid()));
+        return bindReservations.nodeOf(pod);
     }
 
     /** Applies the passing of time; call it every second or so. */
@@ -204,12 +185,7 @@ public final class SchedulerCache {
             time = now;
         }
         holds.expire(now);
-        for (String node : Set.copyOf(reservedNodes.values())) {
-            snapshot(node).reservations().stream()
-                    .filter(reservation ->
-                            !reservation.isHold() && reservation.deadline().isBefore(now))
-                    .forEach(this::release);
-        }
+        bindReservations.expire(now);
         entries.forEach((node, entry) -> {
             NodeSnapshot snapshot = entry.snapshot;
             if ((snapshot != null && snapshot.hasAgedAt(now)) || entry.rejections.ageAt(now)) {
@@ -336,13 +312,7 @@ public final class SchedulerCache {
 
     private void releaseAll(String uid) {
         holds.release(uid);
-        String node = reservedNodes.remove(uid);
-        if (node != null) {
-            change(
-                    node,
-                    entry -> entry.reservations.removeIf(
-                            held -> held.owner().uid().equals(uid)));
-        }
+        bindReservations.releaseAll(uid);
     }
 
     void change(String node, Consumer<NodeEntry> edit) {
