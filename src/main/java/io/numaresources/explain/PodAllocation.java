@@ -1,7 +1,6 @@
 package io.numaresources.explain;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import io.numaresources.k8s.Quantities;
 import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.model.machine.Allocation;
 import io.numaresources.model.machine.Machine;
@@ -62,10 +61,7 @@ public record PodAllocation(
         Allocation held = pod.running();
         var amounts = new TreeMap<String, Long>(Amounts.IN_ORDER);
         ZoneSet zones = machine.zonesOf(held);
-        amounts.put(Quantities.CPU, (long) held.cpus().size());
-        held.memory().forEach(block -> amounts.merge(block.resource(), block.bytes(), Long::sum));
-        held.devices().forEach(devices -> amounts.merge(devices.resource(), (long) devices.count(), Long::sum));
-        amounts.values().removeIf(amount -> amount == 0);
+        amounts.putAll(held.amounts());
         return new PodAllocation(
                 pod.name().toString(),
                 zones.stream().boxed().toList(),

@@ -1,8 +1,11 @@
 package io.numaresources.model.machine;
 
+import io.numaresources.k8s.Quantities;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -23,6 +26,15 @@ public record Allocation(CpuSet cpus, List<MemoryBlock> memory, List<Devices> de
 
     public boolean isEmpty() {
         return cpus.isEmpty() && memory.isEmpty() && devices.isEmpty();
+    }
+
+    /** All that it holds by resource, in whole CPUs, bytes or devices. No amount is 0. */
+    public Map<String, Long> amounts() {
+        var amounts = new HashMap<>(Map.of(Quantities.CPU, (long) cpus.size()));
+        memory.forEach(block -> amounts.merge(block.resource(), block.bytes(), Long::sum));
+        devices.forEach(held -> amounts.merge(held.resource(), (long) held.count(), Long::sum));
+        amounts.values().removeIf(amount -> amount == 0);
+        return amounts;
     }
 
     public Allocation plus(Allocation other) {

@@ -50,7 +50,7 @@ final class UnreportedPods {
     List<Allocation> possibleAllocations(List<PodDemand> shown, List<PodDemand> notShown) {
         List<Map<String, Long>> parts = new ArrayList<>(parts(shown));
         Map<String, Long> missing = sum(parts);
-        Map<String, Long> subtracted = amounts(reported);
+        Map<String, Long> subtracted = reported.amounts();
         subtracted.forEach((resource, amount) ->
                 missing.computeIfPresent(resource, (_, all) -> all > amount ? all - amount : null));
         if (missing.isEmpty()) {
@@ -114,15 +114,6 @@ final class UnreportedPods {
                 .removeIf(amount -> amount.getValue() == 0
                         || machine.zones().stream()
                                 .allMatch(zone -> empty.allocatable(amount.getKey(), zone.id()) == 0));
-        return amounts;
-    }
-
-    private static Map<String, Long> amounts(Allocation allocation) {
-        var amounts =
-                new HashMap<>(Map.of(Quantities.CPU, (long) allocation.cpus().size()));
-        allocation.memory().forEach(block -> amounts.merge(block.resource(), block.bytes(), Long::sum));
-        allocation.devices().forEach(devices -> amounts.merge(devices.resource(), (long) devices.count(), Long::sum));
-        amounts.values().removeIf(amount -> amount == 0);
         return amounts;
     }
 
