@@ -1,7 +1,6 @@
 package io.numaresources.health.nodes;
 
 import io.numaresources.k8s.PodName;
-import io.numaresources.kubelet.pod.ContainerDemand;
 import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.model.machine.KubeletPolicy;
 import io.numaresources.model.report.Report;
@@ -30,7 +29,7 @@ public record RestartImpact(boolean known, List<Victim> atRisk, List<Victim> kil
                 Comparator.comparing(Victim::pod).thenComparing(Victim::uid);
 
         static Victim of(PodInfo pod) {
-            return new Victim(pod.name(), pod.uid(), pod.node(), largestContainer(pod));
+            return new Victim(pod.name(), pod.uid(), pod.node(), pod.demand().mostCpusOfAContainer());
         }
     }
 
@@ -39,18 +38,12 @@ public record RestartImpact(boolean known, List<Victim> atRisk, List<Victim> kil
                 && report.machine().policy().alignment() != KubeletPolicy.Alignment.UNKNOWN;
         return new RestartImpact(
                 settingsKnown
-                        || node.inputs().pods().stream().noneMatch(pod -> pod.isLive() && largestContainer(pod) > 0),
+                        || node.inputs().pods().stream()
+                                .noneMatch(pod -> pod.isLive() && pod.demand().mostCpusOfAContainer() > 0),
                 node.killedByRestart().stream()
                         .map(Victim::of)
                         .filter(victim -> !killed.contains(victim))
                         .toList(),
                 killed);
-    }
-
-    private static int largestContainer(PodInfo pod) {
-        return pod.demand().containers().stream()
-                .mapToInt(ContainerDemand::exclusiveCpus)
-                .max()
-                .orElse(0);
     }
 }

@@ -52,8 +52,7 @@ public final class ReportCleaner {
         var resource = client.resources(NUMAResourcesOperator.class)
                 .withName(NUMAResourcesOperator.NAME)
                 .get();
-        return resource != null
-                && "enabled".equals(resource.getMetadata().getAnnotations().get(Names.PAUSE_ANNOTATION));
+        return resource != null && Names.isPaused(resource);
     }
 
     /** Another exporter may have taken the report over a moment ago. */

@@ -92,7 +92,7 @@ public final class InitContainerEstimate {
             return entry;
         }
         List<ContainerDemand> inits = demand.containers().stream()
-                .filter(InitContainerEstimate::isInit)
+                .filter(ContainerDemand::runsToCompletion)
                 .toList();
         var largest = new TreeMap<String, Long>();
         inits.forEach(
@@ -123,7 +123,7 @@ public final class InitContainerEstimate {
         }
         Allocation listed = entry.listed();
         long most = demand.containers().stream()
-                .filter(InitContainerEstimate::isInit)
+                .filter(ContainerDemand::runsToCompletion)
                 .mapToLong(ContainerDemand::exclusiveCpus)
                 .sum();
         long least = unreused(demand, ContainerDemand::exclusiveCpus);
@@ -258,12 +258,8 @@ public final class InitContainerEstimate {
         long reusable = 0;
         for (ContainerDemand container : demand.containers()) {
             long wanted = amount.applyAsLong(container);
-            reusable = isInit(container) ? Math.max(reusable, wanted) : Math.max(0, reusable - wanted);
+            reusable = container.runsToCompletion() ? Math.max(reusable, wanted) : Math.max(0, reusable - wanted);
         }
         return reusable;
-    }
-
-    private static boolean isInit(ContainerDemand container) {
-        return container.kind() == ContainerDemand.Kind.INIT;
     }
 }
