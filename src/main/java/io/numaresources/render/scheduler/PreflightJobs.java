@@ -8,7 +8,6 @@ import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import io.fabric8.kubernetes.api.model.ResourceRequirementsBuilder;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.batch.v1.JobBuilder;
-import io.fabric8.kubernetes.api.model.coordination.v1.LeaseBuilder;
 import io.numaresources.api.SchedulerImage;
 import io.numaresources.compat.ImageConfiguration;
 import io.numaresources.compat.SchedulerReleases;
@@ -79,10 +78,7 @@ public final class PreflightJobs {
     public static List<HasMetadata> trial(String name, RevisionInputs candidate) {
         PodSpecBuilder pod = SchedulerPod.trial(candidate, name);
         return List.of(
-                new LeaseBuilder()
-                        .withMetadata(
-                                candidate.renderContext().metadata(SchedulerSettings.TRIAL_NAME, SchedulerNames.TRIAL))
-                        .build(),
+                candidate.renderContext().lease(SchedulerSettings.TRIAL_NAME, SchedulerNames.TRIAL),
                 candidate.renderContext().configMap(name, SchedulerNames.TRIAL, SchedulerConfig.trial(candidate)),
                 job(name, SchedulerNames.TRIAL, pod, candidate.settings(), candidate.renderContext()));
     }

@@ -8,7 +8,6 @@ import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.DeploymentBuilder;
 import io.fabric8.kubernetes.api.model.apps.DeploymentStrategy;
 import io.fabric8.kubernetes.api.model.apps.DeploymentStrategyBuilder;
-import io.fabric8.kubernetes.api.model.coordination.v1.LeaseBuilder;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudgetBuilder;
 import java.util.ArrayList;
@@ -31,9 +30,7 @@ public final class SchedulerObjects {
         List<HasMetadata> objects = new ArrayList<>(SchedulerPermissions.objects(renderContext, revisions));
         objects.addAll(SchedulerNetwork.policies(renderContext));
         // The scheduler would make it too, but without an owner it would outlive the resource.
-        objects.add(new LeaseBuilder()
-                .withMetadata(renderContext.metadata(SchedulerNames.LEASE))
-                .build());
+        objects.add(renderContext.lease(SchedulerNames.LEASE, SchedulerNames.SCHEDULER));
         return objects;
     }
 

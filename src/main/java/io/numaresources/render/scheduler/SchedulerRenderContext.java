@@ -4,6 +4,8 @@ import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
+import io.fabric8.kubernetes.api.model.coordination.v1.LeaseBuilder;
 import io.numaresources.api.Platform;
 
 /** The inputs of a scheduler's rendering beside the spec: where it is to run, and with which extender. */
@@ -25,5 +27,9 @@ public record SchedulerRenderContext(String namespace, String operatorImage, Pla
                 .withMetadata(metadata(name, app))
                 .addToData(SchedulerNames.CONFIG_KEY, config)
                 .build();
+    }
+
+    Lease lease(String name, String app) {
+        return new LeaseBuilder().withMetadata(metadata(name, app)).build();
     }
 }
