@@ -1,30 +1,15 @@
 package io.numaresources.e2e;
 
-import io.numaresources.api.ExtenderSettings;
 import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.runtime.client.CacheInformers;
-import io.numaresources.scheduling.FilterResult;
 import io.numaresources.scheduling.NodeEvaluator;
-import io.numaresources.scheduling.PodShapes;
+import io.numaresources.scheduling.TestNode;
 import io.numaresources.scheduling.cache.SchedulerCache;
 import java.time.Instant;
-import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
 
 /** Waits for what a cache shows that has just listed the cluster, and so has missed nothing. */
 final class FreshLedger {
-    private static final ExtenderSettings SETTINGS = new ExtenderSettings(
-            PodShapes.SCHEDULER,
-            "",
-            ExtenderSettings.Strategy.LeastAllocated,
-            Map.of(),
-            List.of(),
-            false,
-            ExtenderSettings.Preemption.EXTENDER,
-            false,
-            false);
-
     private FreshLedger() {}
 
     /** Until every node is open and its report shows all its pods. Before that, a better node may be passed over. */
@@ -56,14 +41,14 @@ final class FreshLedger {
     }
 
     private static boolean isSettled(PodInfo pod, SchedulerCache cache) {
-        var evaluator = new NodeEvaluator(cache, SETTINGS);
+        var evaluator = new NodeEvaluator(cache, TestNode.SETTINGS);
         return switch (pod.stage()) {
             case BOUND -> false;
             case PENDING ->
                 cache.names().stream()
                         .filter(node -> offers(cache, node, pod))
-                        .allMatch(node -> evaluator.fit(pod, node, Instant.now()) instanceof FilterResult.Waits waits
-                                && waits.kind() == FilterResult.Waits.Kind.NO_ROOM);
+                        .allMatch(
+                                node -> evaluator.fit(pod, node, Instant.now()).lacksRoom());
             case ADMITTED, STARTED, FINISHED -> !pod.terminating();
         };
     }

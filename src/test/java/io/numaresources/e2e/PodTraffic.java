@@ -2,6 +2,7 @@ package io.numaresources.e2e;
 
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.numaresources.scheduling.PodShapes;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
@@ -40,7 +41,7 @@ final class PodTraffic implements AutoCloseable {
                         .addToLabels("app", LABEL)
                         .endMetadata()
                         .withNewSpec()
-                        .withSchedulerName("topo-aware-scheduler")
+                        .withSchedulerName(PodShapes.SCHEDULER)
                         .withAutomountServiceAccountToken(false)
                         .withTerminationGracePeriodSeconds(0L)
                         .addNewContainer()

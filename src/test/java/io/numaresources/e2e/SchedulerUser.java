@@ -5,6 +5,7 @@ import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.numaresources.api.NUMAResourcesScheduler;
@@ -46,21 +47,14 @@ final class SchedulerUser {
 
     /** In one request, as kubectl can take longer to start than a stage of the gate lasts. */
     void setPaused(boolean paused) {
-        lab.client()
-                .resources(NUMAResourcesScheduler.class)
-                .withName(NAME)
-                .patch(
+        handle().patch(
                         PatchContext.of(PatchType.JSON_MERGE),
                         "{\"metadata\": {\"annotations\": {\"%s\": %s}}}"
                                 .formatted(Names.PAUSE_ANNOTATION, paused ? "\"enabled\"" : "null"));
     }
 
     SchedulerStatus status() {
-        return lab.client()
-                .resources(NUMAResourcesScheduler.class)
-                .withName(NAME)
-                .get()
-                .getStatus();
+        return handle().get().getStatus();
     }
 
     Condition await(String type, String status, String reason) {
@@ -75,10 +69,7 @@ final class SchedulerUser {
     SchedulerStatus awaitSettled() {
         return lab.awaitValue(
                         "the scheduler to settle",
-                        () -> lab.client()
-                                .resources(NUMAResourcesScheduler.class)
-                                .withName(NAME)
-                                .get(),
+                        () -> handle().get(),
                         resource -> resource.getStatus() != null
                                 && resource.getMetadata()
                                         .getGeneration()
@@ -90,6 +81,10 @@ final class SchedulerUser {
                 .getStatus();
     }
 
+    private Resource<NUMAResourcesScheduler> handle() {
+        return lab.client().resources(NUMAResourcesScheduler.class).withName(NAME);
+    }
+
     private static boolean is(NUMAResourcesScheduler resource, String type) {
         return Conditions.find(resource.getStatus().conditions(), type)
                 .filter(Conditions::isTrue)
@@ -97,7 +92,7 @@ final class SchedulerUser {
     }
 
     List<Pod> pods() {
-        return Stack.pods(lab, Stack.NAMESPACE, "app=secondary-scheduler").stream()
+        return Schedulers.pods(lab).stream()
                 .filter(pod -> !pod.isMarkedForDeletion())
                 .toList();
     }

@@ -15,6 +15,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.numaresources.api.NodeResourceTopology;
+import io.numaresources.k8s.PodStatuses;
 import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.model.report.NrtReader;
 import io.numaresources.model.report.Report;
@@ -77,7 +78,7 @@ final class Workloads implements BeforeEachCallback, AfterEachCallback {
             endedAtByUid.putIfAbsent(facts.uid(), System.nanoTime());
         }
         if (facts.rejection() != null
-                && !facts.scheduler().equals("default-scheduler")
+                && !facts.scheduler().equals(DefaultScheduler.NAME)
                 && !direct.contains(facts.name().name())) {
             rejected.put(
                     facts.name().name(), facts.node() + ": " + pod.getStatus().getMessage());
@@ -146,7 +147,7 @@ final class Workloads implements BeforeEachCallback, AfterEachCallback {
     static Consumer<PodSpec> boundTo(String node) {
         return spec -> {
             spec.setNodeName(node);
-            spec.setSchedulerName("default-scheduler");
+            spec.setSchedulerName(DefaultScheduler.NAME);
         };
     }
 
@@ -358,9 +359,6 @@ final class Workloads implements BeforeEachCallback, AfterEachCallback {
     }
 
     static Optional<String> whyWaiting(Pod pod) {
-        return pod.getStatus().getConditions().stream()
-                .filter(condition -> condition.getType().equals("PodScheduled"))
-                .findAny()
-                .map(PodCondition::getMessage);
+        return PodStatuses.condition(pod, "PodScheduled").map(PodCondition::getMessage);
     }
 }
