@@ -33,6 +33,18 @@ public record ClientMapper(ObjectMapper mapper, KubernetesSerialization serializ
     /** The API server's own parser stops at 10,000, and a list or an event adds a few. */
     private static final int MOST_NESTING = 10_100;
 
+    /** ChaCha20 comes first, as it is four times as fast as AES without the optimizing compiler. */
+    private static final List<String> CIPHER_SUITES = List.of(
+            "TLS_CHACHA20_POLY1305_SHA256",
+            "TLS_AES_128_GCM_SHA256",
+            "TLS_AES_256_GCM_SHA384",
+            "TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256",
+            "TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256",
+            "TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384",
+            "TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384",
+            "TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305_SHA256",
+            "TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305_SHA256");
+
     @JsonIgnoreProperties({
         "managedFields",
         "args",
@@ -114,7 +126,9 @@ public record ClientMapper(ObjectMapper mapper, KubernetesSerialization serializ
         return new ClientMapper(mapper, new KubernetesSerialization(mapper, false));
     }
 
+    /** Call it before the process makes any TLS connection, as the JVM reads its cipher suites once. */
     public KubernetesClientBuilder clientBuilder() {
+        System.getProperties().putIfAbsent("jdk.tls.client.cipherSuites", String.join(",", CIPHER_SUITES));
         return new KubernetesClientBuilder()
                 .withKubernetesSerialization(serialization)
                 .withTaskExecutor(Executors.newCachedThreadPool(
