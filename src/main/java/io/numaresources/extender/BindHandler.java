@@ -156,7 +156,7 @@ final class BindHandler {
             NodeSnapshot node = cache.snapshot(request.node());
             if (evaluator.fitToBind(pod, node, now) instanceof FilterResult.Waits waits) {
                 obstacle = "node (" + request.node() + "): " + waits.detail().get();
-                return waits.kind() != FilterResult.Waits.Kind.TRANSIENT;
+                return !waits.isTransient();
             }
             obstacle = "node (" + request.node() + "): it changed each time that the pod was judged";
             zones = ContainerZones.text(ContainerZones.expected(pod, node.info().orElseThrow()));

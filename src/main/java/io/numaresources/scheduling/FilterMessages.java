@@ -35,7 +35,7 @@ public final class FilterMessages {
         for (var entry : byNode.entrySet()) {
             FilterResult.Waits waits = entry.getValue();
             detailed.merge(
-                    waits.kind() == FilterResult.Waits.Kind.NO_ROOM ? "" : waits.reason(),
+                    waits.lacksRoom() ? "" : waits.reason(),
                     entry,
                     (one, other) -> CLOSEST_FIRST.compare(one, other) <= 0 ? one : other);
         }

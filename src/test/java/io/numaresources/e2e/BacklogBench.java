@@ -50,34 +50,46 @@ class BacklogBench {
                         .create();
             });
             settle();
-            double busy = afterAnotherLeft(scheduler, Duration.ZERO);
-            double rested = afterAnotherLeft(scheduler, BACK_OFF);
+            double busy = median(() -> afterAnotherLeft(scheduler, Duration.ZERO));
+            // After a rest no waiting pod is backing off, so all of them go before the new one.
+            double rested = median(() -> afterAnotherLeft(scheduler, BACK_OFF));
             double writes = (writes() - before) / (double) (Integer.parseInt(size) - created);
             created = Integer.parseInt(size);
             System.out.printf(
                     "  %s behind %,d pods: a new pod %.2f s, or %.2f s after a rest; a pod that has waited %.2f s; %.1f writes for each waiting pod%n",
-                    scheduler, created, busy, rested, afterItsRoomAppears(scheduler), writes);
+                    scheduler, created, busy, rested, median(() -> afterItsRoomAppears(scheduler)), writes);
+            if (scheduler.equals(PodShapes.SCHEDULER)) {
+                System.out.printf(
+                        "    The extender: at most %d MiB resident%n", new Footprint("extender").mebibytes("VmHWM"));
+            }
         }
     }
 
-    /** The median. After a rest no waiting pod is backing off, so all of them go before the new one. */
-    private double afterAnotherLeft(String scheduler, Duration rest) throws InterruptedException {
-        var seconds = new double[rest.isZero() ? RUNS : 1];
-        for (int run = 0; run < seconds.length; run++) {
-            pods.place("leaves", "2", boundTo("node-0"));
-            settle();
-            Thread.sleep(rest);
-            pods.forceDelete("leaves");
-            long start = System.nanoTime();
-            pods.place("fresh", "2", spec -> spec.setSchedulerName(scheduler));
-            seconds[run] = (pods.boundAt("fresh") - start) / 1e9;
+    private interface Run {
+        double seconds() throws InterruptedException;
+    }
+
+    private double median(Run run) throws InterruptedException {
+        var seconds = new double[RUNS];
+        for (int i = 0; i < RUNS; i++) {
+            seconds[i] = run.seconds();
             pods.clear();
         }
         Arrays.sort(seconds);
-        return seconds[seconds.length / 2];
+        return seconds[RUNS / 2];
     }
 
-    /** One run. The pod in its way holds little in all, so that the others' messages stay as they are. */
+    private double afterAnotherLeft(String scheduler, Duration rest) throws InterruptedException {
+        pods.place("leaves", "2", boundTo("node-0"));
+        settle();
+        Thread.sleep(rest);
+        pods.forceDelete("leaves");
+        long start = System.nanoTime();
+        pods.place("fresh", "2", spec -> spec.setSchedulerName(scheduler));
+        return (pods.boundAt("fresh") - start) / 1e9;
+    }
+
+    /** The pod in its way holds little in all, so that the others' messages stay as they are. */
     private double afterItsRoomAppears(String scheduler) throws InterruptedException {
         pods.place("blocks", "2 memory=32Gi", boundTo("node-1"));
         pods.create("waits", "2 memory=32Gi", on("node-1").andThen(spec -> spec.setSchedulerName(scheduler)));
@@ -87,9 +99,7 @@ class BacklogBench {
         long start = System.nanoTime();
         pods.forceDelete("blocks");
         pods.awaitAdmitted("waits");
-        double seconds = (pods.boundAt("waits") - start) / 1e9;
-        pods.clear();
-        return seconds;
+        return (pods.boundAt("waits") - start) / 1e9;
     }
 
     /** Until the programs on the scheduling path are nearly idle. */

@@ -107,6 +107,9 @@ class ScaleBench {
             }
         }
         System.out.printf("  Seconds for kubectl numa: %s%n", String.join(", ", times));
+        long start = System.nanoTime();
+        LAB.kubectl("get", "pods", "--all-namespaces");
+        System.out.printf("  Seconds for kubectl get pods --all-namespaces: %.1f%n", (System.nanoTime() - start) / 1e9);
     }
 
     private static void inspect(SimulatedCluster cluster, int nodes) throws InterruptedException {

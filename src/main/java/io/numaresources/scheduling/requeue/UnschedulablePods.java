@@ -179,7 +179,7 @@ public final class UnschedulablePods {
             case FilterResult.Waits waits ->
                 node.equals(one.closest())
                         && !isBacklog()
-                        && waits.kind() != FilterResult.Waits.Kind.TRANSIENT
+                        && !waits.isTransient()
                         && !waits.reason().equals(one.reason());
         };
     }
