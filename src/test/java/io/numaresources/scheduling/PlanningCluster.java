@@ -29,6 +29,7 @@ public final class PlanningCluster implements ClusterActions {
     public final List<String> evicted = new ArrayList<>();
     public final List<String> wasted = new ArrayList<>();
     public final List<String> requeued = new ArrayList<>();
+    public final List<String> events = new ArrayList<>();
     public final Map<String, String> nominated = new TreeMap<>();
     public Instant now = TestPods.START;
     public String refusal;
@@ -129,7 +130,9 @@ public final class PlanningCluster implements ClusterActions {
     }
 
     @Override
-    public void event(PodInfo pod, boolean warning, String reason, String message) {}
+    public void event(PodInfo pod, boolean warning, String reason, String message) {
+        events.add(reason + ": " + message);
+    }
 
     @Override
     public void countPreemption(int victims) {}

@@ -107,8 +107,10 @@ final class Gang {
         } else if (held != null) {
             follow(held, now);
         } else if (census.needed() <= 1) {
+            search.skip();
             reason.set("", now);
         } else if (census.incomplete().isPresent()) {
+            search.skip();
             block(census.incomplete().orElseThrow(), now);
         } else if (mayPlan && isDue(now)) {
             plan(now);
@@ -147,16 +149,16 @@ final class Gang {
                 case GangSearch.Result.Blocked(String why) -> block(why, now);
                 case GangSearch.Result.Deferred() -> {}
             }
-        } else if (offers.areComingIn(now)) {
+            return;
+        }
+        search.skip();
+        if (offers.areComingIn(now)) {
             offers.planAgain();
         } else {
             census.pending().stream()
                     .filter(offers::lacks)
                     .findFirst()
-                    .ifPresent(absent -> block(
-                            "its gang %s waits for %s, to which kube-scheduler offers no node; that pod's own message says why"
-                                    .formatted(name, absent.name()),
-                            now));
+                    .ifPresent(absent -> block(GangReason.noNodeFor(name, absent.name(), GangReason.NOT_OFFERED), now));
         }
     }
 
@@ -187,7 +189,7 @@ final class Gang {
         ClusterActions actions = context.actions();
         placements.forEach(placement -> placement.pods().forEach(pod -> actions.nominate(pod, placement.node())));
         if (!plan.victims().isEmpty()) {
-            actions.countPreemption(plan.victims().size());
+            plan.announce("Its gang %s does not fit".formatted(name), actions);
             actions.evict(plan);
         }
     }

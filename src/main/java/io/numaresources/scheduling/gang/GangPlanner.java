@@ -277,15 +277,14 @@ public final class GangPlanner {
                 rejected.put(node, waits);
             }
         }
-        return "its gang %s waits for %s, %s"
-                .formatted(
-                        census.name(),
-                        stuck.pod().name(),
-                        FilterMessages.closest(rejected)
-                                .map(closest -> "which fits no node (%s: %s)"
-                                        .formatted(
-                                                closest.getKey(),
-                                                closest.getValue().detail().get()))
-                                .orElse("to which kube-scheduler offers no node; that pod's own message says why"));
+        return GangReason.noNodeFor(
+                census.name(),
+                stuck.pod().name(),
+                FilterMessages.closest(rejected)
+                        .map(closest -> "which fits no node (%s: %s)"
+                                .formatted(
+                                        closest.getKey(),
+                                        closest.getValue().detail().get()))
+                        .orElse(GangReason.NOT_OFFERED));
     }
 }

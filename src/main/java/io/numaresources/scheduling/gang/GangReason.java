@@ -12,6 +12,8 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Why a gang waits, and what each member was last told. A pod's message changes only when it is tried again. */
 final class GangReason {
+    static final String NOT_OFFERED = "to which kube-scheduler offers no node; that pod's own message says why";
+
     /** A large gang's reason changes with each pod that is created, and each change would cost a write to every member. */
     private static final Duration STEADY = Duration.ofSeconds(1);
 
@@ -25,6 +27,11 @@ final class GangReason {
     GangReason(PodName gang, ClusterActions actions) {
         this.gang = gang;
         this.actions = actions;
+    }
+
+    /** Every member is told this, the one that it names included. */
+    static String noNodeFor(PodName gang, PodName member, String why) {
+        return "its gang %s cannot start without its member %s, %s".formatted(gang, member, why);
     }
 
     /** The empty text means that the members need not wait for each other. Returns whether it is new. */

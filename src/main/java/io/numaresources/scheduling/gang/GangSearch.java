@@ -43,6 +43,11 @@ final class GangSearch {
         return deferredSince != null;
     }
 
+    /** Notes that there is nothing to search for now, so that the next search waits for a report afresh. */
+    void skip() {
+        deferredSince = null;
+    }
+
     /** {@code offered} are at least as many members as the gang needs, oldest first. */
     Result run(GangCensus census, List<GangMember> offered, Instant now) {
         // With more members than it needs, the oldest are tried, and then the smallest.

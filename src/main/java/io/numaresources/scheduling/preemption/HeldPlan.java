@@ -151,6 +151,12 @@ public final class HeldPlan {
         refusal = why;
     }
 
+    /** Counts the preemption, and gives the first pod the Event that names the victims. */
+    public void announce(String cause, ClusterActions actions) {
+        actions.countPreemption(victims().size());
+        actions.event(pods().getFirst(), false, "Preempting", "%s as things are, so %s.".formatted(cause, describe()));
+    }
+
     /** Says what it waits for, in words that do not change while it does. */
     public String describe() {
         List<PodName> victims = victims().stream().map(PodInfo::name).toList();

@@ -205,8 +205,7 @@ public final class Preemptions {
         }
         running.put(pod.uid(), new Running(plan, now));
         if (evicts) {
-            actions.countPreemption(plan.victims().size());
-            actions.event(pod, false, "Preempting", "No node admits it as things are, so " + plan.describe() + ".");
+            plan.announce("No node admits it", actions);
         }
         return Optional.of(plan);
     }

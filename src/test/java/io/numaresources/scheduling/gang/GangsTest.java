@@ -168,6 +168,30 @@ class GangsTest {
     }
 
     @Test
+    void aGangThatPreemptsGetsOneEventThatNamesTheVictims() {
+        cluster.run("a1", "low", "12", 0);
+        cluster.run("b1", "high", "16 + 16", 9);
+
+        offer(gang("g", 2, 2, "12", 5, _ -> {}));
+
+        assertThat(cluster.events)
+                .singleElement()
+                .asString()
+                .startsWith("Preempting: Its gang default/g does not fit")
+                .contains("the preempted default/low");
+    }
+
+    @Test
+    void noMemberIsToldThatItWaitsForItself() {
+        List<Pod> members = gang("g", 2, 2, "20", 0, _ -> {});
+        offer(members);
+
+        assertThat(turn(members.getFirst()))
+                .asString()
+                .contains("its gang default/g cannot start without its member default/g-0, which fits no node");
+    }
+
+    @Test
     void aGangThatKubeSchedulerNeverBindsPreemptsThreeTimesAtMost() {
         cluster.run("b1", "high", "16 + 16", 9);
         List<Pod> members = gang("g", 2, 2, "12", 5, _ -> {});
@@ -246,6 +270,27 @@ class GangsTest {
         assertThat(cluster.evicted).isEmpty();
 
         cluster.end("next-in-flight");
+        after(1);
+        assertThat(cluster.evicted).containsExactly("low");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aGangWaitsForAReportAgainAfterItLackedAMemberOrAnOffer(boolean replacedAtOnce) {
+        cluster.run("a1", "low", "12", 0);
+        cluster.run("b1", "high", "14 + 14", 9);
+        cluster.node("b1").bind("in-flight", "2");
+        offer(gang("g", 2, 2, "12", 5, _ -> {}));
+        cluster.cache.removePod(TestPods.name("g-1"));
+        if (replacedAtOnce) {
+            member("g", 2, 2, "12", 5, _ -> {});
+        }
+        after(3);
+
+        offer(List.of(member("g", 2, 2, "12", 5, _ -> {})));
+        assertThat(cluster.evicted).isEmpty();
+
+        cluster.end("in-flight");
         after(1);
         assertThat(cluster.evicted).containsExactly("low");
     }
