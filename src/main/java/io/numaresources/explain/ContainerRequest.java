@@ -66,6 +66,15 @@ record ContainerRequest(int index, String container, String resource, long amoun
         return resource.contains("/") ? 1 : Amounts.MEBIBYTE;
     }
 
+    /** Memory is raised by whole gibibytes. */
+    long raisingStep() {
+        return resource.equals(Quantities.MEMORY) ? Amounts.MEBIBYTE << 10 : step();
+    }
+
+    boolean isDevice() {
+        return Quantities.isExtended(resource);
+    }
+
     boolean isWholeCpus() {
         return resource.equals(Quantities.CPU) && amount % 1000 == 0;
     }

@@ -11,6 +11,7 @@ import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.model.machine.KubeletPolicy;
 import io.numaresources.model.report.Report;
 import io.numaresources.scheduling.FilterResult;
+import io.numaresources.scheduling.NodeUnavailable;
 import io.numaresources.scheduling.cache.ContainerZones;
 import io.numaresources.scheduling.cache.NodeInfo;
 import io.numaresources.scheduling.planning.Applicant;
@@ -28,6 +29,7 @@ final class Explainer {
     static final int MOST_NODES_SEARCHED = 20;
 
     private static final String RULED_OUT = "RuledOut";
+    private static final String JOIN_A_GROUP = "add the node to a node group of NUMAResourcesOperator";
 
     private record Judged(NodeHealth health, NodeInfo node, FilterResult fit) {
         /** Fitting nodes, then the closest, and last those that the pod does not want. */
@@ -147,18 +149,21 @@ final class Explainer {
                         other -> cluster.evaluator().fit(PodInfo.of(other), node, cluster.now())
                                 instanceof FilterResult.Fits)
                 : List.of();
-        boolean isUnavailable = judged.node()
+        Optional<NodeUnavailable.Kind> closedAs = judged.node()
                 .unavailable(cluster.now())
-                .filter(unavailable -> unavailable.kind().name().equals(waits.reason()))
-                .isPresent();
-        String fix = judged.health().findings().stream()
-                .filter(finding ->
-                        isUnavailable && (finding.reason().closes() || finding.reason() == NodeFault.ReportOrphaned))
-                .map(Finding::fix)
-                .findFirst()
+                .map(NodeUnavailable::kind)
+                .filter(kind -> kind.name().equals(waits.reason()));
+        Optional<Finding> fault = closedAs.flatMap(_ -> judged.health().findings().stream()
+                .filter(finding -> finding.reason().closes() || finding.reason() == NodeFault.ReportOrphaned)
+                .findFirst());
+        // The scheduler's own message may hold the fix too, while a fault keeps it apart from the cause.
+        String message = fault.map(Finding::cause).orElseGet(waits.detail());
+        // Being in no node group is no fault, so it has no finding.
+        String fix = fault.map(Finding::fix)
+                .or(() ->
+                        closedAs.filter(NodeUnavailable.Kind.Unmanaged::equals).map(_ -> JOIN_A_GROUP))
                 .orElse(null);
-        return new NodeVerdict(
-                node, false, List.of(), waits.reason(), waits.detail().get(), changes, fix, List.of());
+        return new NodeVerdict(node, false, List.of(), waits.reason(), message, changes, fix, List.of());
     }
 
     /** Asking for more helps only where it makes a pod wide enough for several zones, or too large for a forbidden one. */

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param zones where it is expected; empty if it does not fit or holds nothing exclusively
  * @param reason one word for why it does not fit
  * @param changes to its requests, with which it would
- * @param fix for the node's fault that is in the way
+ * @param fix for what keeps the node from being judged
  * @param warnings about a placement that will be made all the same
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)

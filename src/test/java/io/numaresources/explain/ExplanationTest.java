@@ -10,7 +10,9 @@ import io.fabric8.kubernetes.api.model.TolerationBuilder;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.numaresources.api.NUMAResourcesScheduler;
 import io.numaresources.health.nodes.ModelNode;
+import io.numaresources.model.machine.KubeletPolicy;
 import io.numaresources.model.machine.KubeletPolicy.Alignment;
+import io.numaresources.model.report.ExporterProblem;
 import io.numaresources.scheduling.Machines;
 import java.util.List;
 import java.util.Map;
@@ -67,6 +69,35 @@ class ExplanationTest {
         assertThat(changes(verdict)).isEqualTo(expected);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "8 memory=8Gi example.com/gpu=4, false, c0 cpu=17 c0 memory=33Gi",
+        "8 memory=8Gi example.com/gpu=4, true, c0 cpu=18 c0 memory=33Gi",
+        "8 memory=8Gi hugepages-2Mi=1Gi example.com/gpu=4, false, c0 cpu=17 c0 memory=33Gi",
+        "2 memory=1Gi + 8 memory=8Gi example.com/gpu=4, true, c1 cpu=16 c1 memory=32Gi",
+        "8 memory=8Gi example.com/gpu=5, false, c0 example.com/gpu=2"
+    })
+    void itRaisesSeveralRequestsRatherThanGiveUpDevices(String shape, boolean wholeCores, String expected) {
+        KubeletPolicy policy = wholeCores
+                ? ModelNode.policy(Alignment.RESTRICTED, KubeletPolicy.FULL_PCPUS_ONLY)
+                : ModelNode.policy(Alignment.RESTRICTED);
+
+        assertThat(changes(verdict(pending(shape), new ModelNode("a", policy).objects())))
+                .isEqualTo(expected);
+    }
+
+    @Test
+    void aChangeGivesAFractionalRequestInItsUnit() {
+        NodeVerdict verdict = verdict(
+                pending("2 memory=1.1Gi"),
+                new ModelNode("a")
+                        .run("x", "2 memory=31Gi")
+                        .run("y", "2 memory=31Gi")
+                        .objects());
+
+        assertThat(verdict.changes()).containsExactly(new SmallestChange.Change("c0", "memory", "1.1Gi", "1Gi"));
+    }
+
     @Test
     void aFitNamesTheZoneAndWarnsOfARestart() {
         NodeVerdict verdict = verdict(
@@ -101,6 +132,28 @@ class ExplanationTest {
 
         assertThat(verdicts).extracting(NodeVerdict::node).containsExactly("c", "b", "a");
         assertThat(verdicts.getLast().fix()).contains("spec.nodeName=a");
+    }
+
+    @Test
+    void anExportersProblemGivesItsFixOnce() {
+        var node = new ModelNode("a");
+        node.problems.add(new ExporterProblem(ExporterProblem.Kind.KubeletUnreachable, "it is silent; start it"));
+
+        assertThat(verdict(pending("4"), node.objects()))
+                .returns("it is silent", NodeVerdict::message)
+                .returns("start it", NodeVerdict::fix);
+    }
+
+    @Test
+    void aNodeInNoGroupGivesItsFix() {
+        List<HasMetadata> objects = new ModelNode("a").objects();
+        objects.add(new ModelNode("outside").node);
+
+        NodeVerdict verdict =
+                Explanation.of("", pending("4"), snapshot(objects)).nodes().getLast();
+
+        assertThat(verdict.message()).contains("no node group");
+        assertThat(verdict.fix()).contains("node group");
     }
 
     @Test
