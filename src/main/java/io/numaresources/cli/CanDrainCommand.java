@@ -1,6 +1,7 @@
 package io.numaresources.cli;
 
 import io.numaresources.cli.Terminal.Style;
+import io.numaresources.kubelet.ErrorWording;
 import io.numaresources.whatif.ClusterFacts;
 import io.numaresources.whatif.Drain;
 import java.util.ArrayList;
@@ -61,10 +62,24 @@ final class CanDrainCommand implements Callable<Integer> {
             return "Yes: no pod needs to move.";
         }
         if (drain.canDrain()) {
-            return "Yes: every pod fits elsewhere.";
+            List<String> flags = neededFlags(drain.pods());
+            return flags.isEmpty()
+                    ? "Yes: every pod fits elsewhere."
+                    : "Yes: every pod fits elsewhere, but the drain needs %s.".formatted(ErrorWording.list(flags));
         }
         long stuck = drain.pods().stream().filter(move -> !move.goes()).count();
         return "No: %d of %d pods cannot move.".formatted(stuck, drain.pods().size());
+    }
+
+    private static List<String> neededFlags(List<Drain.Move> moves) {
+        var flags = new ArrayList<String>();
+        if (!moves.stream().allMatch(Drain.Move::hasController)) {
+            flags.add("--force");
+        }
+        if (moves.stream().anyMatch(Drain.Move::hasEmptyDir)) {
+            flags.add("--delete-emptydir-data");
+        }
+        return flags;
     }
 
     static void print(List<Drain.Move> moves, Terminal screen) {

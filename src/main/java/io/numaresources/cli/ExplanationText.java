@@ -3,9 +3,7 @@ package io.numaresources.cli;
 import io.numaresources.cli.Terminal.Style;
 import io.numaresources.explain.Explanation;
 import io.numaresources.explain.NodeVerdict;
-import io.numaresources.kubelet.ErrorWording;
 import io.numaresources.whatif.Capacity;
-import io.numaresources.whatif.Drain;
 import io.numaresources.whatif.MoveSearch;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -65,19 +63,7 @@ record ExplanationText(Terminal screen, boolean allNodes) {
         screen.end();
         MoveSearch.Advice advice = pod.makeRoom();
         if (advice != null) {
-            screen.end()
-                    .put(Style.CYAN, "To make room: ")
-                    .wrap(
-                            "cordon %1$s, delete %2$s, wait for that to finish, and uncordon %1$s. Nothing has been changed.%3$s"
-                                    .formatted(
-                                            advice.node(),
-                                            ErrorWording.list(advice.moves().stream()
-                                                    .map(Drain.Move::pod)
-                                                    .toList()),
-                                            advice.fewest()
-                                                    ? ""
-                                                    : " The search was cut short, so fewer moves may do."));
-            CanDrainCommand.print(advice.moves(), screen);
+            new MakeRoomText(advice).print(screen.end());
         }
     }
 

@@ -96,6 +96,7 @@ final class PodTemplates {
             boolean daemon = object.path("kind").asText().equals("DaemonSet");
             found.add(new Workload(
                     subject(object) + (place.part.isEmpty() ? "" : " (" + place.part + ")"),
+                    object.at("/metadata/name").asText("unnamed"),
                     pod(object, tree, place.parent),
                     (int) place.copies,
                     daemon));

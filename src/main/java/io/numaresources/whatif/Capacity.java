@@ -50,8 +50,7 @@ public record Capacity(
             boolean told = false;
             for (int copy = 0; copy < (workload.onEachNode() ? nodes.size() : workload.replicas()); copy++) {
                 // No pod of a cluster has such a name.
-                Applicant pod = template.another(
-                        "%s (pod %d of the file)".formatted(workload.subject(), workloadOf.size() + 1));
+                Applicant pod = template.another("%s (new pod %d)".formatted(workload.name(), workloadOf.size() + 1));
                 workloadOf.put(pod.pod().name(), i);
                 if (held.isPresent()) {
                     outcomes.add(new Placer.Outcome(pod, null, held.get()));
@@ -79,7 +78,11 @@ public record Capacity(
             Capacity wanted = wanted(workloads.get(i), byWorkload.getOrDefault(i, List.of()));
             answers.add(
                     countMore && wanted.allFit() && !workloads.get(i).onEachNode()
-                            ? wanted.withMore(placer, templates.get(i), Math.max(1, MOST_PODS / workloads.size()))
+                            ? wanted.withMore(
+                                    placer,
+                                    templates.get(i),
+                                    workloads.get(i).name(),
+                                    Math.max(1, MOST_PODS / workloads.size()))
                             : wanted);
         }
         return answers;
@@ -104,13 +107,13 @@ public record Capacity(
     }
 
     /** Like pods fill a node to the same count in any order, so one node is filled after another. */
-    private Capacity withMore(Placer placer, Applicant template, int most) {
+    private Capacity withMore(Placer placer, Applicant template, String name, int most) {
         var placed = new ArrayList<Placer.Outcome>();
         for (int before = -1; before != placed.size() && placed.size() < most; ) {
             before = placed.size();
             for (String node : placer.offer(template)) {
                 for (boolean room = true; room && placed.size() < most; ) {
-                    Applicant pod = template.another("%s (further pod %d)".formatted(subject, placed.size() + 1));
+                    Applicant pod = template.another("%s (further pod %d)".formatted(name, placed.size() + 1));
                     Optional<PodInfo> running = placer.place(pod, List.of(node));
                     running.ifPresent(started -> placed.add(new Placer.Outcome(pod, started, null)));
                     room = running.isPresent();

@@ -1,5 +1,6 @@
 package io.numaresources.whatif;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.scheduling.planning.Applicant;
@@ -31,16 +32,20 @@ public record Drain(List<String> nodes, boolean canDrain, List<Move> pods) {
             List<Integer> zones,
             @Nullable String reason,
             @Nullable String heldBy,
-            List<String> warnings) {
+            List<String> warnings,
+            @JsonIgnore boolean hasController,
+            @JsonIgnore boolean hasEmptyDir) {
         static Move of(Placer.Outcome outcome, Placer placer, ClusterFacts cluster) {
             Applicant before = Objects.requireNonNull(
                     cluster.pods().get(outcome.pod().pod().name()));
             PodInfo running = outcome.running();
+            boolean hasController = !before.details().owner().isEmpty();
+            boolean hasEmptyDir = before.details().has(PodDetails.Feature.EMPTY_DIR);
             var warnings = new ArrayList<String>();
-            if (before.details().owner().isEmpty()) {
+            if (!hasController) {
                 warnings.add("it has no controller, so a drain needs --force, and you must create it again");
             }
-            if (before.details().has(PodDetails.Feature.EMPTY_DIR)) {
+            if (hasEmptyDir) {
                 warnings.add("its emptyDir is lost, so a drain needs --delete-emptydir-data");
             }
             if (before.pod().demand().needsAlignment()
@@ -71,7 +76,9 @@ public record Drain(List<String> nodes, boolean canDrain, List<Move> pods) {
                             .budgets()
                             .holding(before.pod(), before.details())
                             .orElse(null),
-                    warnings);
+                    warnings,
+                    hasController,
+                    hasEmptyDir);
         }
 
         public boolean goes() {

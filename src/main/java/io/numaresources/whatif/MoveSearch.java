@@ -23,6 +23,7 @@ public final class MoveSearch {
     /**
      * The pod fits the node once these have moved.
      *
+     * @param moves in the order of their binds; those that stay on the node come last, and must follow the pod
      * @param fewest whether every smaller set was tried
      */
     public record Advice(String node, List<Drain.Move> moves, boolean fewest) {}
@@ -116,7 +117,7 @@ public final class MoveSearch {
         return Optional.empty();
     }
 
-    /** While the node is cordoned the moved pods go where they can. Then it takes the pod, which is older, and after that the rest. */
+    /** While the node is cordoned the moved pods go where they can. Then it takes the pod, and after that the rest. */
     private Optional<List<Drain.Move>> play(String node, List<Applicant> moved) {
         played++;
         List<Sandbox.Lifted> lifted =

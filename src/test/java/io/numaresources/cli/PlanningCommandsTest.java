@@ -10,6 +10,7 @@ import io.fabric8.kubernetes.api.model.PodSchedulingGate;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.Taint;
 import io.fabric8.kubernetes.api.model.TopologySpreadConstraintBuilder;
+import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.numaresources.health.nodes.ModelNode;
 import io.numaresources.model.machine.KubeletPolicy.Alignment;
@@ -79,6 +80,17 @@ class PlanningCommandsTest extends CommandLineTest {
                 .extracting(Run::words)
                 .asString()
                 .contains("1 of 2 fit", "it does not fit b");
+    }
+
+    @Test
+    void capacityNamesANewPodAfterItsWorkload() throws IOException {
+        String apart = "annotations: {numaresources.io/zone-anti-affinity: app=du}, labels: {";
+
+        assertThat(with(
+                                "capacity",
+                                workload("StatefulSet", "du", 3, spec("", 2)).replace("labels: {", apart))
+                        .words())
+                .containsPattern("with default/du \\(new pod \\d\\), which");
     }
 
     @Test
@@ -159,6 +171,26 @@ class PlanningCommandsTest extends CommandLineTest {
                 .extracting(Run::words)
                 .asString()
                 .contains("default/db a stays Pending", "zones have 4 and 6 free");
+    }
+
+    @Test
+    void theLastLineOfCanDrainNamesTheFlagsThatTheDrainNeeds() throws IOException {
+        Pod pod = a.run("db", "8").pods.getFirst();
+        pod.getSpec()
+                .setVolumes(List.of(
+                        new VolumeBuilder().withNewEmptyDir().endEmptyDir().build()));
+        assertThat(run("can-drain", "a", "--from", dump(a, b)).words())
+                .endsWith("Yes: every pod fits elsewhere, but the drain needs --force and --delete-emptydir-data. ");
+        assertThat(run("can-drain", "a", "-o", "json", "--from", dump(a, b))
+                        .json()
+                        .at("/pods/0")
+                        .fieldNames())
+                .toIterable()
+                .containsExactly("pod", "from", "to", "zones", "warnings");
+
+        pod.getSpec().setVolumes(List.of());
+        pod.getMetadata().setOwnerReferences(List.of(ModelNode.REPLICA_SET));
+        assertThat(run("can-drain", "a", "--from", dump(a, b)).words()).endsWith("Yes: every pod fits elsewhere. ");
     }
 
     @Test

@@ -128,10 +128,10 @@ class PlanningIT {
         LAB.kubectl("cordon", advice.get("node").asText());
         advice.findValuesAsText("pod")
                 .forEach(pod -> LAB.kubectl("delete", "pod", "-n", pods.namespace(), pod.split("/", -1)[1]));
+        pods.awaitRunning("mover", 1);
         uncordon();
 
         pods.awaitRunning("wide", 1);
-        pods.awaitRunning("mover", 1);
         assertThat(advice.findValuesAsText("to"))
                 .containsExactly(pods.of("mover").getFirst().getSpec().getNodeName());
     }

@@ -3,6 +3,7 @@ package io.numaresources.health.nodes;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeBuilder;
+import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;
@@ -37,6 +38,8 @@ import java.util.Map;
 public final class ModelNode {
     public static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
     public static final String EXPORTERS = "numaresources";
+    public static final OwnerReference REPLICA_SET =
+            new OwnerReference("apps/v1", null, true, "ReplicaSet", "web", "uid-web");
 
     public final Node node;
     public final Pod exporter;
