@@ -92,6 +92,8 @@ class BacklogBench {
     /** The pod in its way holds little in all, so that the others' messages stay as they are. */
     private double afterItsRoomAppears(String scheduler) throws InterruptedException {
         pods.place("blocks", "2 memory=32Gi", boundTo("node-1"));
+        // Once the others have been tried again, it is the last in the queue.
+        settle();
         pods.create("waits", "2 memory=32Gi", on("node-1").andThen(spec -> spec.setSchedulerName(scheduler)));
         pods.awaitWaiting("waits", "0/2");
         settle();
