@@ -16,9 +16,6 @@ public final class ErrorLine {
             Pattern.compile("^panic: |^fatal error: |^Exception in thread |OutOfMemoryError|^F\\d{4} ");
     private static final Pattern COMPLAINT = Pattern.compile("(?i)failed to (list|watch)|^E\\d{4} |\\bERROR\\b");
     private static final Pattern ROUTINE = Pattern.compile("^[IW]\\d{4} |^\\s|\\b(DEBUG|INFO|WARN)\\b");
-    /** How a container ended by SIGKILL is described. The extender ends kube-scheduler so after an outage. */
-    public static final String KILLED = "was killed (exit code 137)";
-
     private static final Pattern OUTAGE = Pattern.compile(
             "(?i)leaderelection lost|dial tcp.*(connection refused|i/o timeout|no route to host)|TLS handshake timeout|ConnectException");
     private static final Pattern UNKNOWN_FIELD = Pattern.compile("unknown field \\\\?\"([\\w.]+)");
@@ -47,7 +44,7 @@ public final class ErrorLine {
 
     /** Whether the line blames the API server's absence, which says nothing against the revision. */
     public static boolean blamesOutage(String line) {
-        return OUTAGE.matcher(line).find() || line.contains(KILLED);
+        return OUTAGE.matcher(line).find();
     }
 
     /** The arguments, or the plugin itself, that the line says the image does not know. */

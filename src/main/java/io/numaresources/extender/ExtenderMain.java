@@ -92,8 +92,9 @@ public final class ExtenderMain {
         var lease = new SchedulerLease(
                 client, client.leases().inNamespace(namespace).withName(settings.leaseName()), self.name(), clock);
         Thread.ofVirtual().start(() -> resignOnceDeleted(live.cache(), self, shutdown));
-        Thread.ofVirtual().start(new LeaseReleaser(scheduler, lease)::run);
-        Thread.ofVirtual().start(new OutageRestarter(lease::isWatched, scheduler::kill)::run);
+        var releaser = new LeaseReleaser(scheduler, lease);
+        Thread.ofVirtual().start(releaser::run);
+        Thread.ofVirtual().start(new OutageRestarter(lease::isWatched, releaser::killAndRelease)::run);
         ExtenderHandlers verbs =
                 ExtenderHandlers.over(live, index, settings, client, synced, lease::isHeld, clock, metrics);
         var server = new ExtenderServer(Names.EXTENDER_PORT, json.mapper(), metrics);

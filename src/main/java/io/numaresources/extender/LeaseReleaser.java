@@ -30,11 +30,7 @@ record LeaseReleaser(SchedulerProcess scheduler, SchedulerLease lease) {
                     Thread.sleep(TICK);
                 }
                 if (!found.isEmpty() && !found.getFirst().isAlive()) {
-                    Thread.sleep(BINDS_UNDER_WAY);
-                    // If it ended for want of an API server, the lease can be released only once that is back.
-                    while (!release(holder.orElseThrow()) && lease.holder().equals(holder)) {
-                        Thread.sleep(BETWEEN_TRIES);
-                    }
+                    release(holder.orElseThrow());
                 }
             }
         } catch (InterruptedException _) {
@@ -42,7 +38,31 @@ record LeaseReleaser(SchedulerProcess scheduler, SchedulerLease lease) {
         }
     }
 
-    private boolean release(String holder) {
+    /** Kills kube-scheduler, which may have taken the lease a moment ago, and gives that up. */
+    void killAndRelease() {
+        scheduler.kill();
+        try {
+            // The kubelet has yet to start another, so a holder in this pod is dead.
+            Optional<String> holder = lease.storedHolder();
+            if (holder.isPresent()) {
+                release(holder.get());
+            }
+        } catch (KubernetesClientException e) {
+            LOG.info("Cannot read the lease, so it may have to run out: {}", e.getMessage());
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** If kube-scheduler ended for want of an API server, this lasts until that is back. */
+    private void release(String holder) throws InterruptedException {
+        Thread.sleep(BINDS_UNDER_WAY);
+        while (!tryToRelease(holder)) {
+            Thread.sleep(BETWEEN_TRIES);
+        }
+    }
+
+    private boolean tryToRelease(String holder) {
         try {
             lease.release(holder);
             return true;

@@ -62,7 +62,16 @@ final class SchedulerLease implements AutoCloseable {
 
     /** Under what name this pod's kube-scheduler holds the lease, as far as the watch has shown. Each start has its own. */
     Optional<String> holder() {
-        return Optional.ofNullable(latest)
+        return holderIn(latest);
+    }
+
+    /** The same from the API server. */
+    Optional<String> storedHolder() {
+        return holderIn(lease.get());
+    }
+
+    private Optional<String> holderIn(@Nullable Lease seen) {
+        return Optional.ofNullable(seen)
                 .map(Lease::getSpec)
                 .filter(spec -> Leases.isHeldBy(spec, podName))
                 .map(LeaseSpec::getHolderIdentity);

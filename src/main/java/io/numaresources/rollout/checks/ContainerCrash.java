@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.numaresources.compat.ErrorLine;
 import io.numaresources.k8s.PodStatuses;
 import io.numaresources.k8s.Timestamps;
+import io.numaresources.render.scheduler.SchedulerNames;
 import io.numaresources.rollout.DiagnosticSource;
 import java.time.Instant;
 import java.util.Set;
@@ -21,12 +22,20 @@ public record ContainerCrash(Pod pod, ContainerStatus container, ContainerStateT
     public static Stream<ContainerCrash> in(Pod pod) {
         return PodStatuses.containers(pod).stream()
                 .flatMap(container ->
-                        PodStatuses.lastEnd(container).map(end -> new ContainerCrash(pod, container, end)).stream());
+                        PodStatuses.lastEnd(container).map(end -> new ContainerCrash(pod, container, end)).stream())
+                .filter(crash -> crash.isDown() || !crash.mayFollowOutage());
+    }
+
+    /** The extender kills kube-scheduler after an outage of the API server, which says nothing of its revision. */
+    private boolean mayFollowOutage() {
+        return container.getName().equals(SchedulerNames.SCHEDULER)
+                && end.getExitCode() == SIGKILL
+                && wasKilledFromOutside();
     }
 
     /** Once may be bad luck. */
     public boolean isRepeated() {
-        return container.getRestartCount() + (isDown() ? 1 : 0) >= 2;
+        return container.getRestartCount() + (isDown() ? 1 : 0) >= 2 && !mayFollowOutage();
     }
 
     public boolean isDown() {
@@ -50,7 +59,9 @@ public record ContainerCrash(Pod pod, ContainerStatus container, ContainerStateT
                 .orElse("it logged nothing");
         String how = "OOMKilled".equals(end.getReason())
                 ? "ran out of memory"
-                : end.getExitCode() == SIGKILL ? ErrorLine.KILLED : "exited with code " + end.getExitCode();
+                : mayFollowOutage()
+                        ? "was killed, as the extender does after an outage of the API server"
+                        : "exited with code " + end.getExitCode();
         return "container %s %s: %s".formatted(container.getName(), how, said);
     }
 }
