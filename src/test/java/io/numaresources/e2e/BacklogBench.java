@@ -26,14 +26,18 @@ class BacklogBench {
 
     @Test
     void measure() throws IOException, InterruptedException {
-        Stack.install(LAB);
         LAB.kubectl("create", "namespace", NAMESPACE);
         LAB.tryKubectl("", "create", "serviceaccount", "default", "-n", NAMESPACE);
+        LAB.kubectl("apply", "--server-side", "-k", "crds");
+        // Each runs alone, with only its own pods.
         LAB.service("control", "kube-scheduler", "stop");
-        // Each runs alone, and the default scheduler's pods are inert once it has gone.
         try (var _ = new DefaultScheduler(LAB, false)) {
             measure(DefaultScheduler.NAME, "40");
         }
+        LAB.kubectl("delete", "--raw", "/api/v1/namespaces/%s/pods".formatted(NAMESPACE));
+        LAB.service("control", "kube-scheduler", "start");
+        Stack.install(LAB);
+        LAB.service("control", "kube-scheduler", "stop");
         measure(PodShapes.SCHEDULER, "17");
     }
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.numaresources.api.ExtenderSettings;
+import io.numaresources.kubelet.pod.PodInfo;
 import io.numaresources.runtime.client.CacheInformers;
 import io.numaresources.runtime.client.ClientMapper;
 import io.numaresources.scheduling.PodShapes;
@@ -21,6 +22,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
@@ -65,6 +67,7 @@ public class FilterBenchmark {
     public enum Pods {
         OF_100_KINDS,
         ALL_DIFFERENT,
+        AFTER_THE_MIX_CHANGED,
         WITH_PREFERENCES,
         FITTING_NOWHERE
     }
@@ -119,9 +122,15 @@ public class FilterBenchmark {
         pendingBind.decided("pod");
         String changed = names.get(random.nextInt(NODES));
         live.cache().putTopology(changed, live.cache().reading(changed));
+        if (pods == Pods.AFTER_THE_MIX_CHANGED) {
+            // A shape starts or stops waiting, which changes the worth of every node's room.
+            PodInfo waiting = TestPods.pending("", "65")
+                    .another("waits", sent % 2 == 0 ? Set.of(PodInfo.Trait.UNSCHEDULABLE) : Set.of());
+            live.cache().putPod(waiting);
+        }
         String shape = switch (pods) {
             case OF_100_KINDS, WITH_PREFERENCES -> Servers.arrival(sent++ % 100);
-            case ALL_DIFFERENT -> Servers.arrival(sent++);
+            case ALL_DIFFERENT, AFTER_THE_MIX_CHANGED -> Servers.arrival(sent++);
             case FITTING_NOWHERE -> "65";
         };
         var pod = new PodBuilder()
