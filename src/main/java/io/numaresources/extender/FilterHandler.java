@@ -71,7 +71,11 @@ record FilterHandler(
                     ? ExtenderApi.Filtered.passing(List.of(node.get()))
                     : turnAway(request, pod, false, now);
         }
-        List<String> passed = evaluator.candidates(pod, request.nodes(), preferences.mayApplyTo(request.pod()), now);
+        boolean preferred = preferences.mayApplyTo(request.pod());
+        List<String> passed = evaluator.candidates(pod, request.nodes(), preferred, now);
+        if (!passed.isEmpty() && waiting.keepRoomFrom(pod, now)) {
+            passed = evaluator.candidates(pod, request.nodes(), preferred, now);
+        }
         return passed.isEmpty() ? turnAway(request, pod, true, now) : pass(pod, passed);
     }
 
@@ -95,7 +99,11 @@ record FilterHandler(
         Map<String, FilterResult.Waits> rejected =
                 HashMap.newHashMap(request.nodes().size());
         for (String node : request.nodes()) {
-            if (evaluator.fit(pod, node, now) instanceof FilterResult.Waits waits) {
+            FilterResult fit = evaluator.fit(pod, node, now);
+            if (fit instanceof FilterResult.Fits && waiting.keepRoomFrom(pod, now)) {
+                fit = evaluator.fit(pod, node, now);
+            }
+            if (fit instanceof FilterResult.Waits waits) {
                 rejected.put(node, waits);
             } else if (single) {
                 // Room has appeared there since the first look.

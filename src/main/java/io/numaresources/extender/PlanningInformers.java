@@ -1,7 +1,6 @@
 package io.numaresources.extender;
 
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -27,7 +26,7 @@ final class PlanningInformers {
                 client.policy().v1().podDisruptionBudget().inAnyNamespace(),
                 PodDisruptionBudget::new,
                 index.budgets()::put,
-                gone -> index.budgets().remove(nameOf(gone)));
+                gone -> index.budgets().remove(PodName.of(gone)));
     }
 
     boolean hasSynced() {
@@ -43,11 +42,7 @@ final class PlanningInformers {
                     client.genericKubernetesResources(PodGroups.DEFINITION).inAnyNamespace(),
                     GenericKubernetesResource::new,
                     index::putPodGroup,
-                    gone -> index.removePodGroup(nameOf(gone)));
+                    gone -> index.removePodGroup(PodName.of(gone)));
         }
-    }
-
-    private static PodName nameOf(ObjectMeta object) {
-        return new PodName(object.getNamespace(), object.getName());
     }
 }

@@ -70,7 +70,7 @@ public sealed interface FilterResult {
             return new Waits(
                     Kind.NO_ROOM,
                     "Reserved",
-                    "node(s) keep their room for a preemptor or a gang",
+                    "node(s) keep their room for pods with a better claim",
                     () -> "its room is reserved for "
                             + ShortText.some(claims.stream().map(PodInfo::name).toList()),
                     0);

@@ -10,6 +10,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -105,6 +106,30 @@ class PreemptionIT {
         pods.place("fits-then", "12", on("node-0").andThen(priority("medium")));
         LAB.await("the victim to go", () -> pods.of("low").isEmpty());
         assertThat(pods.of("high")).hasSize(1);
+    }
+
+    @Test
+    void freedRoomGoesToTheHigherPriorityThoughItBacksOffBehindACrowd() {
+        pods.place("stays", "10", CRITICAL);
+        pods.place("goes", "10", CRITICAL);
+        pods.awaitPhase("goes", "Running");
+        pods.create("critical", "8", CRITICAL);
+        pods.awaitWaiting("critical", "in one zone");
+        // Each change of the node is another failed try, which doubles its back-off.
+        for (int i = 0; i < 5; i++) {
+            LAB.kubectl("label", "node", "node-0", "--overwrite", i == 4 ? "tries-" : "tries=" + i);
+        }
+        AtOnce.forRange(0, 30, i -> pods.create("low-" + i, "8", THERE));
+        pods.awaitWaiting("low-29", "zone");
+
+        pods.forceDelete("goes");
+
+        pods.awaitAdmitted("critical");
+        assertThat(IntStream.range(0, 30))
+                .allSatisfy(i -> assertThat(pods.of("low-" + i))
+                        .singleElement()
+                        .satisfies(
+                                pod -> assertThat(pod.getSpec().getNodeName()).isNull()));
     }
 
     private List<String> evicted() {

@@ -96,7 +96,7 @@ public final class CacheInformers implements AutoCloseable {
     }
 
     private void removePod(ObjectMeta gone, Listener listener) {
-        var name = new PodName(gone.getNamespace(), gone.getName());
+        var name = PodName.of(gone);
         cache.removePod(name);
         preferences.remove(name);
         listener.podRemoved(name);

@@ -62,17 +62,24 @@ public final class Holds {
         }
     }
 
+    /** Releases this hold, and not another that its pod has taken since. */
+    public void release(Reservation hold) {
+        synchronized (lock) {
+            if (hold.equals(byUid.get(hold.owner().uid()))) {
+                release(hold.owner().uid());
+            }
+        }
+    }
+
+    public boolean has(String uid) {
+        return byUid.containsKey(uid);
+    }
+
     public int count() {
         return byUid.size();
     }
 
     void expire(Instant now) {
-        byUid.forEach((uid, hold) -> {
-            synchronized (lock) {
-                if (hold.deadline().isBefore(now) && hold.equals(byUid.get(uid))) {
-                    release(uid);
-                }
-            }
-        });
+        byUid.values().stream().filter(hold -> hold.deadline().isBefore(now)).forEach(this::release);
     }
 }

@@ -7,7 +7,7 @@ import java.util.Set;
 
 /**
  * Room that is kept for a pod on a node. During a bind it lasts until the watch shows the outcome, and the pod counts as on
- * its way. Before that, while victims end or a gang gathers, it is a <i>hold</i>, and the pod counts as nominated.
+ * its way. Before that, while victims end, a gang gathers or a requeued pod awaits its turn, it is a <i>hold</i>, and the pod counts as nominated.
  *
  * @param owner the pod as it counts on the node
  * @param victims the uids of the pods that are evicted for it, which count as terminating before the watch shows that

@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
 
 /**
  * The pods that our filter turned away from every node. No report makes kube-scheduler retry them, so this tells which to
- * requeue. Any thread may add and remove pods while one thread sweeps.
+ * requeue. Any thread may use it.
  */
 public final class UnschedulablePods {
     /** With this many waiting, their messages have no numbers. Each change of one is a write, and a retry. */
@@ -58,7 +58,16 @@ public final class UnschedulablePods {
     private final NodeEvaluator evaluator;
     private final ChangedNodes changes;
     private final Map<PodName, Waiting> waiting = new ConcurrentHashMap<>();
+    private final RequeuedClaims claims;
+
+    /** Its lock is held for a sweep, and guards {@link #due} too. */
     private final SequencedSet<String> unswept = new LinkedHashSet<>();
+
+    private final List<PodInfo> due = new ArrayList<>();
+
+    /** No pod that waits has a higher priority. */
+    private volatile int highestPriority = Integer.MIN_VALUE;
+
     private final Map<PodName, Requeued> requeued = new ConcurrentHashMap<>();
     private volatile Set<String> lastOffered = Set.of();
 
@@ -66,6 +75,7 @@ public final class UnschedulablePods {
         this.cache = cache;
         this.evaluator = evaluator;
         this.changes = cache.follow();
+        this.claims = new RequeuedClaims(cache, evaluator);
     }
 
     /**
@@ -75,6 +85,7 @@ public final class UnschedulablePods {
      */
     public void add(PodInfo pod, Map<String, FilterResult.Waits> rejected, long judgedAt, Instant now) {
         requeued.remove(pod.name());
+        claims.drop(pod.name());
         // Pods of one workload are offered the same nodes, and share the set.
         Set<String> last = lastOffered;
         Set<String> offered = last.equals(rejected.keySet()) ? last : Set.copyOf(rejected.keySet());
@@ -89,6 +100,7 @@ public final class UnschedulablePods {
                                 closest.getValue().reason(),
                                 now)));
         synchronized (this) {
+            highestPriority = Math.max(highestPriority, pod.priority());
             notifyAll();
         }
         // A sweep may have dealt with these changes before the pod was here.
@@ -118,7 +130,7 @@ public final class UnschedulablePods {
     /** Returns once a sweep is needed, or the time is up. While no pod waits, the cache's changes do not wake the thread. */
     public void awaitWork(Duration limit) throws InterruptedException {
         synchronized (this) {
-            if (waiting.isEmpty()) {
+            if (waiting.isEmpty() && !needsSweep()) {
                 TimeUnit.NANOSECONDS.timedWait(this, limit.toNanos());
                 return;
             }
@@ -127,7 +139,9 @@ public final class UnschedulablePods {
     }
 
     public boolean needsSweep() {
-        return !waiting.isEmpty() && (!unswept.isEmpty() || !changes.isEmpty());
+        synchronized (unswept) {
+            return !due.isEmpty() || (!waiting.isEmpty() && (!unswept.isEmpty() || !changes.isEmpty()));
+        }
     }
 
     /** Drops pods that are gone, and looks again at the closest nodes, as a report turns stale with no event. */
@@ -136,18 +150,53 @@ public final class UnschedulablePods {
         waiting.values()
                 .removeIf(one -> !cache.isPending(one.pod())
                         && one.since().plus(WATCH_LAG).isBefore(now));
-        waiting.values().forEach(one -> unswept.add(one.closest()));
+        claims.expire(now);
+        synchronized (this) {
+            highestPriority = waiting.values().stream()
+                    .mapToInt(one -> one.pod().priority())
+                    .max()
+                    .orElse(Integer.MIN_VALUE);
+        }
+        synchronized (unswept) {
+            waiting.values().forEach(one -> unswept.add(one.closest()));
+        }
+    }
+
+    /** Reserves the room that has appeared for waiting pods of higher priority than this one. Returns whether there was any. */
+    public boolean keepRoomFrom(PodInfo pod, Instant now) {
+        if (highestPriority > pod.priority()) {
+            boolean found;
+            synchronized (unswept) {
+                findDue(now);
+                found = !due.isEmpty();
+            }
+            if (found) {
+                synchronized (this) {
+                    notifyAll();
+                }
+                cache.notifier().signal();
+            }
+        }
+        return claims.holdAbove(pod.priority(), now);
     }
 
     /** Takes the pods that now fit on a changed node, or whose message gives a reason that no longer holds. */
     public List<PodInfo> sweep(Instant now) {
+        synchronized (unswept) {
+            findDue(now);
+            List<PodInfo> taken = List.copyOf(due);
+            due.clear();
+            return taken;
+        }
+    }
+
+    private void findDue(Instant now) {
         unswept.addAll(changes.take());
         if (unswept.isEmpty()) {
-            return List.of();
+            return;
         }
         requeued.values().removeIf(one -> one.since().plus(REQUEUE_PATIENCE).isBefore(now));
         Set<String> spokenFor = requeued.values().stream().map(Requeued::node).collect(Collectors.toSet());
-        var due = new ArrayList<PodInfo>();
         int verdicts = 0;
         for (int nodes = unswept.size(); nodes > 0 && verdicts < VERDICTS_PER_SWEEP; nodes--) {
             String node = unswept.removeFirst();
@@ -162,6 +211,7 @@ public final class UnschedulablePods {
                     .limit(REQUEUES_PER_NODE)
                     .toList();
             for (Waiting one : news) {
+                claims.add(one.pod(), node, now);
                 waiting.remove(one.pod().name(), one);
                 due.add(one.pod());
                 if (news.size() == REQUEUES_PER_NODE) {
@@ -170,7 +220,6 @@ public final class UnschedulablePods {
                 }
             }
         }
-        return due;
     }
 
     private boolean isNews(Waiting one, String node, Instant now) {

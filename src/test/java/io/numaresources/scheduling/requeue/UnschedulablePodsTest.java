@@ -15,7 +15,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class UnschedulablePodsTest {
     private final TestNode node = TestNode.of(Machines.DEFAULT);
@@ -108,8 +111,76 @@ class UnschedulablePodsTest {
                         "no NUMA zone has enough free CPUs");
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void freedRoomIsKeptFromALowerPriorityThatComesFirst(boolean alreadyRequeued) {
+        PodInfo high = waitsForRoomThatAppears(10);
+        List<PodInfo> requeued = alreadyRequeued ? waiting.sweep(START) : List.of();
+        PodInfo low = TestPods.pending("low", "10");
+
+        assertThat(waiting.keepRoomFrom(low, START)).isTrue();
+
+        assertThat(fit(low))
+                .isInstanceOfSatisfying(
+                        FilterResult.Waits.class,
+                        waits -> assertThat(waits.detail().get()).contains("reserved for", "high"));
+        assertThat(fit(TestPods.pending("small", "2")))
+                .as("a pod that fits beside it")
+                .isInstanceOf(FilterResult.Fits.class);
+        assertThat(fit(high)).isInstanceOf(FilterResult.Fits.class);
+        assertThat(waiting.needsSweep()).isEqualTo(!alreadyRequeued);
+        assertThat(Stream.concat(requeued.stream(), waiting.sweep(START).stream()))
+                .containsExactly(high);
+    }
+
+    @Test
+    void noRoomIsKeptFromAnEqualPriority() {
+        waitsForRoomThatAppears(0);
+        waiting.sweep(START);
+
+        assertThat(waiting.keepRoomFrom(TestPods.pending("equal", "10"), START)).isFalse();
+        assertThat(node.cache.holds().count()).isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void keptRoomIsGivenUpIfItsPodIsTurnedAwayOrNeverComes(boolean comes) {
+        PodInfo high = waitsForRoomThatAppears(10);
+        PodInfo low = TestPods.pending("low", "10");
+        assertThat(waiting.keepRoomFrom(low, START)).isTrue();
+
+        if (comes) {
+            waiting.add(
+                    high,
+                    Map.of("other", FilterResult.Waits.inFlight("busy")),
+                    node.cache.notifier().version(),
+                    START);
+        } else {
+            node.cache.expire(START.plus(RequeuedClaims.LIFETIME).plusSeconds(1));
+        }
+
+        assertThat(waiting.keepRoomFrom(low, START)).isFalse();
+        assertThat(fit(low)).isInstanceOf(FilterResult.Fits.class);
+    }
+
+    private FilterResult fit(PodInfo pod) {
+        return node.cache.snapshot(node.name).fit(pod, START);
+    }
+
+    private PodInfo waitsForRoomThatAppears(int priority) {
+        PodInfo first = node.run("first", "10");
+        node.run("second", "10");
+        PodInfo pod = turnAway(TestPods.pending("high", "10").nominatedTo("", priority), "10");
+        node.delete(first);
+        node.report();
+        return pod;
+    }
+
     private PodInfo turnAway(String name, String shape) {
-        PodInfo pod = TestPods.pending(name, shape);
+        return turnAway(TestPods.pending(name, shape), shape);
+    }
+
+    private PodInfo turnAway(PodInfo pod, String shape) {
         node.cache.putPod(pod);
         waiting.add(
                 pod,
