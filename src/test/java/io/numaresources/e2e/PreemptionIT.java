@@ -110,8 +110,9 @@ class PreemptionIT {
 
     @Test
     void freedRoomGoesToTheHigherPriorityThoughItBacksOffBehindACrowd() {
-        pods.place("stays", "10", CRITICAL);
+        // Its zone of 14 CPUs has room for only one of the pods that wait.
         pods.place("goes", "10", CRITICAL);
+        pods.place("stays", "10", CRITICAL);
         pods.awaitPhase("goes", "Running");
         pods.create("critical", "8", CRITICAL);
         pods.awaitWaiting("critical", "in one zone");

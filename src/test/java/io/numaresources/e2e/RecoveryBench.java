@@ -20,10 +20,8 @@ class RecoveryBench {
         print("A changed spec, until its two replicas are rolled out", System.nanoTime() - start);
 
         Stack.awaitCalm(LAB);
-        Schedulers.signal(LAB, Schedulers.leader(LAB), "secondary-scheduler", "SIGKILL");
-        print("The leading kube-scheduler is killed, until a pod is bound", untilBound("after-kill"));
-
-        Stack.awaitCalm(LAB);
+        // A real one exits as it loses its lease. The lab's has none, and would go on to find every node dead.
+        LAB.service("control", "kube-controller-manager", "stop");
         LAB.service("control", "kube-apiserver", "stop");
         Thread.sleep(OUTAGE);
         LAB.service("control", "kube-apiserver", "start");
@@ -31,25 +29,30 @@ class RecoveryBench {
                 "the API server",
                 () -> LAB.tryKubectl("", "get", "--raw=/readyz").exitCode() == 0);
         start = System.nanoTime();
+        LAB.service("control", "kube-controller-manager", "start");
+        print("The API server is back after two minutes, until a pod is bound", untilBound("after-outage", start));
 
-        pods.create("after-outage", "2");
+        Stack.awaitCalm(LAB);
+        Schedulers.signal(LAB, Schedulers.leader(LAB), "secondary-scheduler", "SIGKILL");
+        print(
+                "The leading kube-scheduler is killed, until a pod is bound",
+                untilBound("after-kill", System.nanoTime()));
+    }
+
+    /** It reads the pod, as the test's own watch is slow to return from an outage. */
+    private long untilBound(String name, long start) {
+        pods.create(name, "2");
         LAB.await(
                 "a bind",
                 () -> LAB.client()
                                 .pods()
                                 .inNamespace(pods.namespace())
-                                .withName("after-outage")
+                                .withName(name)
                                 .require()
                                 .getSpec()
                                 .getNodeName()
                         != null);
-        print("The API server is back after two minutes, until a pod is bound", System.nanoTime() - start);
-    }
-
-    private long untilBound(String name) {
-        long start = System.nanoTime();
-        pods.place(name, "2", _ -> {});
-        return pods.boundAt(name) - start;
+        return System.nanoTime() - start;
     }
 
     private static void print(String what, long nanos) {
