@@ -20,6 +20,8 @@ class LongFaultRun {
         List<Fault> faults = new ArrayList<>(List.of(Fault.values()));
         Collections.shuffle(faults, new Random(seed));
         MixedNodes.add(LAB);
+        // Preemption and packing are on by default.
+        Schedulers.configure(LAB, "{\"autoscaler\":\"ClusterAutoscaler\"}");
 
         new FaultRun(LAB, pods, seed).through(faults);
     }
