@@ -28,7 +28,7 @@ class BacklogBench {
     void measure() throws IOException, InterruptedException {
         LAB.kubectl("create", "namespace", NAMESPACE);
         LAB.tryKubectl("", "create", "serviceaccount", "default", "-n", NAMESPACE);
-        LAB.kubectl("apply", "--server-side", "-k", "crds");
+        LAB.kubectl("apply", "--server-side", "-f", "crds/noderesourcetopologies.topology.node.k8s.io.yaml");
         // Each runs alone, with only its own pods.
         LAB.service("control", "kube-scheduler", "stop");
         try (var _ = new DefaultScheduler(LAB, false)) {
